@@ -1,0 +1,1 @@
+//! What labs do: state in, figures, tables and sentences out.

@@ -1,0 +1,1 @@
+//! Solvers for differential equations, with events, delays and honest outcomes.

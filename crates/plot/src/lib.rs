@@ -1,0 +1,1 @@
+//! Plain-data figures, drawn on any plotters backend.

@@ -1,0 +1,1 @@
+//! The browser shell: DOM, canvas and worker.
