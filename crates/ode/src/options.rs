@@ -1,0 +1,133 @@
+//! The settings of a run, and the reasons for refusing one.
+
+use std::fmt;
+
+use crate::Method;
+
+/// The most unknowns that an implicit method takes, since it factorises a dense matrix.
+pub const MAX_IMPLICIT_UNKNOWNS: usize = 500;
+
+/// The settings of a run. Start from `Options::default()` or [`Options::new`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Default: `auto`.
+    pub method: Method,
+    /// A fixed step, positive whichever way the run goes. Without it, adaptive methods adapt and the
+    /// others take 1/100 of the span. For `auto`, which always adapts, it is the longest step.
+    pub step: Option<f64>,
+    /// Relative tolerance. Default: 1e-8.
+    pub rtol: f64,
+    /// Absolute tolerance. Default: 1e-10.
+    pub atol: f64,
+    /// The most steps to accept. Default: 10 million.
+    pub max_steps: u64,
+    /// The most bytes of solution to store. Default: 256 MB.
+    pub max_memory: usize,
+    /// Round the method's arithmetic to 32 bits. For fixed-step explicit methods only.
+    pub single_precision: bool,
+    /// How closely in time events are located. Default: to the last bits.
+    pub event_tolerance: Option<f64>,
+    /// Keep going when events accumulate, to see what then goes wrong.
+    pub ignore_zeno: bool,
+    /// The length of the whole span, when this run covers a part of it. Default steps are fractions of it.
+    pub whole_span: Option<f64>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options::new(Method::default())
+    }
+}
+
+impl Options {
+    /// The default settings for a method.
+    pub fn new(method: Method) -> Self {
+        Options {
+            method,
+            step: None,
+            rtol: 1e-8,
+            atol: 1e-10,
+            max_steps: 10_000_000,
+            max_memory: 256_000_000,
+            single_precision: false,
+            event_tolerance: None,
+            ignore_zeno: false,
+            whole_span: None,
+        }
+    }
+
+    /// Sets a fixed step.
+    pub fn with_step(self, step: f64) -> Self {
+        Options { step: Some(step), ..self }
+    }
+
+    /// Sets the relative and absolute tolerances.
+    pub fn with_tolerances(self, rtol: f64, atol: f64) -> Self {
+        Options { rtol, atol, ..self }
+    }
+
+    /// Sets the most steps to accept.
+    pub fn with_max_steps(self, max_steps: u64) -> Self {
+        Options { max_steps, ..self }
+    }
+}
+
+/// Why a run cannot start. `Display` gives a whole sentence for the user.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// There are no unknowns.
+    Empty,
+    /// An end of the span is not finite.
+    Span,
+    /// The initial value of this unknown is not finite.
+    InitialValue(usize),
+    /// The step is not a positive, finite number.
+    Step(f64),
+    /// A tolerance is negative or not finite, or both are zero.
+    Tolerance,
+    /// The event tolerance is negative or not finite.
+    EventTolerance,
+    /// This entry of [`System::delays`](crate::System::delays) is negative, not finite, or of no unknown.
+    Delay(usize),
+    /// A system with delays was asked to run backward.
+    BackwardDelay,
+    /// Verlet's method was asked of a system with no [`second_order`](crate::System::second_order) form.
+    NotSecondOrder,
+    /// An implicit method was asked of this many unknowns, more than [`MAX_IMPLICIT_UNKNOWNS`].
+    TooManyUnknowns(usize),
+    /// Single precision was asked of an adaptive or implicit run.
+    SinglePrecision,
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "There is no equation to solve.",
+            Self::Span => "Both ends of the span must be finite numbers.",
+            Self::InitialValue(_) => "Every initial value must be a finite number.",
+            Self::Step(_) => "The step must be a number greater than 0, even when the run goes backward.",
+            Self::Tolerance => "Tolerances must be numbers that are not negative, and not both 0.",
+            Self::EventTolerance => "The event tolerance must be a number that is not negative.",
+            Self::Delay(_) => "A delay must be a number that is not negative: the future is not known yet.",
+            Self::BackwardDelay => "A model with a delay cannot be solved backward in time.",
+            Self::NotSecondOrder => {
+                "The verlet method needs second order equations whose forces do not depend on velocity, \
+                 such as x'' = -x. Try rk4."
+            }
+            Self::TooManyUnknowns(count) => {
+                return write!(
+                    f,
+                    "Implicit methods have a limit of {MAX_IMPLICIT_UNKNOWNS} unknowns, and this model has \
+                     {count}. Try an explicit method."
+                );
+            }
+            Self::SinglePrecision => {
+                "Single precision needs an explicit method with a fixed step, such as rk4."
+            }
+        })
+    }
+}
+
+impl std::error::Error for SetupError {}

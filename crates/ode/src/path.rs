@@ -1,0 +1,188 @@
+//! Storage for the rows of a run and the polynomials between them.
+//!
+//! Every method writes its interpolant in one form. With θ running from 0 to 1 over the step,
+//!
+//! y(θ) = (1 − θ)·y₀ + θ·y₁ + θ(1 − θ)·(b₀ + θ·(b₁ + (1 − θ)·(b₂ + θ·(b₃ + …)))).
+//!
+//! The vectors b are the step's *bends*. A straight line has none and a cubic has two, and whatever they
+//! are the curve passes exactly through both rows.
+
+/// The most bends that any method writes.
+pub(crate) const MAX_BENDS: usize = 6;
+
+/// The solution over one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub t0: f64,
+    pub t1: f64,
+    pub y0: &'a [f64],
+    pub y1: &'a [f64],
+    /// One vector after another.
+    pub bends: &'a [f64],
+}
+
+/// The nested sum of the bends of one unknown.
+#[inline]
+fn nest(count: usize, theta: f64, bend: impl Fn(usize) -> f64) -> f64 {
+    (0..count).rev().fold(0.0, |sum, k| bend(k) + sum * if k % 2 == 0 { theta } else { 1.0 - theta })
+}
+
+impl Piece<'_> {
+    fn fraction(&self, t: f64) -> f64 {
+        if self.t1 == self.t0 { 0.0 } else { (t - self.t0) / (self.t1 - self.t0) }
+    }
+
+    #[inline]
+    fn value(&self, i: usize, theta: f64, count: usize) -> f64 {
+        let n = self.y0.len();
+        let bend = nest(count, theta, |k| self.bends[k * n + i]);
+        let rise = self.y1[i] - self.y0[i];
+        // Measuring from the nearer end keeps the digits of a value that is close to zero there.
+        if theta <= 0.5 {
+            self.y0[i] + theta * (rise + (1.0 - theta) * bend)
+        } else {
+            self.y1[i] - (1.0 - theta) * (rise - theta * bend)
+        }
+    }
+
+    pub fn value_at(&self, unknown: usize, t: f64) -> f64 {
+        self.value(unknown, self.fraction(t), self.bends.len() / self.y0.len())
+    }
+
+    pub fn state_at(&self, t: f64, out: &mut [f64]) {
+        let (theta, count) = (self.fraction(t), self.bends.len() / self.y0.len());
+        for (i, out) in out.iter_mut().enumerate().take(self.y0.len()) {
+            *out = self.value(i, theta, count);
+        }
+    }
+
+    /// Writes the bends of the same polynomial over the shorter step that ends at `t`.
+    pub fn cut(&self, t: f64, out: &mut [f64]) {
+        let (n, part) = (self.y0.len(), self.fraction(t));
+        let count = self.bends.len() / n;
+        for i in 0..n {
+            // With θ = part·s, expand the curve's departure from the chord in powers of s.
+            let mut powers = [0.0; MAX_BENDS + 2];
+            let times = |powers: &mut [f64; MAX_BENDS + 2], constant: f64, linear: f64| {
+                for j in (0..MAX_BENDS + 2).rev() {
+                    powers[j] = constant * powers[j] + if j > 0 { linear * powers[j - 1] } else { 0.0 };
+                }
+            };
+            for k in (0..count).rev() {
+                powers[0] += self.bends[k * n + i];
+                if k % 2 == 0 { times(&mut powers, 1.0, -part) } else { times(&mut powers, 0.0, part) }
+            }
+            times(&mut powers, 0.0, part);
+            // Divide by s and by 1 − s in turn. The first two remainders are the new chord.
+            let mut rest = &mut powers[1..];
+            for k in 0..=count {
+                let remainder = if k % 2 == 0 {
+                    for j in (0..rest.len() - 1).rev() {
+                        rest[j] += rest[j + 1];
+                    }
+                    rest[1..].iter_mut().for_each(|power| *power = -*power);
+                    rest[0]
+                } else {
+                    rest[0]
+                };
+                rest = &mut rest[1..];
+                if k > 0 {
+                    out[(k - 1) * n + i] = remainder;
+                }
+            }
+        }
+    }
+}
+
+/// Rows are kept in blocks of about this many numbers, so that a long run never copies what it has
+/// stored or holds much more memory than it uses.
+const BLOCK: usize = 1 << 16;
+
+/// Rows of (t, y, bends of the step that led here).
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    unknowns: usize,
+    width: usize,
+    /// A block holds 2 to this power rows.
+    shift: u32,
+    blocks: Vec<Vec<f64>>,
+    rows: usize,
+    /// 1 forward, −1 backward.
+    direction: f64,
+}
+
+impl Path {
+    pub fn new(t: f64, y: &[f64], bends: usize, direction: f64) -> Self {
+        let width = 1 + y.len() * (1 + bends);
+        let shift = (BLOCK / width).max(1).ilog2();
+        let mut path = Path { unknowns: y.len(), width, shift, blocks: Vec::new(), rows: 0, direction };
+        path.push(t, y, &[]);
+        path
+    }
+
+    /// Adds a row. Bends that are not given are zero.
+    pub fn push(&mut self, t: f64, y: &[f64], bends: &[f64]) {
+        let index = self.rows >> self.shift;
+        if index == self.blocks.len() {
+            // The first block grows as needed, since most runs are short.
+            self.blocks.push(Vec::with_capacity(self.width << if index == 0 { 0 } else { self.shift }));
+        }
+        let block = &mut self.blocks[index];
+        let end = block.len() + self.width;
+        block.reserve(self.width);
+        block.push(t);
+        block.extend_from_slice(y);
+        block.extend_from_slice(bends);
+        block.resize(end, 0.0);
+        self.rows += 1;
+    }
+
+    fn row(&self, row: usize) -> &[f64] {
+        let start = (row & ((1 << self.shift) - 1)) * self.width;
+        &self.blocks[row >> self.shift][start..start + self.width]
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.rows * self.row_bytes()
+    }
+
+    pub fn row_bytes(&self) -> usize {
+        self.width * size_of::<f64>()
+    }
+
+    pub fn time(&self, row: usize) -> f64 {
+        self.row(row)[0]
+    }
+
+    pub fn state(&self, row: usize) -> &[f64] {
+        &self.row(row)[1..=self.unknowns]
+    }
+
+    /// The step that leaves a row; for the last row, one of no length.
+    pub fn piece(&self, row: usize) -> Piece<'_> {
+        let (from, to) = (self.row(row), self.row((row + 1).min(self.rows - 1)));
+        let (y1, bends) = to[1..].split_at(self.unknowns);
+        Piece { t0: from[0], t1: to[0], y0: &from[1..=self.unknowns], y1, bends }
+    }
+
+    /// The number of rows at or before `t` along the run.
+    pub fn rows_until(&self, t: f64) -> usize {
+        let (mut low, mut high) = (0, self.rows);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if (self.time(middle) - t) * self.direction <= 0.0 { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    pub fn row_at(&self, t: f64) -> Option<usize> {
+        let slack = 8.0 * f64::EPSILON * t.abs() * self.direction;
+        let row = self.rows_until(t + slack).checked_sub(1)?;
+        let beyond = (t - slack - self.time(self.rows - 1)) * self.direction > 0.0;
+        (t.is_finite() && !beyond).then_some(row)
+    }
+}
