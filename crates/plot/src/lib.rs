@@ -1,1 +1,51 @@
 //! Plain-data figures, drawn on any plotters backend.
+//!
+//! A [`Figure`] may hold any `f64` at all. Plotters clamps stray points to the border, draws NaN on
+//! the axis and overflows on large values, so it is only ever given finite, clipped pixel coordinates
+//! and ticks chosen here.
+
+mod axes;
+mod axis;
+mod body;
+mod clip;
+pub mod contour;
+mod draw;
+mod figure;
+mod fine;
+mod ink;
+mod layout;
+mod mark;
+mod motion;
+mod pen;
+mod text;
+mod thin;
+mod ticks;
+
+pub use axis::{Axis, Interval, Scale};
+pub use body::Body;
+pub use draw::{Moment, draw_moving, draw_still};
+pub use figure::Figure;
+pub use fine::{FINENESS, Fine};
+pub use ink::{Colour, Dash, Marker, Theme};
+pub use layout::Layout;
+pub use mark::{Mark, Shape, Side};
+pub use motion::Motion;
+pub use thin::keep_extremes;
+
+/// A position `[x, y]`, in data or in CSS pixels.
+pub type Point = [f64; 2];
+
+/// Put this in a line or an area to lift the pen.
+pub const GAP: Point = [f64::NAN, f64::NAN];
+
+pub(crate) fn is_finite(point: Point) -> bool {
+    point[0].is_finite() && point[1].is_finite()
+}
+
+pub(crate) fn between(from: Point, to: Point, share: f64) -> Point {
+    [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]
+}
+
+pub(crate) fn distance(from: Point, to: Point) -> f64 {
+    libm::hypot(to[0] - from[0], to[1] - from[1])
+}

@@ -1,0 +1,145 @@
+//! Axes, and the validated interval that each one shows.
+
+use serde::{Deserialize, Serialize};
+
+/// Beyond this, widths and paddings could overflow.
+const LARGEST: f64 = 1e300;
+/// Below this, tick spacings lose their digits.
+const NARROWEST: f64 = 1e-290;
+
+/// A finite interval whose ends differ, in increasing order.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct Interval {
+    low: f64,
+    high: f64,
+}
+
+impl Interval {
+    /// The nearest drawable interval to the one with these ends.
+    pub fn new(a: f64, b: f64) -> Self {
+        if a.is_nan() || b.is_nan() {
+            return Self { low: 0.0, high: 1.0 };
+        }
+        let (low, high) = (a.min(b).clamp(-LARGEST, LARGEST), a.max(b).clamp(-LARGEST, LARGEST));
+        if high - low > NARROWEST.max(4.0 * f64::EPSILON * low.abs()) {
+            return Self { low, high };
+        }
+        let reach = if low.abs() > 100.0 * NARROWEST { 0.1 * low.abs() } else { 1.0 };
+        Self { low: low - reach, high: high + reach }
+    }
+
+    /// The smallest interval that holds every finite value, if there is one.
+    pub fn holding(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let finite = values.into_iter().filter(|value| value.is_finite());
+        let (low, high) = finite
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+        (low <= high).then(|| Self::new(low, high))
+    }
+
+    pub fn low(self) -> f64 {
+        self.low
+    }
+
+    pub fn high(self) -> f64 {
+        self.high
+    }
+
+    pub fn width(self) -> f64 {
+        self.high - self.low
+    }
+
+    /// The value this share of the way from the low end to the high.
+    pub fn at(self, share: f64) -> f64 {
+        self.low + share * self.width()
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// Grown at each end by this share of its width.
+    pub fn padded(self, share: f64) -> Self {
+        Self::new(self.at(-share), self.at(1.0 + share))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    /// Cut back to `bounds`.
+    pub fn within(self, bounds: Self) -> Self {
+        Self::new(self.low.clamp(bounds.low, bounds.high), self.high.clamp(bounds.low, bounds.high))
+    }
+}
+
+impl Default for Interval {
+    fn default() -> Self {
+        Self::new(0.0, 1.0)
+    }
+}
+
+impl From<[f64; 2]> for Interval {
+    fn from([a, b]: [f64; 2]) -> Self {
+        Self::new(a, b)
+    }
+}
+
+impl From<Interval> for [f64; 2] {
+    fn from(interval: Interval) -> Self {
+        [interval.low, interval.high]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scale {
+    Linear,
+    Log,
+}
+
+impl Scale {
+    /// Where a value lies along the axis. A logarithmic axis has no place for zero or less.
+    pub(crate) fn place(self, value: f64) -> f64 {
+        match self {
+            Self::Linear => value,
+            Self::Log if value > 0.0 => libm::log10(value),
+            Self::Log => f64::NAN,
+        }
+    }
+
+    pub(crate) fn value(self, place: f64) -> f64 {
+        match self {
+            Self::Linear => place,
+            Self::Log => libm::pow(10.0, place),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    /// `^` or `_` raises or lowers the rest of the label.
+    pub label: String,
+    pub scale: Scale,
+    /// What is shown: values on a linear axis, their logarithms on a logarithmic one.
+    pub shown: Interval,
+    /// The axis counts things, so ticks fall on whole numbers.
+    pub whole: bool,
+}
+
+impl Axis {
+    pub fn linear(label: impl Into<String>, shown: Interval) -> Self {
+        Self { label: label.into(), scale: Scale::Linear, shown, whole: false }
+    }
+
+    /// A logarithmic axis that holds the positive `values`, with a margin.
+    pub fn log(label: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        let places = Interval::holding(values.into_iter().map(|value| Scale::Log.place(value)));
+        let places = places.unwrap_or_default();
+        let shown = places.padded(0.06_f64.max((1.0 / places.width() - 1.0) / 2.0));
+        Self { label: label.into(), scale: Scale::Log, shown, whole: false }
+    }
+
+    pub fn counting(self) -> Self {
+        Self { whole: true, ..self }
+    }
+}

@@ -1,0 +1,184 @@
+//! Draws a figure in two layers: the still one can be kept while the moving one is drawn again.
+
+use crate::body::Paint;
+use crate::clip::Frame;
+use crate::pen::{Drawn, Ink, Pen};
+use crate::text::{self, LABEL_SIZE};
+use crate::{Colour, Dash, Figure, Layout, Mark, Marker, Motion, Point, Shape, Side, Theme};
+use crate::{between, distance};
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, DrawingBackend};
+use plotters::style::text_anchor::HPos;
+
+const SPRING_TURNS: usize = 7;
+
+/// What the moving layer depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub time: f64,
+    /// The table row whose points are ringed.
+    pub row: Option<u32>,
+}
+
+/// Draws the axes and the still marks. `area` counts in units of `1 / FINENESS` pixel.
+pub fn draw_still<B: DrawingBackend>(
+    area: &DrawingArea<B, Shift>,
+    figure: &Figure,
+    layout: &Layout,
+    theme: &Theme,
+) -> Drawn<B> {
+    let pen = Pen { area, layout, theme };
+    pen.axes(figure)?;
+    let mut still = figure.marks.iter().filter(|mark| mark.motion == Motion::Still);
+    still.try_for_each(|mark| pen.mark(mark, &mark.points))
+}
+
+/// Draws the moving marks as they stand at `moment`, and rings the points of its row.
+pub fn draw_moving<B: DrawingBackend>(
+    area: &DrawingArea<B, Shift>,
+    figure: &Figure,
+    layout: &Layout,
+    theme: &Theme,
+    moment: Moment,
+) -> Drawn<B> {
+    let pen = Pen { area, layout, theme };
+    for mark in &figure.marks {
+        if mark.motion != Motion::Still {
+            pen.mark(mark, &mark.motion.points_at(&mark.points, moment.time))?;
+        }
+        for (&point, _) in mark.points.iter().zip(&mark.rows).filter(|(_, row)| Some(**row) == moment.row) {
+            let centre = layout.pixel(point);
+            if layout.shows(centre) {
+                pen.disc(centre, 10.0, Ink { colour: mark.colour, opacity: 0.2, width: 0.0 })?;
+                pen.stroke(&circle(centre, 10.0), pen.surface(), Ink::solid(mark.colour, 1.5), Dash::Solid)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn circle(centre: Point, radius: f64) -> Vec<Point> {
+    let corners = if radius < 12.0 { 24 } else { 120 };
+    let angles = (0..=corners).map(|i| f64::from(i) / f64::from(corners) * std::f64::consts::TAU);
+    angles.map(|angle| turned(centre, [libm::cos(angle), libm::sin(angle)], [radius, 0.0])).collect()
+}
+
+/// The point that is `along` and `across` from `origin`, facing the unit vector `heading`.
+fn turned(origin: Point, heading: Point, [along, across]: Point) -> Point {
+    [
+        origin[0] + along * heading[0] - across * heading[1],
+        origin[1] + along * heading[1] + across * heading[0],
+    ]
+}
+
+fn heading(from: Point, to: Point) -> Point {
+    let length = distance(from, to);
+    [(to[0] - from[0]) / length, (to[1] - from[1]) / length]
+}
+
+impl<B: DrawingBackend> Pen<'_, B> {
+    fn mark(&self, mark: &Mark, points: &[Point]) -> Drawn<B> {
+        let frame = self.layout.frame;
+        let ink = Ink { colour: mark.colour, opacity: mark.opacity, width: mark.width };
+        let pixels: Vec<Point> = points.iter().map(|&point| self.layout.pixel(point)).collect();
+        let stroke = |line: &[Point]| self.stroke(line, frame.grown(0.01), ink, mark.dash);
+        let mut shown = pixels.iter().copied().filter(|&pixel| self.layout.shows(pixel));
+        let mut pairs = pixels.chunks_exact(2).map(|pair| (pair[0], pair[1]));
+        let mut vectors = (points.chunks_exact(2).zip(pixels.iter().step_by(2)))
+            .filter(|(_, at)| self.layout.shows(**at))
+            .map(|(pair, &at)| (at, self.layout.heading(pair[1])));
+        match &mark.shape {
+            Shape::Line => stroke(&pixels),
+            Shape::Area => self.fill(&pixels, frame, ink),
+            Shape::Dots(marker) => shown.try_for_each(|at| self.marker(*marker, at, mark.size, ink)),
+            Shape::Verticals => points.iter().try_for_each(|point| {
+                let x = self.layout.pixel([point[0], 1.0])[0];
+                stroke(&[[x, frame.top], [x, frame.bottom]])
+            }),
+            Shape::Horizontals => points.iter().try_for_each(|point| {
+                let y = self.layout.pixel([1.0, point[1]])[1];
+                stroke(&[[frame.left, y], [frame.right, y]])
+            }),
+            Shape::Label(words, side) => shown.try_for_each(|at| self.label(words, at, *side, mark)),
+            Shape::Segments => pairs.try_for_each(|(from, to)| stroke(&[from, to])),
+            Shape::Arrows => pairs.try_for_each(|(from, to)| self.arrow(from, to, ink, mark.dash)),
+            Shape::Springs => pairs.try_for_each(|(from, to)| stroke(&spring(from, to, mark.size))),
+            Shape::Circles => {
+                pairs.try_for_each(|(centre, rim)| stroke(&circle(centre, distance(centre, rim))))
+            }
+            Shape::Directions { heads } => vectors.try_for_each(|(at, heading)| {
+                let Some(heading) = heading else { return Ok(()) };
+                let [from, to] = [-mark.size, mark.size].map(|along| turned(at, heading, [along, 0.0]));
+                if *heads { self.arrow(from, to, ink, Dash::Solid) } else { stroke(&[from, to]) }
+            }),
+            Shape::Bodies(body) => vectors.try_for_each(|(at, heading)| {
+                body.parts().into_iter().try_for_each(|(paint, outline)| {
+                    let colour = match paint {
+                        Paint::Own => mark.colour,
+                        Paint::Tyre => Colour::Ink,
+                        Paint::Glass => Colour::Raised,
+                    };
+                    let heading = heading.unwrap_or([1.0, 0.0]);
+                    self.outline(&outline, at, heading, mark.size, Ink { colour, ..ink })
+                })
+            }),
+        }
+    }
+
+    fn outline(&self, corners: &[Point], at: Point, heading: Point, size: f64, ink: Ink) -> Drawn<B> {
+        let placed = corners.iter().map(|corner| turned(at, heading, corner.map(|unit| unit * size)));
+        self.fill(&placed.collect::<Vec<_>>(), self.surface(), ink)
+    }
+
+    fn marker(&self, marker: Marker, at: Point, size: f64, ink: Ink) -> Drawn<B> {
+        match marker {
+            Marker::Disc => self.disc(at, size, ink),
+            Marker::Ring => {
+                self.disc(at, size + 0.5, ink)?;
+                self.disc(at, size + 0.5 - ink.width, Ink::solid(Colour::Raised, 0.0))
+            }
+            Marker::Cross => [size, -size].into_iter().try_for_each(|rise| {
+                let ends = [[at[0] - size, at[1] - rise], [at[0] + size, at[1] + rise]];
+                self.stroke(&ends, self.surface(), ink, Dash::Solid)
+            }),
+            _ => self.outline(marker.corners(), at, [1.0, 0.0], size, ink),
+        }
+    }
+
+    fn arrow(&self, from: Point, to: Point, ink: Ink, dash: Dash) -> Drawn<B> {
+        let length = distance(from, to);
+        let head = (2.5 + 3.2 * ink.width).min(0.6 * length);
+        self.stroke(&[from, between(to, from, 0.7 * head / length)], self.layout.frame, ink, dash)?;
+        if length > 0.0 && self.layout.shows(to) {
+            self.outline(&[[0.0, 0.0], [-1.0, 0.42], [-1.0, -0.42]], to, heading(from, to), head, ink)?;
+        }
+        Ok(())
+    }
+
+    fn label(&self, words: &str, [x, y]: Point, side: Side, mark: &Mark) -> Drawn<B> {
+        let (half, away) = (text::width(words, LABEL_SIZE) / 2.0, mark.size);
+        let [x, y] = match side {
+            Side::Above => [x, y - away - 7.0],
+            Side::Below => [x, y + away + 7.0],
+            Side::Left => [x - away - half, y],
+            Side::Right => [x + away + half, y],
+            Side::Centre => [x, y],
+        };
+        let Frame { left, top, right, bottom } = self.layout.frame;
+        let at = [x.min(right + 10.0 - half).max(left + 2.0 + half), y.min(bottom - 7.0).max(top)];
+        self.text(words, at, HPos::Center, mark.colour, LABEL_SIZE)
+    }
+}
+
+fn spring(from: Point, to: Point, reach: f64) -> Vec<Point> {
+    let (length, heading) = (distance(from, to), heading(from, to));
+    let lead = (0.15 * length).min(12.0);
+    let bends = 2 * SPRING_TURNS;
+    let coil = (0..bends).map(|i| {
+        let along = lead + (length - 2.0 * lead) * (i as f64 + 0.5) / bends as f64;
+        [along, if i % 2 == 0 { reach } else { -reach }]
+    });
+    let outline =
+        [[0.0, 0.0], [lead, 0.0]].into_iter().chain(coil).chain([[length - lead, 0.0], [length, 0.0]]);
+    outline.map(|corner| turned(from, heading, corner)).collect()
+}

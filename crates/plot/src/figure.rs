@@ -1,0 +1,47 @@
+//! A figure: two axes and the marks between them.
+
+use crate::{Axis, Layout, Mark, Motion, Point, distance};
+use serde::{Deserialize, Serialize};
+
+/// How near the pointer must be to a point to light its row, in CSS pixels.
+const REACH: f64 = 18.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub x: Axis,
+    pub y: Axis,
+    /// A unit is as long on both axes; whichever has room to spare shows more.
+    pub equal: bool,
+    /// Whether the x and the y axis have a grid, ticks and a label.
+    pub ruled: [bool; 2],
+    /// Painted in order; the moving ones go over the still ones.
+    pub marks: Vec<Mark>,
+}
+
+impl Figure {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { x, y, equal: false, ruled: [true; 2], marks: Vec::new() }
+    }
+
+    pub fn with_equal_axes(self) -> Self {
+        Self { equal: true, ..self }
+    }
+
+    pub fn add(&mut self, mark: Mark) {
+        self.marks.push(mark);
+    }
+
+    pub fn moves(&self) -> bool {
+        self.marks.iter().any(|mark| mark.motion != Motion::Still)
+    }
+
+    /// The table row of the linked point nearest to a pixel, if one is within reach.
+    pub fn row_near(&self, layout: &Layout, pixel: Point) -> Option<u32> {
+        let linked = self.marks.iter().flat_map(|mark| mark.points.iter().zip(&mark.rows));
+        linked
+            .map(|(&point, &row)| (distance(layout.pixel(point), pixel), row))
+            .filter(|&(gap, _)| gap <= REACH)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, row)| row)
+    }
+}
