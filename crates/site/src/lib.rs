@@ -1,1 +1,78 @@
 //! Builds the pages from Markdown.
+//!
+//! [`build`] turns the files of `www/` into the files of the site, in memory.
+//! [`publish`] does so between folders, beside the wasm that Trunk has built.
+
+mod assets;
+mod course;
+mod fault;
+mod folder;
+mod html;
+mod links;
+mod markdown;
+mod page;
+mod placeholder;
+mod templates;
+
+use std::collections::BTreeMap;
+
+use assets::Assets;
+use course::Course;
+pub use fault::{Fault, Faults};
+pub use folder::{publish, read_folder};
+use page::Page;
+use templates::Templates;
+
+/// File contents by path, relative to their folder and with `/` between the parts.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// What Trunk built, which every page loads.
+#[derive(Debug, Default, serde::Serialize)]
+pub struct Program {
+    /// The file name of the wasm module.
+    pub wasm: String,
+    /// The file name of wasm-bindgen's JavaScript.
+    pub glue: String,
+    /// The live-reload script of `trunk serve`; empty in a build.
+    pub reload: String,
+}
+
+/// Makes the site from the files of `www/`, or lists everything that is wrong with them.
+pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
+    let course = Course::read(sources)?;
+    let assets = Assets::collect(sources)?;
+    let templates = Templates::load(sources)?;
+
+    let mut faults = Vec::new();
+    let mut pages = Vec::new();
+    for path in sources.keys().filter(|path| path.ends_with(".md")) {
+        match Page::read(path, text(sources, path)?, &course) {
+            Ok(page) => pages.push(page),
+            Err(Faults(more)) => faults.extend(more),
+        }
+    }
+    // A page that failed would make every link to it look broken.
+    Faults::check(faults)?;
+
+    let mut site = assets.files.clone();
+    for page in &pages {
+        let html = templates.render(page, &course, &assets, program)?;
+        if site.insert(page.address.clone(), html.into_bytes()).is_some() {
+            return Err(Fault::new(&page.path, 1, format!("another page is also {}", page.address)).into());
+        }
+    }
+    links::check(&pages, &site)?;
+    Ok(site)
+}
+
+fn text<'a>(sources: &'a Files, path: &str) -> Result<&'a str, Fault> {
+    let bytes = sources.get(path).ok_or_else(|| Fault::in_file(path, "this file is missing"))?;
+    str::from_utf8(bytes).map_err(|_| Fault::in_file(path, "this file is not UTF-8 text"))
+}
+
+/// The file names directly or indirectly inside `folder`, each with its whole path.
+fn files_in<'a>(sources: &'a Files, folder: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    sources
+        .keys()
+        .filter_map(move |path| Some((path.strip_prefix(folder)?.strip_prefix('/')?, path.as_str())))
+}

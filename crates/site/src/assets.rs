@@ -1,0 +1,79 @@
+//! Fonts, scripts, the icon and the one stylesheet, named by their contents so that caches never go stale.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+
+use crate::fault::lines_before;
+use crate::{Fault, Files, files_in, text};
+
+/// The wasm asks for the worker by this name.
+const WORKER: &str = "worker.js";
+const STYLESHEET: &str = "styles.css";
+/// These come first, in this order, so that the other styles can override them.
+const FIRST_STYLES: [&str; 3] = ["fonts.css", "theme.css", "base.css"];
+const HASH_DIGITS: usize = 10;
+
+#[derive(Default)]
+pub struct Assets {
+    pub files: Files,
+    /// The published name of each hashed file, by its plain name.
+    pub names: BTreeMap<String, String>,
+}
+
+impl Assets {
+    pub fn collect(sources: &Files) -> Result<Self, Fault> {
+        let mut assets = Self::default();
+        for (path, bytes) in sources {
+            let name = path.rsplit_once('/').map_or(path.as_str(), |(_, name)| name);
+            match name.rsplit_once('.') {
+                Some((_, extension)) if name == WORKER || extension == "txt" => {
+                    assets.files.insert(name.to_owned(), bytes.clone());
+                }
+                Some((_, "js" | "svg" | "woff2")) => assets.add_hashed(name, bytes.clone()),
+                _ => {}
+            }
+        }
+
+        let mut styles: Vec<_> =
+            files_in(sources, "styles").filter(|(name, _)| name.ends_with(".css")).collect();
+        styles.sort_by_key(|(name, _)| {
+            FIRST_STYLES.iter().position(|first| first == name).unwrap_or(usize::MAX)
+        });
+        let mut stylesheet = String::new();
+        for (_, path) in styles {
+            stylesheet += &assets.with_published_urls(path, text(sources, path)?)?;
+        }
+        assets.add_hashed(STYLESHEET, stylesheet.into_bytes());
+        Ok(assets)
+    }
+
+    fn add_hashed(&mut self, name: &str, bytes: Vec<u8>) {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&bytes);
+        let hash = format!("{:016x}", hasher.finish());
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let published = format!("{stem}.{}.{extension}", &hash[..HASH_DIGITS]);
+        self.names.insert(name.to_owned(), published.clone());
+        self.files.insert(published, bytes);
+    }
+
+    /// Points each `url("../…")` at the published file.
+    fn with_published_urls(&self, path: &str, css: &str) -> Result<String, Fault> {
+        const OPENING: &str = "url(\"../";
+        let mut result = css.to_owned();
+        for (offset, _) in css.match_indices(OPENING) {
+            let target = css[offset + OPENING.len()..].split('"').next().unwrap_or_default();
+            let Some(published) = target.rsplit('/').next().and_then(|name| self.names.get(name)) else {
+                return Err(Fault::new(path, 1 + lines_before(css, offset), format!("there is no {target}")));
+            };
+            result = result.replace(&format!("{OPENING}{target}\""), &format!("url(\"{published}\""));
+        }
+        Ok(result)
+    }
+}
+
+/// Whether `name` has the form of a file that this module publishes.
+pub fn is_hashed(name: &str) -> bool {
+    let is_hash = |part: &str| part.len() == HASH_DIGITS && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    name.rsplit('.').nth(1).is_some_and(is_hash)
+}

@@ -1,0 +1,70 @@
+//! The outline of the course, from `course.toml`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::fault::parse_toml;
+use crate::{Fault, Files, text};
+
+pub const OUTLINE: &str = "course.toml";
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Course {
+    pub parts: Vec<Part>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub numeral: String,
+    pub title: String,
+    pub lessons: Vec<Lesson>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    /// The name of its Markdown file and of its page, without the extension.
+    pub name: String,
+    pub title: String,
+    pub topics: String,
+    /// Counted from 1 through the whole course.
+    #[serde(skip_deserializing)]
+    pub number: usize,
+    /// Whether its Markdown file exists. Only then is it linked.
+    #[serde(skip_deserializing)]
+    pub written: bool,
+}
+
+/// Where a lesson stands in the course. Its neighbours are the nearest written lessons.
+#[derive(Serialize)]
+pub struct Place<'a> {
+    pub part: &'a Part,
+    pub lesson: &'a Lesson,
+    pub previous: Option<&'a Lesson>,
+    pub next: Option<&'a Lesson>,
+}
+
+impl Course {
+    pub fn read(sources: &Files) -> Result<Self, Fault> {
+        let mut course: Self = parse_toml(OUTLINE, 1, text(sources, OUTLINE)?)?;
+        for (index, lesson) in course.parts.iter_mut().flat_map(|part| &mut part.lessons).enumerate() {
+            lesson.number = index + 1;
+            lesson.written = sources.contains_key(&format!("lessons/{}.md", lesson.name));
+        }
+        Ok(course)
+    }
+
+    pub fn place(&self, name: &str) -> Option<Place<'_>> {
+        let lessons =
+            || self.parts.iter().flat_map(|part| part.lessons.iter().map(move |lesson| (part, lesson)));
+        let (part, lesson) = lessons().find(|(_, lesson)| lesson.name == name)?;
+        let written = || lessons().map(|(_, other)| other).filter(|other| other.written);
+        Some(Place {
+            part,
+            lesson,
+            previous: written().rfind(|other| other.number < lesson.number),
+            next: written().find(|other| other.number > lesson.number),
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! Headings, callouts and labs.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, TagEnd};
+
+use super::{Renderer, Section, author};
+use crate::html::without_tags;
+
+pub const CALLOUT: &str = ":::";
+const CALLOUT_LABELS: [(&str, &str); 4] =
+    [("example", "Worked example"), ("slip", "A common slip"), ("try", "Try it"), ("summary", "Summary")];
+
+const NEEDS_JAVASCRIPT: &str = "<noscript><p class=\"lab-unavailable\">This lab needs JavaScript. \
+    Turn it on and reload, or read on: the text is complete without it.</p></noscript>";
+
+pub fn is_fenced(kind: &CodeBlockKind, language: &str) -> bool {
+    matches!(kind, CodeBlockKind::Fenced(info) if info.trim() == language)
+}
+
+impl Renderer<'_> {
+    pub(super) fn heading(&mut self, level: HeadingLevel, id: Option<&str>, at: usize) -> String {
+        let html = self.html_until(Some(TagEnd::Heading(level)));
+        let id = slug(id.unwrap_or(&without_tags(&html)));
+        match level {
+            HeadingLevel::H1 => {
+                self.fault(at, "the title is the only first-level heading: begin sections with ##")
+            }
+            HeadingLevel::H2 => self.body.sections.push(Section { id: id.clone(), html: html.clone() }),
+            _ => {}
+        }
+        format!("<{level} id=\"{id}\">{html}</{level}>\n")
+    }
+
+    /// The paragraph that opens or closes a callout.
+    pub(super) fn callout(&mut self, range: Range<usize>) -> String {
+        let at = range.start;
+        self.events.find(|(event, _)| *event == Event::End(TagEnd::Paragraph));
+        let marker = &self.source[range][CALLOUT.len()..].trim_end();
+        self.callout_html(marker, at).unwrap_or_else(|message| {
+            self.fault(at, message);
+            String::new()
+        })
+    }
+
+    fn callout_html(&mut self, marker: &str, at: usize) -> Result<String, String> {
+        if marker.is_empty() {
+            self.open_callout.take().ok_or("there is no callout to close here")?;
+            return Ok("</div>\n".to_owned());
+        }
+        if self.open_callout.replace(at).is_some() {
+            return Err("close the callout above first, with ::: between blank lines".to_owned());
+        }
+        if marker.contains('\n') {
+            return Err("leave a blank line after a line of :::".to_owned());
+        }
+        let (kind, title) = marker.trim().split_once(' ').unwrap_or((marker.trim(), ""));
+        let (_, label) = CALLOUT_LABELS.iter().find(|(known, _)| *known == kind).ok_or_else(|| {
+            format!("`{kind}` is not a callout: use {}", CALLOUT_LABELS.map(|(known, _)| known).join(", "))
+        })?;
+
+        let head = if kind == "summary" {
+            self.body.sections.push(Section { id: kind.to_owned(), html: (*label).to_owned() });
+            format!("<h2 id=\"{kind}\">{label}</h2>")
+        } else {
+            let title = self.fragment(title)?;
+            self.note_links_in(&title, at);
+            format!(
+                "<p class=\"callout-head\"><span class=\"label\">{label}</span> <strong>{title}</strong></p>"
+            )
+        };
+        Ok(format!("<div class=\"callout callout-{kind}\">\n{head}\n"))
+    }
+
+    pub(super) fn lab(&mut self, at: usize) -> String {
+        let source = self.fenced_text();
+        match author::lab_html(&source, &|fragment| self.fragment(fragment)) {
+            Ok(html) => {
+                self.note_links_in(&html, at);
+                with_notice(html)
+            }
+            Err(problem) => {
+                self.fault_below(at, problem.line, format!("bad lab: {}", problem.message));
+                String::new()
+            }
+        }
+    }
+
+    fn fenced_text(&mut self) -> String {
+        let text = |(event, _)| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
+        self.events.by_ref().map_while(text).collect()
+    }
+}
+
+/// Puts the notice for readers without JavaScript at the top of a figure, after a leading caption.
+fn with_notice(mut figure: String) -> String {
+    let after = |text: &str| figure.find(text).map_or(0, |offset| offset + text.len());
+    let inside = after(">");
+    let caption_leads = figure[inside..].trim_start().starts_with("<figcaption");
+    let place = if caption_leads { after("</figcaption>") } else { inside };
+    figure.insert_str(place, NEEDS_JAVASCRIPT);
+    figure + "\n"
+}
+
+fn slug(text: &str) -> String {
+    let text = text.to_lowercase().replace('’', "");
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}

@@ -1,0 +1,175 @@
+//! The course's Markdown: CommonMark with tables, and
+//!
+//! | Written | Meaning |
+//! |---|---|
+//! | `$…$`, `$$…$$` | LaTeX, set as MathML |
+//! | a fenced block marked `lab` | a lab, declared in TOML |
+//! | `{{ … }}` | a figure computed at build time |
+//! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `slip`, `try` or `summary` |
+//! | `[RK4](method:rk4)` | a method's name, in its colour |
+//! | `[lesson 5](lesson:euler)` | a link once that lesson is written, plain words until then |
+//! | `## Heading {#id}` | a section; the id is by default made from its words |
+
+mod blocks;
+mod figures;
+mod maths;
+mod spans;
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
+use serde::Serialize;
+
+use crate::course::Course;
+use crate::fault::lines_before;
+use crate::placeholder as author;
+use crate::{Fault, Faults};
+
+const OPTIONS: Options = Options::ENABLE_MATH
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_SMART_PUNCTUATION)
+    .union(Options::ENABLE_HEADING_ATTRIBUTES);
+
+#[derive(Default, Serialize)]
+pub struct Body {
+    pub html: String,
+    pub sections: Vec<Section>,
+    #[serde(skip)]
+    pub links: Vec<Link>,
+}
+
+#[derive(Serialize)]
+pub struct Section {
+    pub id: String,
+    pub html: String,
+}
+
+pub struct Link {
+    pub target: String,
+    pub line: usize,
+}
+
+/// Renders Markdown that begins on `first_line` of the file at `path`.
+pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> Result<Body, Faults> {
+    let source = &figures::fill(source, author::figure)
+        .map_err(|(offset, message)| Fault::new(path, first_line + lines_before(source, offset), message))?;
+    let mut renderer = Renderer {
+        path,
+        first_line,
+        source,
+        course,
+        events: Parser::new_ext(source, OPTIONS).into_offset_iter(),
+        open_callout: None,
+        body: Body::default(),
+        faults: Vec::new(),
+    };
+    renderer.body.html = renderer.html_until(None);
+    if let Some(offset) = renderer.open_callout {
+        renderer.fault(offset, "this callout is never closed with :::");
+    }
+    Faults::check(renderer.faults)?;
+    Ok(renderer.body)
+}
+
+/// Turns the parser's events into HTML, noting faults as it goes so that an author sees them all at once.
+struct Renderer<'a> {
+    path: &'a str,
+    first_line: usize,
+    source: &'a str,
+    course: &'a Course,
+    events: OffsetIter<'a>,
+    /// The offset at which the current callout began.
+    open_callout: Option<usize>,
+    body: Body,
+    faults: Vec<Fault>,
+}
+
+impl<'a> Renderer<'a> {
+    /// Renders up to the given closing tag, which is consumed, or else to the end.
+    fn html_until(&mut self, end: Option<TagEnd>) -> String {
+        let mut events = Vec::new();
+        while let Some((event, range)) = self.events.next() {
+            if end.is_some_and(|end| event == Event::End(end)) {
+                break;
+            }
+            self.translate(event, range, &mut events);
+        }
+        spans::bind_punctuation(&mut events);
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events.into_iter());
+        html
+    }
+
+    fn translate(&mut self, event: Event<'a>, range: Range<usize>, out: &mut Vec<Event<'a>>) {
+        let raw = |html: String| Event::InlineHtml(html.into());
+        let at = range.start;
+        match event {
+            Event::InlineMath(latex) => out.push(raw(self.inline_formula(&latex, at))),
+            Event::DisplayMath(latex) => out.push(raw(self.display_formula(&latex, at))),
+            Event::Start(Tag::Heading { level, id, .. }) => {
+                out.push(raw(self.heading(level, id.as_deref(), at)))
+            }
+            Event::Start(Tag::Paragraph) if self.source[at..].starts_with(blocks::CALLOUT) => {
+                out.push(raw(self.callout(range)));
+            }
+            Event::Start(Tag::CodeBlock(ref kind)) if blocks::is_fenced(kind, "lab") => {
+                out.push(raw(self.lab(at)))
+            }
+            Event::Start(Tag::Table(_)) => out.extend([raw("<div class=\"table scrolls\">".into()), event]),
+            Event::End(TagEnd::Table) => out.extend([event, raw("</div>".into())]),
+            Event::Start(Tag::Link { ref dest_url, .. }) => match dest_url.split_once(':') {
+                Some(("method", name)) => out.push(raw(self.method(name, at))),
+                Some(("lesson", target)) => out.push(raw(self.lesson_link(target, at))),
+                _ => {
+                    self.note_link(dest_url, at);
+                    out.push(event);
+                }
+            },
+            Event::Start(Tag::Image { ref dest_url, .. }) => {
+                self.note_link(dest_url, at);
+                out.push(event);
+            }
+            Event::Html(ref html) | Event::InlineHtml(ref html) => {
+                self.note_links_in(html, at);
+                out.push(event);
+            }
+            Event::Text(_) if self.is_stray_dollar(range) => {
+                self.fault(at, spans::STRAY_DOLLAR);
+            }
+            _ => out.push(event),
+        }
+    }
+
+    /// Renders a title or caption, without the paragraph around it.
+    fn fragment(&self, source: &str) -> Result<String, String> {
+        let body = render(self.path, 1, source, self.course).map_err(|faults| {
+            faults.0.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join("; ")
+        })?;
+        let html = body.html.trim_end();
+        let inner = html.strip_prefix("<p>").and_then(|rest| rest.strip_suffix("</p>"));
+        Ok(inner.filter(|inner| !inner.contains("<p>")).unwrap_or(html).to_owned())
+    }
+
+    fn note_link(&mut self, target: &str, offset: usize) {
+        self.body.links.push(Link { target: target.to_owned(), line: self.line(offset) });
+    }
+
+    fn note_links_in(&mut self, html: &str, offset: usize) {
+        for target in crate::html::attributes(html, "href") {
+            self.note_link(target, offset);
+        }
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.first_line + lines_before(self.source, offset)
+    }
+
+    fn fault(&mut self, offset: usize, message: impl Into<String>) {
+        self.fault_below(offset, 0, message);
+    }
+
+    /// A fault so many lines below the one that holds `offset`.
+    fn fault_below(&mut self, offset: usize, lines: usize, message: impl Into<String>) {
+        self.faults.push(Fault::new(self.path, self.line(offset) + lines, message));
+    }
+}

@@ -1,0 +1,84 @@
+//! Formulas, method names and links to lessons.
+
+use std::ops::Range;
+
+use math_core::MathDisplay;
+use pulldown_cmark::{Event, TagEnd};
+
+use super::{Renderer, maths};
+use crate::course::OUTLINE;
+use crate::fault::lines_before;
+
+pub const STRAY_DOLLAR: &str = "bad maths: this $ has no partner. A formula has no space just inside a single $ \
+    and no line that begins with + or -. Write \\$ for a dollar";
+
+impl Renderer<'_> {
+    pub(super) fn inline_formula(&mut self, latex: &str, at: usize) -> String {
+        self.mathml(latex, MathDisplay::Inline, at)
+    }
+
+    pub(super) fn display_formula(&mut self, latex: &str, at: usize) -> String {
+        format!("<span class=\"formula scrolls\">{}</span>", self.mathml(latex, MathDisplay::Block, at))
+    }
+
+    fn mathml(&mut self, latex: &str, display: MathDisplay, at: usize) -> String {
+        maths::to_mathml(latex, display).unwrap_or_else(|(offset, message)| {
+            self.fault_below(at, lines_before(latex, offset), message);
+            String::new()
+        })
+    }
+
+    /// The parser hands over a `$` that opens no formula as a text of its own.
+    pub(super) fn is_stray_dollar(&self, range: Range<usize>) -> bool {
+        !self.source[..range.start].ends_with('\\') && &self.source[range] == "$"
+    }
+
+    pub(super) fn method(&mut self, name: &str, at: usize) -> String {
+        if ode::Method::from_name(name).is_none() {
+            self.fault(at, format!("there is no method `{name}`"));
+        }
+        format!(
+            "<span class=\"method\" data-method=\"{name}\">{}</span>",
+            self.html_until(Some(TagEnd::Link))
+        )
+    }
+
+    pub(super) fn lesson_link(&mut self, target: &str, at: usize) -> String {
+        let words = self.html_until(Some(TagEnd::Link));
+        let (name, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
+        match self.course.place(name) {
+            Some(place) if place.lesson.written => {
+                let address = format!("{name}.html{fragment}");
+                self.note_link(&address, at);
+                return format!("<a href=\"{address}\">{words}</a>");
+            }
+            Some(_) => {}
+            None => self.fault(at, format!("broken link: {OUTLINE} has no lesson named `{name}`")),
+        }
+        words
+    }
+}
+
+/// Browsers break a line on either side of a formula, which would strand a comma or a bracket.
+pub fn bind_punctuation(events: &mut [Event]) {
+    for index in 0..events.len() {
+        let (before, [Event::InlineHtml(formula), after @ ..]) = events.split_at_mut(index) else { continue };
+        if !formula.starts_with("<math") {
+            continue;
+        }
+        let (mut opening, mut closing) = (String::new(), String::new());
+        if let Some(Event::Text(text)) = before.last_mut() {
+            let rest = text.trim_end_matches(['(', '“']).to_owned();
+            opening = text[rest.len()..].to_owned();
+            *text = rest.into();
+        }
+        if let Some(Event::Text(text)) = after.first_mut() {
+            let rest = text.trim_start_matches(['.', ',', ';', ':', '?', '!', ')', '”', '-']).to_owned();
+            closing = text[..text.len() - rest.len()].to_owned();
+            *text = rest.into();
+        }
+        if !opening.is_empty() || !closing.is_empty() {
+            *formula = format!("<span class=\"unbroken\">{opening}{formula}{closing}</span>").into();
+        }
+    }
+}

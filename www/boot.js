@@ -1,0 +1,66 @@
+// Loads the wasm and starts the labs, or says in each lab why it could not.
+{
+  /**
+   * @typedef {object} Glue what wasm-bindgen makes of crates/web
+   * @property {(options: { module_or_path: WebAssembly.Module }) => Promise<unknown>} default
+   * @property {(module: WebAssembly.Module, glueUrl: string) => void} start
+   * @property {(text: string, options?: object) => Promise<object>} solve
+   */
+
+  const NO_WEBASSEMBLY =
+    "This lab needs WebAssembly, which this browser lacks or has turned off. " +
+    "Open the page in a current Firefox, Chrome or Safari, or read on: the text is complete without it.";
+  const NOT_LOADED =
+    "This lab could not be loaded. Check your connection and reload, or read on: the text is complete without it.";
+
+  const { wasm = "", glue = "" } = document.currentScript?.dataset ?? {};
+  const hasWebAssembly = typeof WebAssembly === "object";
+
+  const compile = async () => {
+    const response = await fetch(wasm);
+    if (!response.ok) throw new Error(`${wasm} could not be fetched (${response.status})`);
+    // Streaming needs the right media type, which not every host sends.
+    return response.headers.get("Content-Type") === "application/wasm"
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer());
+  };
+
+  /** @returns {Promise<Glue>} */
+  const load = async () => {
+    if (!hasWebAssembly) throw new Error("this browser has no WebAssembly");
+    const glueUrl = new URL(glue, document.baseURI).href;
+    // A canvas does not redraw when a font arrives, so wait for the one that plots are labelled in.
+    const font = document.fonts.load('1em "Slopewise Sans"').catch(() => {});
+    const [module, exports] = await Promise.all([compile(), /** @type {Promise<Glue>} */ (import(glueUrl)), font]);
+    await exports.default({ module_or_path: module });
+    exports.start(module, glueUrl);
+    return exports;
+  };
+
+  const notice = () => {
+    const paragraph = document.createElement("p");
+    paragraph.className = "lab-unavailable";
+    paragraph.textContent = hasWebAssembly ? `${NOT_LOADED} ` : NO_WEBASSEMBLY;
+    if (hasWebAssembly) {
+      const button = paragraph.appendChild(document.createElement("button"));
+      button.type = "button";
+      button.textContent = "Reload the page";
+      button.addEventListener("click", () => location.reload());
+    }
+    return paragraph;
+  };
+
+  const loading = load();
+  loading.catch((error) => {
+    console.warn("Slopewise could not start its labs:", error);
+    for (const lab of document.querySelectorAll("[data-lab]")) {
+      lab.setAttribute("data-state", "error");
+      // The page marks the place with the notice for readers who have no JavaScript.
+      lab.querySelector("noscript")?.replaceWith(notice());
+    }
+  });
+
+  /** @type {Glue["solve"]} */
+  const solve = async (text, options = {}) => (await loading).solve(text, options);
+  Object.assign(window, { slopewise: { solve } });
+}
