@@ -41,6 +41,7 @@ MATHS = (
     + RELATIONS
     + span(0x1D434, 0x1D467)  # italic Latin
     + span(0x1D41A, 0x1D433)  # bold lower case, for vectors
+    + span(0x1D7CE, 0x1D7CF)  # bold 0 and 1
     + span(0x1D6FC, 0x1D71B)  # italic Greek
     + "ℎℓℝℂℕℤ𝛤𝛥𝛩𝛬𝛷𝛺"
     + "−±∓×÷·⋅∗∘°′″‴…⋯⋮⋱∑∏∫∇∈∉⊂≡∼≃∝≪≫≔⟂⊥∥∣‖⟨⟩⌊⌋⌈⌉↦⇒⇔⟹⟺⏞⏟¯‾ˆ˙¨˜¬∧∨"
@@ -86,6 +87,16 @@ def lower_primes(font: TTFont) -> None:
         font["hmtx"][name] = (round(font["hmtx"][name][0] * scale), glyph.xMin)
 
 
+def level_scripts(font: TTFont) -> None:
+    """Browsers apply to single letters the rules meant for tall boxes, which hangs yₖ lower than tₖ."""
+    constants = font["MATH"].table.MathConstants
+    constants.SubscriptBaselineDropMin.Value = 0
+    constants.SuperscriptBaselineDropMax.Value = 340
+    # Small fractions are drawn in too, so that they fit between lines of text.
+    constants.FractionNumeratorShiftUp.Value = 440
+    constants.FractionDenominatorShiftDown.Value = 360
+
+
 def save(font: TTFont, family: str, file: str) -> None:
     for record in font["name"].names:
         if record.nameID in (1, 4):
@@ -102,6 +113,7 @@ def main() -> None:
 
     maths = cut(STIX_MATH, "files/stix-two-math-latin-400-normal.woff2", MATHS)
     lower_primes(maths)
+    level_scripts(maths)
     save(maths, "Slopewise Math", "math")
 
     # The default figures of this face are tabular, so a canvas gets them too.

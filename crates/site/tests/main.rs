@@ -101,6 +101,8 @@ fn all_faults_are_reported_at_once() {
 fn the_conventions_render() {
     assert_renders("So ($x$), then", "So <span class=\"unbroken\">(<math><mi>x</mi></math>),</span> then");
     assert_renders("$$x$$", "<span class=\"formula scrolls\"><math display=\"block\">");
+    assert_renders("$$x \\qquad y$$", "<mi>x</mi></math><math display=\"block\"><mi>y</mi>");
+    assert_renders("$$\\sqrt{x \\qquad y}$$", "<mi>x</mi><mspace");
     assert_renders("It costs \\$5.", "It costs $5.");
     assert_renders("[RK4](method:rk4)", "<span class=\"method\" data-method=\"rk4\">RK4</span>");
     assert_renders("[*on*](lesson:pursuit#capture)", "<a href=\"pursuit.html#capture\"><em>on</em></a>");
@@ -144,4 +146,25 @@ fn a_changed_font_renames_the_stylesheet_and_the_worker_keeps_its_name() {
     let after = build(&sources).unwrap();
     assert_ne!(stylesheet(&before), stylesheet(&after));
     assert_eq!(after["worker.js"], b"as is");
+}
+
+#[test]
+fn publishing_removes_stale_pages_and_keeps_the_wasm() {
+    let out = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("published");
+    let www = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www").as_ref();
+    std::fs::remove_dir_all(&out).ok();
+    assert!(site::publish(www, &out).unwrap_err().to_string().contains("there is no wasm here"));
+
+    let (kept, stale) = (["web-1_bg.wasm", "web-1.js"], ["shell.html", "gone.html", "styles.0123456789.css"]);
+    std::fs::create_dir_all(&out).unwrap();
+    for name in kept.iter().chain(&stale) {
+        std::fs::write(out.join(name), "<body><script>reload</script></body>").unwrap();
+    }
+    site::publish(www, &out).unwrap();
+
+    let files = site::read_folder(&out).unwrap();
+    assert!(kept.iter().all(|name| files.contains_key(*name)));
+    assert!(!stale.iter().any(|name| files.contains_key(*name)));
+    let home = str::from_utf8(&files["index.html"]).unwrap();
+    assert!(home.contains("data-wasm=\"web-1_bg.wasm\"") && home.contains("<script>reload</script>"));
 }

@@ -2,7 +2,7 @@
 //!
 //! | Written | Meaning |
 //! |---|---|
-//! | `$…$`, `$$…$$` | LaTeX, set as MathML |
+//! | `$…$`, `$$…$$` | LaTeX, set as MathML; on a narrow screen a display may break at `\qquad` |
 //! | a fenced block marked `lab` | a lab, declared in TOML |
 //! | `{{ … }}` | a figure computed at build time |
 //! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `slip`, `try` or `summary` |

@@ -18,7 +18,12 @@ impl Renderer<'_> {
     }
 
     pub(super) fn display_formula(&mut self, latex: &str, at: usize) -> String {
-        format!("<span class=\"formula scrolls\">{}</span>", self.mathml(latex, MathDisplay::Block, at))
+        // Formulas side by side are set apart so that a phone can stack them. If the \qquad is inside
+        // a bracket or an environment the pieces do not convert, and the formula stays whole.
+        let pieces: Result<String, _> =
+            latex.split("\\qquad").map(|piece| maths::to_mathml(piece, MathDisplay::Block)).collect();
+        let mathml = pieces.unwrap_or_else(|_| self.mathml(latex, MathDisplay::Block, at));
+        format!("<span class=\"formula scrolls\">{mathml}</span>")
     }
 
     fn mathml(&mut self, latex: &str, display: MathDisplay, at: usize) -> String {
