@@ -9,9 +9,8 @@
 
   const NO_WEBASSEMBLY =
     "This lab needs WebAssembly, which this browser lacks or has turned off. " +
-    "Open the page in a current Firefox, Chrome or Safari, or read on: the text is complete without it.";
-  const NOT_LOADED =
-    "This lab could not be loaded. Check your connection and reload, or read on: the text is complete without it.";
+    "Open the page in a current Firefox, Chrome or Safari. The lessons can be read without their labs.";
+  const NOT_LOADED = "This lab could not be loaded. Check your connection and try again.";
 
   const { wasm = "", glue = "" } = document.currentScript?.dataset ?? {};
   const hasWebAssembly = typeof WebAssembly === "object";

@@ -12,7 +12,7 @@ const CALLOUT_LABELS: [(&str, &str); 4] =
     [("example", "Worked example"), ("slip", "A common slip"), ("try", "Try it"), ("summary", "Summary")];
 
 const NEEDS_JAVASCRIPT: &str = "<noscript><p class=\"lab-unavailable\">This lab needs JavaScript. \
-    Turn it on and reload, or read on: the text is complete without it.</p></noscript>";
+    Turn it on and reload. The lessons can be read without their labs.</p></noscript>";
 
 pub fn is_fenced(kind: &CodeBlockKind, language: &str) -> bool {
     matches!(kind, CodeBlockKind::Fenced(info) if info.trim() == language)
