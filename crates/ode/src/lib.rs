@@ -1,23 +1,53 @@
 //! Solvers for differential equations, with events, delays and honest outcomes.
+//!
+//! A ball dropped from 5 m, which loses half its speed at each bounce:
+//!
+//! ```
+//! use ode::{Direction, Options, Problem};
+//!
+//! let ball = Problem::from_forces(1, |_t, _x, a| a[0] = -10.0)
+//!     .reset_when(Direction::Falling, |_t, y| y[0], |_t, y| y[1] *= -0.5)
+//!     .solve((0.0, 4.0), &[5.0, 0.0], &Options::default())?;
+//!
+//! assert!((ball.events[0].t - 1.0).abs() < 1e-12);
+//! assert!((ball.value_at(0, 1.5).unwrap() - 1.25).abs() < 1e-12);
+//!
+//! // It bounces infinitely often before t = 3, and the run says so instead of falling through the floor.
+//! assert_eq!(ball.outcome.ending.name(), "zeno");
+//! assert!((ball.outcome.t - 3.0).abs() < 1e-9);
+//! # Ok::<(), ode::SetupError>(())
+//! ```
+//!
+//! [`Problem`] takes closures. For more, implement [`System`] and drive an [`Integrator`], which can be
+//! paused and shown to an [`Observer`]. [`Method`] is the catalogue.
 #![warn(missing_docs)]
 
+mod accumulation;
+pub mod analysis;
+mod control;
+mod diagnosis;
+mod events;
 mod integrator;
+mod linear;
 mod message;
-mod method;
+mod methods;
 mod observer;
 mod options;
 mod outcome;
-#[allow(dead_code)]
+mod past;
 mod path;
+mod problem;
+mod rhs;
 mod solution;
 mod system;
 
 pub use integrator::Integrator;
 pub use message::Names;
-pub use method::Method;
+pub use methods::{Method, Tableau};
 pub use observer::{Attempt, CrossingIterate, NewtonIterate, Observer, Stage};
 pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, SetupError};
 pub use outcome::{Concern, Ending, Instability, Limit, Outcome, Warning};
+pub use problem::Problem;
 pub use solution::{Event, Solution, Stats};
 pub use system::{Action, Delay, Direction, Guard, Point, System};
 

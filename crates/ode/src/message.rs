@@ -127,7 +127,7 @@ impl Warning {
         let at = format!("{} = {}", names.time(), figures(self.t, 4));
         match &self.concern {
             Concern::Unstable(found) => {
-                format!("The method amplifies what should decay: at {at}, {}", advice(found))
+                format!("The method amplifies what should not grow: at {at}, {}", advice(found))
             }
             Concern::Stiff { method, step } => format!(
                 "The problem is stiff: from {at}, stability and not accuracy holds {} to steps of about {}. \

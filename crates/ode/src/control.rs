@@ -1,0 +1,121 @@
+//! Choosing the next step: from a fixed mesh, or from the error of the last.
+
+use crate::methods::Step;
+use crate::rhs::{Context, Rhs};
+
+/// A remainder under this share of a step is not a step.
+const NEGLIGIBLE: f64 = 1e-9;
+
+/// Equal steps from the start. After an event the next step returns to the mesh.
+pub struct Mesh {
+    /// Signed.
+    h: f64,
+}
+
+impl Mesh {
+    pub fn new(context: &Context, step: Option<f64>) -> Self {
+        Mesh { h: context.direction * step.unwrap_or(context.span / 100.0) }
+    }
+
+    /// Sets the length of the step. False if it is too short to move time on.
+    pub fn propose(&self, context: &Context, step: &mut Step) -> bool {
+        // Mesh points are computed, never accumulated.
+        let point = |index: f64| context.start + index * self.h;
+        let slack = (NEGLIGIBLE * self.h.abs().min(context.span)).max(2.0 * f64::EPSILON * step.t.abs());
+        let nearest = libm::round((step.t - context.start) / self.h);
+        let past_nearest = (step.t - point(nearest)) * context.direction;
+        let next = point(if past_nearest >= -slack { nearest + 1.0 } else { nearest });
+        let spare = (context.end - next) * context.direction;
+        step.end = if spare <= slack { context.end } else { next };
+        step.regular = past_nearest.abs() <= slack && spare >= -slack;
+        step.h = if step.regular { self.h } else { step.end - step.t };
+        self.h.abs() >= context.shortest_step(step.t) && (step.end - step.t) * context.direction > 0.0
+    }
+}
+
+/// Keeps the local error near the tolerance (Hairer, Nørsett and Wanner I, II.4).
+pub struct Controller {
+    /// The size of the next step; none after a jump, when the last is no guide.
+    size: Option<f64>,
+    longest: f64,
+    /// The size and error of the last step, unless it was rejected.
+    last: Option<(f64, f64)>,
+    just_rejected: bool,
+}
+
+const SAFETY: f64 = 0.9;
+const LEAST_FACTOR: f64 = 0.2;
+const MOST_FACTOR: f64 = 10.0;
+
+impl Controller {
+    pub fn new(longest: f64) -> Self {
+        Controller { size: None, longest, last: None, just_rejected: false }
+    }
+
+    pub fn restart(&mut self) {
+        *self = Controller::new(self.longest);
+    }
+
+    /// Whether the step is as long as it is allowed to be, or nearly.
+    pub fn is_near_longest(&self, h: f64) -> bool {
+        h.abs() > 0.5 * self.longest
+    }
+
+    /// A first step from the sizes of y, y′ and y″. It borrows the step's buffers.
+    fn first_size(rhs: &mut Rhs, step: &mut Step, room: f64) -> f64 {
+        let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
+        let least = (1e3 * rhs.context.shortest_step(step.t)).min(room);
+        let state = tolerance.norm(&step.y, &step.y, |i| step.y[i]);
+        let speed = tolerance.norm(&step.y, &step.y, |i| step.slope[i]);
+        let known = state > 1e-5 && speed > 1e-5;
+        let trial =
+            if known { 0.01 * state / speed } else { 1e-6 * rhs.context.span.min(1.0) }.max(least).min(room);
+        for i in 0..step.y.len() {
+            step.result[i] = step.y[i] + direction * trial * step.slope[i];
+        }
+        rhs.slope(step.t + direction * trial, &step.result, &mut step.end_slope);
+        let turning = tolerance.norm(&step.y, &step.y, |i| step.end_slope[i] - step.slope[i]) / trial;
+        libm::pow(0.01 / speed.max(turning), step.method.error_exponent()).min(100.0 * trial).max(least)
+    }
+
+    /// Sets the length of a step that may not pass `stop`. False if it has shrunk to nothing.
+    pub fn propose(&mut self, rhs: &mut Rhs, step: &mut Step, stop: f64) -> bool {
+        let (room, shortest) = ((stop - step.t).abs(), rhs.context.shortest_step(step.t));
+        let longest = self.longest.max(shortest);
+        let size =
+            self.size.get_or_insert_with(|| Self::first_size(rhs, step, room).max(shortest)).min(longest);
+        let lands = size * (1.0 + NEGLIGIBLE) >= room;
+        step.end = if lands { stop } else { step.t + size * rhs.context.direction };
+        step.h = step.end - step.t;
+        size >= shortest
+    }
+
+    pub fn accept(&mut self, step: &Step) {
+        let (size, error) = (step.h.abs(), step.error_norm.unwrap_or(0.0).max(1e-30));
+        let exponent = step.method.error_exponent();
+        let mut factor = SAFETY * libm::pow(error, -exponent);
+        if step.method.is_implicit() {
+            // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
+            if let Some((last_size, last_error)) = self.last {
+                factor *= (size / last_size * libm::pow(last_error.max(0.01) / error, exponent)).min(1.0);
+            }
+            // An unchanged step keeps its factorised matrices.
+            if (1.0..1.2).contains(&factor) {
+                factor = 1.0;
+            }
+        }
+        let next = size * factor.clamp(LEAST_FACTOR, if self.just_rejected { 1.0 } else { MOST_FACTOR });
+        // A step that was cut short to land on a breakpoint says little about the next.
+        let wished = self.size.unwrap_or(0.0).min(self.longest);
+        let cut_short = size < 0.5 * wished;
+        self.size = Some(if cut_short { next.max(wished) } else { next });
+        (self.last, self.just_rejected) = ((!cut_short).then_some((size, error)), false);
+    }
+
+    /// Shrinks the step. Without an error, the attempt failed outright.
+    pub fn reject(&mut self, step: &Step, error: Option<f64>) {
+        let factor = error.map_or(0.4, |error| SAFETY * libm::pow(error, -step.method.error_exponent()));
+        self.size = Some(step.h.abs() * factor.max(LEAST_FACTOR));
+        self.just_rejected = true;
+    }
+}

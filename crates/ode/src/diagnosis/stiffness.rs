@@ -1,0 +1,46 @@
+//! Noticing when stability, and not accuracy, sets the step of an adaptive method.
+
+use crate::{Complex, Method};
+
+/// How many more steps must speak for a change of method than against it.
+const TO_SWITCH: u32 = 15;
+/// A warning waits longer, since a few such steps at the end of a decay cost nothing.
+const TO_WARN: u32 = 60;
+/// The explicit method would be comfortable with steps under this share of its limit.
+const COMFORTABLE: f64 = 0.1;
+
+pub struct StiffnessWatch {
+    /// The explicit method's limit on h|λ|, and the share of it that accuracy alone would not reach.
+    limit: f64,
+    share: f64,
+    score: u32,
+}
+
+impl StiffnessWatch {
+    pub fn new(explicit: Method, rtol: f64) -> Self {
+        let limit = explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY);
+        // A step that resolves a mode to the tolerance has h|λ| of about rtol to the error's exponent.
+        let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.8);
+        StiffnessWatch { limit, share, score: 0 }
+    }
+
+    /// Takes in h|λ| for the fastest mode of an accepted step.
+    pub fn note(&mut self, reach: f64, is_implicit: bool) {
+        let misfit =
+            if is_implicit { reach < COMFORTABLE * self.limit } else { reach > self.share * self.limit };
+        self.score = if misfit { self.score.saturating_add(1) } else { self.score.saturating_sub(1) };
+    }
+
+    pub fn merits_warning(&self) -> bool {
+        self.score >= TO_WARN
+    }
+
+    /// Whether the other kind of method would do better. If so, the count starts again.
+    pub fn take_switch(&mut self) -> bool {
+        let switch = self.score >= TO_SWITCH;
+        if switch {
+            self.score = 0;
+        }
+        switch
+    }
+}

@@ -1,0 +1,89 @@
+//! Noticing a run that crawls: its steps never collapse, but they get nowhere.
+
+use crate::linear::all_finite;
+use crate::methods::Step;
+use crate::rhs::{Branches, Rhs};
+
+/// The run is examined once in this many rejections.
+const INTERVAL: u32 = 8;
+/// A pass close by can look like a trap once, but not this many times running.
+const CONFIRMATIONS: u32 = 4;
+
+pub enum Crawl {
+    /// The solution is held, since this time, at a point where f jumps.
+    Trapped(f64),
+    /// It is within rounding of the edge of the domain of f, and heading out.
+    AtEdge,
+}
+
+pub struct TrapWatch {
+    rejections: u32,
+    sightings: u32,
+    since: f64,
+    moved: Vec<f64>,
+    ahead: Vec<f64>,
+    behind: Vec<f64>,
+}
+
+impl TrapWatch {
+    pub fn new(n: usize) -> Self {
+        TrapWatch {
+            rejections: 0,
+            sightings: 0,
+            since: 0.0,
+            moved: vec![0.0; n],
+            ahead: vec![0.0; n],
+            behind: vec![0.0; n],
+        }
+    }
+
+    /// Called after each rejection; `strayed` says that the attempt met a value that is not finite.
+    pub fn after_rejection(&mut self, rhs: &mut Rhs, step: &Step, strayed: bool) -> Option<Crawl> {
+        self.rejections += 1;
+        if !self.rejections.is_multiple_of(INTERVAL) {
+            return None;
+        }
+        if strayed && self.is_at_edge(rhs, step) {
+            return Some(Crawl::AtEdge);
+        }
+        if step.h.abs() > 1e-3 * rhs.context.span || !self.is_pushed_back(rhs, step, step.h) {
+            self.sightings = 0;
+            return None;
+        }
+        if self.sightings == 0 {
+            self.since = step.t;
+        }
+        self.sightings += 1;
+        (self.sightings >= CONFIRMATIONS).then_some(Crawl::Trapped(self.since))
+    }
+
+    fn is_at_edge(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
+        for ((moved, y), slope) in self.moved.iter_mut().zip(&step.y).zip(&step.slope) {
+            *moved = if *slope == 0.0 { *y } else { y + (f64::EPSILON * y).copysign(slope * step.h) };
+        }
+        rhs.probe(step.t, &self.moved, Branches::Frozen, &mut self.ahead);
+        !all_finite(&self.ahead)
+    }
+
+    /// How much f opposes the motion, as a share of it, from a time `reach` behind to as far ahead.
+    fn opposition(&mut self, rhs: &mut Rhs, step: &Step, reach: f64) -> f64 {
+        for (out, reach) in [(&mut self.ahead, reach), (&mut self.behind, -reach)] {
+            (0..step.y.len()).for_each(|i| self.moved[i] = step.y[i] + reach * step.slope[i]);
+            rhs.probe(step.t, &self.moved, Branches::Frozen, out);
+        }
+        let (mut against, mut speed) = (0.0, 0.0);
+        for (i, (y, slope)) in step.y.iter().zip(&step.slope).enumerate() {
+            let scale = rhs.tolerance().at(*y);
+            against += (self.behind[i] - self.ahead[i]) / scale * (slope / scale);
+            speed += (slope / scale) * (slope / scale);
+        }
+        against / speed
+    }
+
+    /// Whether f turns against the motion within a few steps `h`, and by a jump. Where f is smooth, however
+    /// stiff, looking 30 times as far finds 30 times the change; across a jump it finds the same.
+    pub fn is_pushed_back(&mut self, rhs: &mut Rhs, step: &Step, h: f64) -> bool {
+        let near = self.opposition(rhs, step, 4.0 * h);
+        near > 0.05 && (0.7..1.5).contains(&(self.opposition(rhs, step, 120.0 * h) / near))
+    }
+}

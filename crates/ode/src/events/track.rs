@@ -1,0 +1,119 @@
+//! What is remembered about one watched function: a guard, a switch's margin or a divisor.
+
+use crate::{Direction, Guard};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Guard(Guard),
+    Switch,
+    Divisor,
+}
+
+pub struct Track {
+    pub role: Role,
+    /// Its index among those of its role.
+    pub index: usize,
+    /// The side of zero that it is on: 1, −1, or 0 while it is on its level or off.
+    pub side: f64,
+    /// The values that count as on the level. For a switch: the value below which it has crossed, and the
+    /// value above which it has properly entered its branch.
+    pub band: (f64, f64),
+    /// How much rounding can change it, and how much the tolerance can.
+    pub noise: f64,
+    pub play: f64,
+    /// A divisor: the largest magnitude that it has had, up to 1000.
+    pub size: f64,
+    /// Whether it crosses at the point just found.
+    pub fires: bool,
+    /// A guard that sat on its level, and will not fire if it now moves on through.
+    pub may_sink: bool,
+    /// A switch: whether it has entered its present branch, and how many times running it has not.
+    pub entered: bool,
+    pub rebounds: u32,
+    /// A switch: how far past zero it must go, raised while rounding alone is flipping it.
+    pub slack: f64,
+    /// When it has crossed.
+    pub times: Vec<f64>,
+}
+
+impl Track {
+    pub fn new(role: Role, index: usize) -> Self {
+        Track {
+            role,
+            index,
+            side: 0.0,
+            band: (0.0, 0.0),
+            noise: 0.0,
+            play: 0.0,
+            size: 0.0,
+            fires: false,
+            may_sink: false,
+            entered: false,
+            rebounds: 0,
+            slack: 0.0,
+            times: Vec::new(),
+        }
+    }
+
+    pub fn is_guard(&self) -> bool {
+        matches!(self.role, Role::Guard(_))
+    }
+
+    /// The side that a directed guard is on after firing; 0 for anything else.
+    pub fn far_side(&self) -> f64 {
+        match self.role {
+            Role::Guard(Guard { direction: Direction::Rising, .. }) => 1.0,
+            Role::Guard(Guard { direction: Direction::Falling, .. }) => -1.0,
+            _ => 0.0,
+        }
+    }
+
+    /// The value at which it crosses.
+    pub fn level(&self) -> f64 {
+        if self.role == Role::Switch { self.band.0 } else { 0.0 }
+    }
+
+    /// Whether moving on to this value is a crossing: strict on the left, and for a guard inclusive on the right.
+    #[inline]
+    pub fn crosses_to(&self, value: f64) -> bool {
+        match self.role {
+            Role::Guard(_) => self.side != 0.0 && self.side != self.far_side() && self.side * value <= 0.0,
+            Role::Switch => value < self.band.0,
+            Role::Divisor => self.side * value < 0.0,
+        }
+    }
+
+    /// Starts afresh from a value, which is or is not to count as zero.
+    pub fn arm(&mut self, value: f64, on_level: bool) {
+        let value_or_zero = if value.is_nan() { 0.0 } else { value };
+        (self.side, self.may_sink, self.entered) = (0.0, false, false);
+        self.band = match self.role {
+            Role::Switch => (value_or_zero.min(0.0) - self.slack, value_or_zero.max(self.slack) + self.noise),
+            Role::Guard(_) if on_level => {
+                (value_or_zero.min(0.0) - self.noise, value_or_zero.max(0.0) + self.noise)
+            }
+            _ => (0.0, 0.0),
+        };
+        self.move_to(value);
+    }
+
+    /// Moves on to a value without firing. Returns true if a guard has now sunk through its level.
+    #[inline]
+    pub fn move_to(&mut self, value: f64) -> bool {
+        self.size = self.size.max(value.abs()).min(1e3);
+        match self.role {
+            Role::Switch => self.entered |= value > self.band.1,
+            Role::Divisor if value == 0.0 => {}
+            _ if value > self.band.1 => (self.side, self.band) = (1.0, (0.0, 0.0)),
+            _ if value < self.band.0 => (self.side, self.band) = (-1.0, (0.0, 0.0)),
+            _ => self.side = 0.0,
+        }
+        if !self.may_sink {
+            return false;
+        }
+        // A dip within the tolerance is not yet evidence.
+        let sunk = self.far_side() * value > self.play;
+        self.may_sink = !(sunk || value.is_nan() || self.side == -self.far_side());
+        sunk
+    }
+}

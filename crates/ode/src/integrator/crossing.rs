@@ -1,0 +1,172 @@
+//! Keeping a step, and acting on what it runs into: events, switches, divisors and breakpoints.
+
+use super::{Flow, Pace, Run, end};
+use crate::diagnosis::undefined_at;
+use crate::events::{Crossing, Role, zeno};
+use crate::linear::all_finite;
+use crate::rhs::{Branches, Rhs};
+use crate::{Action, Concern, Ending, Event};
+
+/// A switch that sends the solution straight back this many times running is not being crossed.
+const REBOUNDS: u32 = 12;
+
+impl Run {
+    /// Stores the step, up to the crossing if there is one, and makes its end the start of the next.
+    pub(super) fn keep_step(&mut self, rhs: &mut Rhs, crossing: Option<Crossing>) -> Flow {
+        self.heed_sinking(rhs)?;
+        let step = &mut self.step;
+        if let Some(Crossing { t, .. }) = crossing.filter(|crossing| crossing.t != step.end) {
+            let bends = &mut self.scratch[..step.bends.len()];
+            step.piece().cut(t, bends);
+            let mut state = std::mem::take(&mut step.end_slope);
+            step.piece().state_at(t, &mut state);
+            step.end_slope = std::mem::replace(&mut step.result, state);
+            step.bends.copy_from_slice(bends);
+            step.end = t;
+            if !all_finite(&step.result) {
+                return self.overflowed(rhs);
+            }
+        }
+        rhs.context.path.push(step.end, &step.result, &step.bends);
+        rhs.context.stats.steps += 1;
+        rhs.context.past.begin_step(f64::INFINITY);
+        step.t = step.end;
+        std::mem::swap(&mut step.y, &mut step.result);
+
+        let jumps = if crossing.is_some() { self.cross(rhs)? } else { false };
+        if self.step.t == rhs.context.end {
+            return self.arrive(rhs);
+        }
+        let at_breakpoint =
+            matches!(&mut self.pace, Pace::Adaptive(adaptive) if adaptive.breakpoints.is_due(self.step.t));
+        if crossing.is_some() || at_breakpoint {
+            return self.restart(rhs, crossing.as_ref(), jumps);
+        }
+        let step = &mut self.step;
+        // The slope at the end of a step reads the past from the near side of any jump in it.
+        if step.has_end_slope
+            && (rhs.context.past.values.is_empty() || matches!(self.pace, Pace::Adaptive(_)))
+        {
+            std::mem::swap(&mut step.slope, &mut step.end_slope);
+        } else {
+            rhs.slope(step.t, &step.y, &mut step.slope);
+        }
+        Ok(())
+    }
+
+    fn heed_sinking(&mut self, rhs: &Rhs) -> Flow {
+        let Some((guard, t)) = self.watch.sunk.take() else { return Ok(()) };
+        match zeno::lost_in_rounding(rhs.context, &self.watch.tracks[guard].times) {
+            Some(limit) if !self.options.ignore_zeno => {
+                return end(limit, Ending::Zeno { guard: Some(guard) });
+            }
+            _ => self.warn(t, Concern::PastGuard { guard }),
+        }
+        Ok(())
+    }
+
+    /// Acts on the crossing that the run has reached. Returns whether the state or its slope may jump.
+    fn cross(&mut self, rhs: &mut Rhs) -> Flow<bool> {
+        let t = self.step.t;
+        let crossing = self.watch.tracks.iter().filter(|track| track.fires);
+        let first = crossing.clone().next().map(|track| (track.role, track.index));
+        let events = crossing.clone().filter(|track| track.is_guard()).count();
+        let resets =
+            crossing.clone().filter(|track| matches!(track.role, Role::Guard(guard) if guard.resets)).count();
+        let switches = crossing.clone().any(|track| track.role == Role::Switch);
+        // Guards and switches come first, and may well take the zero of a divisor away.
+        if let Some((Role::Divisor, divisor)) = first {
+            return self.undefined_here(rhs, Some(divisor));
+        }
+        self.make_room(rhs.context, resets, events)?;
+        self.fire_guards(rhs)?;
+        for track in self.watch.tracks.iter_mut().filter(|track| track.fires && track.role != Role::Divisor) {
+            if track.role == Role::Switch {
+                (track.rebounds, track.slack) =
+                    if track.entered { (0, 0.0) } else { (track.rebounds + 1, track.slack) };
+            }
+            if self.options.ignore_zeno || track.rebounds > 0 {
+                continue;
+            }
+            track.times.push(t);
+            self.crossings += 1;
+            if let Some(limit) = zeno::accumulation(rhs.context, &track.times) {
+                return end(limit, Ending::Zeno { guard: track.is_guard().then_some(track.index) });
+            }
+        }
+        self.heed_rebounds(rhs)?;
+        Ok(resets > 0 || switches)
+    }
+
+    fn fire_guards(&mut self, rhs: &mut Rhs) -> Flow {
+        let (t, mut stopped) = (self.step.t, None);
+        for index in 0..self.watch.tracks.len() {
+            let (track, step) = (&self.watch.tracks[index], &mut self.step);
+            let (Role::Guard(guard), true) = (track.role, track.fires) else { continue };
+            step.result.copy_from_slice(&step.y);
+            if rhs.ask(t, &step.y, Branches::Live, |system, at| system.fire(index, at, &mut step.result))
+                == Action::Stop
+            {
+                stopped.get_or_insert(index);
+            }
+            rhs.round(&mut step.result);
+            let (before, finite) = (rhs.context.path.len() - 1, all_finite(&step.result));
+            if guard.resets {
+                std::mem::swap(&mut step.y, &mut step.result);
+                if finite {
+                    rhs.context.path.push(t, &step.y, &[]);
+                    self.reset_row = before + 1;
+                }
+            }
+            self.events.push(Event { t, guard: index, before, after: rhs.context.path.len() - 1 });
+            if guard.resets && !finite {
+                return self.undefined_here(rhs, None);
+            }
+        }
+        stopped.map_or(Ok(()), |guard| end(t, Ending::Stopped { guard }))
+    }
+
+    /// A switch that keeps flipping back is a trap if f jumps across it. If not, it is only rounding that
+    /// flips it, and it is given some slack.
+    fn heed_rebounds(&mut self, rhs: &mut Rhs) -> Flow {
+        let step = &mut self.step;
+        for track in self.watch.tracks.iter_mut().filter(|track| track.fires && track.rebounds >= REBOUNDS) {
+            rhs.probe(step.t, &step.y, Branches::Frozen, &mut step.result);
+            rhs.probe(step.t, &step.y, Branches::Live, &mut step.end_slope);
+            let jump = rhs.tolerance().norm(&step.y, &step.y, |i| step.result[i] - step.end_slope[i]);
+            if jump * rhs.context.span > 100.0 && track.slack == 0.0 {
+                return end(step.t, Ending::Chatter { switch: Some(track.index) });
+            }
+            track.slack = 16.0 * track.slack.max(track.noise).max(1e-30);
+        }
+        Ok(())
+    }
+
+    pub(super) fn undefined_here<T>(&mut self, rhs: &mut Rhs, divisor: Option<usize>) -> Flow<T> {
+        let ending = undefined_at(rhs, self.step.t, &self.step.y, divisor);
+        end(self.step.t, ending.unwrap_or(Ending::Stalled { newton: false }))
+    }
+
+    /// Starts the method afresh from the present state, at which the solution or its slope `jumps` or not.
+    pub(super) fn restart(&mut self, rhs: &mut Rhs, crossing: Option<&Crossing>, jumps: bool) -> Flow {
+        let step = &mut self.step;
+        self.stepper.restart();
+        rhs.freeze(step.t, &step.y);
+        rhs.slope(step.t, &step.y, &mut step.slope);
+        if !all_finite(&step.slope) {
+            return self.undefined_here(rhs, None);
+        }
+        if let Pace::Adaptive(adaptive) = &mut self.pace {
+            adaptive.breakpoints.pass(step.t);
+            if jumps {
+                adaptive.breakpoints.add_jump(step.t, 0);
+            }
+            // Radau's first step has no earlier one to check its interpolant against, so it must be short.
+            if jumps || step.method.is_implicit() {
+                adaptive.controller.restart();
+            }
+        }
+        self.watch.arm(rhs, step, crossing);
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+//! Attempting a step, and accepting or rejecting it.
+
+use super::{Flow, Pace, Run, end};
+use crate::diagnosis::trap::Crawl;
+use crate::diagnosis::uniqueness::steep_unknown;
+use crate::linear::all_finite;
+use crate::methods::NewtonFailed;
+use crate::rhs::Rhs;
+use crate::{Concern, Ending, Limit, Method};
+
+/// The most passes over a step that reads its own interior through a short delay.
+const MAX_PASSES: u32 = 10;
+
+/// Why an attempt is no good.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fault {
+    /// Its error is this many tolerances.
+    Inaccurate(f64),
+    NotFinite,
+    /// An iteration did not converge.
+    Unsolved,
+}
+
+impl Run {
+    /// Does one attempt's worth of work.
+    pub(super) fn attempt(&mut self, rhs: &mut Rhs) -> Flow {
+        if self.review.is_some() {
+            return self.continue_review(rhs);
+        }
+        if !std::mem::replace(&mut self.started, true) {
+            self.restart(rhs, None, true)?;
+            if let Some(unknown) = steep_unknown(rhs, self.step.t, &self.step.y) {
+                self.warn(self.step.t, Concern::NotUnique { unknown });
+            }
+        }
+        if rhs.context.stats.steps >= self.options.max_steps {
+            return end(self.step.t, Ending::Limit(Limit::Steps(self.options.max_steps)));
+        }
+        self.make_room(rhs.context, 1, 0)?;
+        match self.pace {
+            Pace::Fixed(_) => self.attempt_fixed(rhs),
+            Pace::Adaptive(_) => self.attempt_adaptive(rhs),
+        }
+    }
+
+    fn attempt_fixed(&mut self, rhs: &mut Rhs) -> Flow {
+        if let Pace::Fixed(fixed) = &mut self.pace {
+            if !fixed.mesh.propose(rhs.context, &mut self.step) {
+                return end(self.step.t, Ending::Stalled { newton: false });
+            }
+            if let Some(stability) = &mut fixed.stability {
+                stability.before_step(rhs, &self.step);
+            }
+        }
+        let fault = self.try_step(rhs, false).err();
+        rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
+        if let Some(fault) = fault {
+            return self.begin_review(rhs, fault);
+        }
+        self.stepper.accept(&self.step);
+        let crossing = self.watch.scan(rhs, &self.step.piece(), true, false);
+        self.keep_step(rhs, crossing)
+    }
+
+    fn attempt_adaptive(&mut self, rhs: &mut Rhs) -> Flow {
+        let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
+        let stop = adaptive.breakpoints.next().map_or(rhs.context.end, |next| next.min(rhs.context.end));
+        if !adaptive.controller.propose(rhs, &mut self.step, stop) {
+            return self.collapse(rhs);
+        }
+        let fault = self.try_step(rhs, true).err();
+        rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
+        let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
+        if let Some(fault) = fault {
+            rhs.context.stats.rejected += 1;
+            adaptive
+                .controller
+                .reject(&self.step, if let Fault::Inaccurate(error) = fault { Some(error) } else { None });
+            return match adaptive.trap.after_rejection(rhs, &self.step, fault == Fault::NotFinite) {
+                Some(Crawl::Trapped(since)) => end(since, Ending::Chatter { switch: None }),
+                Some(Crawl::AtEdge) => self.collapse(rhs),
+                None => Ok(()),
+            };
+        }
+        adaptive.leaps = 0;
+        adaptive.controller.accept(&self.step);
+        self.stepper.accept(&self.step);
+        self.weigh_stiffness(rhs);
+        let crossing = self.watch.scan(rhs, &self.step.piece(), self.step.end == rhs.context.end, true);
+        self.keep_step(rhs, crossing)
+    }
+
+    /// One pass of the method over the step, with its interpolant if the step is any good.
+    fn pass(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
+        let step = &mut self.step;
+        (step.has_end_slope, step.error_norm) = (false, None);
+        self.stepper.attempt(rhs, step).map_err(|NewtonFailed| Fault::Unsolved)?;
+        if !all_finite(&step.result) || adapts && step.error_norm.is_some_and(f64::is_nan) {
+            return Err(Fault::NotFinite);
+        }
+        // While the past that the step reads is still a guess, so is its error.
+        if !rhs.context.past.overlapped {
+            self.judge(adapts)?;
+        }
+        let step = &mut self.step;
+        self.stepper.interpolate(rhs, step);
+        if !all_finite(&step.bends) || step.has_end_slope && !all_finite(&step.end_slope) {
+            if adapts {
+                return Err(Fault::NotFinite);
+            }
+            step.bends.fill(0.0);
+        }
+        Ok(())
+    }
+
+    fn judge(&self, adapts: bool) -> Result<(), Fault> {
+        self.step
+            .error_norm
+            .filter(|&error| adapts && error > 1.0)
+            .map_or(Ok(()), |error| Err(Fault::Inaccurate(error)))
+    }
+
+    /// Attempts the step. If a delay is shorter than it, the attempt is repeated on its own interpolant
+    /// until the two agree.
+    fn try_step(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
+        rhs.context.past.begin_step(self.step.time(0.5));
+        let mut last_change = f64::INFINITY;
+        for _ in 0..MAX_PASSES {
+            self.pass(rhs, adapts)?;
+            let (step, tolerance, past) = (&self.step, rhs.tolerance(), &mut rhs.context.past);
+            let change = past
+                .guessed_result()
+                .map(|guess| tolerance.norm(&step.y, &step.result, |i| step.result[i] - guess[i]));
+            past.guess(step);
+            if !past.overlapped || change.is_some_and(|change| change <= 0.05) {
+                return self.judge(adapts);
+            } else if change.is_some_and(|change| change >= std::mem::replace(&mut last_change, change)) {
+                return Err(Fault::Unsolved);
+            }
+        }
+        // A fixed step that is still converging is as good as it will get.
+        if adapts { Err(Fault::Unsolved) } else { Ok(()) }
+    }
+
+    /// Warns of stiffness or, for `auto`, changes method.
+    fn weigh_stiffness(&mut self, rhs: &mut Rhs) {
+        let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &self.step) else { return };
+        let (is_auto, is_implicit) = (self.options.method == Method::AUTO, step.method.is_implicit());
+        if is_implicit && !is_auto {
+            return;
+        }
+        // No method could step further, so stability holds nothing back.
+        let unhindered = !is_implicit && adaptive.controller.is_near_longest(step.h);
+        let rate = if unhindered { Some(0.0) } else { self.stepper.fastest_rate(rhs, step) };
+        let Some(rate) = rate else { return };
+        adaptive.stiffness.note(rate * step.h.abs(), is_implicit);
+        if is_auto && step.y.len() <= crate::MAX_IMPLICIT_UNKNOWNS {
+            if adaptive.stiffness.take_switch() {
+                let other = adaptive
+                    .resting
+                    .take()
+                    .or_else(|| Method::RADAU5.stepper(rhs.system, step.y.len(), true).ok());
+                adaptive.resting = other.map(|other| std::mem::replace(&mut self.stepper, other));
+                self.stepper.restart();
+            }
+        } else if adaptive.stiffness.merits_warning() {
+            self.warn(step.t, Concern::Stiff { method: step.method, step: step.h.abs() });
+        }
+    }
+}

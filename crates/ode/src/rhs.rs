@@ -1,0 +1,205 @@
+//! The system as methods see it: delayed values filled in, branches frozen, evaluations counted.
+
+use crate::linear::all_finite;
+use crate::past::Past;
+use crate::path::Path;
+use crate::{Observer, Options, Point, Stats, System};
+
+/// How much error is allowed.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub relative: f64,
+    pub absolute: f64,
+}
+
+impl Tolerance {
+    /// Rounding makes a tighter relative tolerance meaningless.
+    const TIGHTEST: f64 = 1e-14;
+
+    /// The error allowed in a value of this size.
+    #[inline]
+    pub fn at(self, y: f64) -> f64 {
+        self.absolute + self.relative * y.abs()
+    }
+
+    /// The root mean square of a vector, in tolerances, over a step from `from` to `to`.
+    #[inline]
+    pub fn norm(self, from: &[f64], to: &[f64], entry: impl Fn(usize) -> f64) -> f64 {
+        let mut squares = 0.0;
+        for (i, (from, to)) in from.iter().zip(to).enumerate() {
+            let scaled = entry(i) / self.at(if from.abs() > to.abs() { *from } else { *to });
+            squares += scaled * scaled;
+        }
+        libm::sqrt(squares / from.len() as f64)
+    }
+}
+
+/// The part of a run that evaluating the system needs.
+pub struct Context {
+    pub path: Path,
+    pub past: Past,
+    pub stats: Stats,
+    /// Empty in a run that leaves branches live.
+    pub branches: Vec<f64>,
+    pub start: f64,
+    pub end: f64,
+    /// 1 forward, −1 backward.
+    pub direction: f64,
+    /// The length of the whole span.
+    pub span: f64,
+    tolerance: Tolerance,
+    single_precision: bool,
+    /// Three vectors for differencing.
+    scratch: Vec<f64>,
+}
+
+impl Context {
+    pub fn new(
+        system: &dyn System,
+        (start, end): (f64, f64),
+        y: &[f64],
+        options: &Options,
+        adapts: bool,
+    ) -> Self {
+        let direction = if end < start { -1.0 } else { 1.0 };
+        let length = (end - start).abs();
+        Context {
+            path: Path::new(start, y, options.method.bends(), direction),
+            past: Past::new(system.delays(), y.len(), options.method.bends()),
+            stats: Stats::default(),
+            branches: vec![0.0; if adapts { system.switches() } else { 0 }],
+            start,
+            end,
+            direction,
+            span: options
+                .whole_span
+                .filter(|whole| whole.is_finite())
+                .map_or(length, |whole| whole.abs().max(length)),
+            tolerance: Tolerance {
+                relative: options.rtol.max(Tolerance::TIGHTEST),
+                absolute: options.atol.max(f64::MIN_POSITIVE),
+            },
+            single_precision: options.single_precision,
+            scratch: vec![0.0; 3 * y.len()],
+        }
+    }
+
+    /// The shortest step that means anything at this time.
+    #[inline]
+    pub fn shortest_step(&self, t: f64) -> f64 {
+        (4.0 * f64::EPSILON * t.abs().max(self.start.abs())).max(1e-60 * self.span).max(1e-290)
+    }
+}
+
+pub fn round_to_single(values: &mut [f64]) {
+    values.iter_mut().for_each(|x| *x = f64::from(*x as f32));
+}
+
+/// Whether branches are those frozen for the step, or decided on the spot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Branches {
+    Frozen,
+    Live,
+}
+
+pub struct Rhs<'a> {
+    pub system: &'a mut dyn System,
+    pub context: &'a mut Context,
+    pub observer: &'a mut dyn Observer,
+}
+
+impl Rhs<'_> {
+    #[inline]
+    pub fn tolerance(&self) -> Tolerance {
+        self.context.tolerance
+    }
+
+    /// Rounds to the precision of the run.
+    #[inline]
+    pub fn round(&self, values: &mut [f64]) {
+        if self.context.single_precision {
+            round_to_single(values);
+        }
+    }
+
+    /// Asks something of the system at a point.
+    #[inline]
+    pub fn ask<R>(
+        &mut self,
+        t: f64,
+        y: &[f64],
+        branches: Branches,
+        question: impl FnOnce(&mut dyn System, &Point) -> R,
+    ) -> R {
+        let context = &mut *self.context;
+        if !context.past.values.is_empty() {
+            context.past.look_up(self.system, &context.path, t, y);
+        }
+        let branches =
+            (branches == Branches::Frozen && !context.branches.is_empty()).then_some(&context.branches[..]);
+        question(self.system, &Point { t, y, delayed: &context.past.values, branches })
+    }
+
+    /// Evaluates f for a method.
+    #[inline]
+    pub fn slope(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
+        self.context.stats.evaluations += 1;
+        self.probe(t, y, Branches::Frozen, out);
+        self.round(out);
+    }
+
+    /// Evaluates f without counting it, to check on the run.
+    #[inline]
+    pub fn probe(&mut self, t: f64, y: &[f64], branches: Branches, out: &mut [f64]) {
+        self.ask(t, y, branches, |system, at| {
+            system.slope(at, out);
+            // A frozen branch may have no value beyond its switch, as in sqrt(abs(y)).
+            if at.branches.is_some() && !all_finite(out) {
+                system.slope(&Point { branches: None, ..*at }, out);
+            }
+        });
+    }
+
+    /// Freezes the branches that hold at a point.
+    pub fn freeze(&mut self, t: f64, y: &[f64]) {
+        if !self.context.branches.is_empty() {
+            let mut branches = std::mem::take(&mut self.context.branches);
+            self.ask(t, y, Branches::Live, |system, at| system.choose_branches(at, &mut branches));
+            self.context.branches = branches;
+        }
+    }
+
+    /// Forms ∂f/∂y for a method.
+    pub fn counted_jacobian(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
+        self.context.stats.jacobians += 1;
+        self.context.stats.evaluations += self.jacobian(t, y, out);
+    }
+
+    /// Forms ∂f/∂y, by differences if the system gives no finite one. Returns the evaluations of f used.
+    pub fn jacobian(&mut self, t: f64, y: &[f64], out: &mut [f64]) -> u64 {
+        // A delay of zero reads the present state, which the system's own Jacobian holds fixed.
+        let exact = !self.context.past.reads_present();
+        if exact && self.ask(t, y, Branches::Frozen, |system, at| system.jacobian(at, out)) && all_finite(out)
+        {
+            return 0;
+        }
+        let n = y.len();
+        let mut scratch = std::mem::take(&mut self.context.scratch);
+        let (moved, slopes) = scratch.split_at_mut(n);
+        let (here, there) = slopes.split_at_mut(n);
+        self.probe(t, y, Branches::Frozen, here);
+        moved.copy_from_slice(y);
+        let floor = (self.tolerance().absolute / self.tolerance().relative).clamp(1e-100, 1.0);
+        for j in 0..n {
+            moved[j] += 1.5e-8 * y[j].abs().max(floor).copysign(y[j]);
+            self.probe(t, moved, Branches::Frozen, there);
+            for i in 0..n {
+                let quotient = (there[i] - here[i]) / (moved[j] - y[j]);
+                out[i * n + j] = if quotient.is_finite() { quotient } else { 0.0 };
+            }
+            moved[j] = y[j];
+        }
+        self.context.scratch = scratch;
+        n as u64 + 1
+    }
+}
