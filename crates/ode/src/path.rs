@@ -56,6 +56,20 @@ impl Piece<'_> {
         }
     }
 
+    /// Writes the curve's derivative with respect to time.
+    pub fn rate_at(&self, t: f64, out: &mut [f64]) {
+        let (n, theta) = (self.y0.len(), self.fraction(t));
+        for (i, out) in out.iter_mut().enumerate() {
+            let (mut bend, mut turn) = (0.0, 0.0);
+            for k in (0..self.bends.len() / n).rev() {
+                let (factor, sign) = if k % 2 == 0 { (theta, 1.0) } else { (1.0 - theta, -1.0) };
+                (bend, turn) = (self.bends[k * n + i] + bend * factor, turn * factor + bend * sign);
+            }
+            let rise = self.y1[i] - self.y0[i];
+            *out = (rise + (1.0 - 2.0 * theta) * bend + theta * (1.0 - theta) * turn) / (self.t1 - self.t0);
+        }
+    }
+
     /// Writes the bends of the same polynomial over the shorter step that ends at `t`.
     pub fn cut(&self, t: f64, out: &mut [f64]) {
         let (n, part) = (self.y0.len(), self.fraction(t));

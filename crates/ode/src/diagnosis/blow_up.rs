@@ -102,7 +102,7 @@ pub fn pole_beyond_overflow(path: &Path) -> Option<f64> {
     let log_size = |row: usize| libm::log(largest(path.state(row)));
     let mut row = path.len() - 1;
     let top = log_size(row);
-    let spacing = (top - log_size(0).max(0.0)) / 12.0;
+    let spacing = (top - log_size(0).max(0.0)) / 48.0;
     let mut times = [path.time(row); 5];
     for (k, time) in times.iter_mut().rev().enumerate().skip(1) {
         let level = top - spacing * k as f64;

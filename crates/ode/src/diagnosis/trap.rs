@@ -4,10 +4,14 @@ use crate::linear::all_finite;
 use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
 
-/// The run is examined once in this many rejections.
-const INTERVAL: u32 = 8;
+/// The run is examined once in this many attempts, a rejection counting as several.
+const INTERVAL: u32 = 64;
+const REJECTION: u32 = 8;
 /// A pass close by can look like a trap once, but not this many times running.
 const CONFIRMATIONS: u32 = 4;
+
+/// A step across a jump moves the state by fewer tolerances than this.
+const CRAWL: f64 = 1e4;
 
 pub enum Crawl {
     /// The solution is held, since this time, at a point where f jumps.
@@ -17,9 +21,11 @@ pub enum Crawl {
 }
 
 pub struct TrapWatch {
-    rejections: u32,
+    attempts: u32,
     sightings: u32,
+    /// The time and step of the first sighting.
     since: f64,
+    first_step: f64,
     moved: Vec<f64>,
     ahead: Vec<f64>,
     behind: Vec<f64>,
@@ -28,30 +34,42 @@ pub struct TrapWatch {
 impl TrapWatch {
     pub fn new(n: usize) -> Self {
         TrapWatch {
-            rejections: 0,
+            attempts: 0,
             sightings: 0,
             since: 0.0,
+            first_step: 0.0,
             moved: vec![0.0; n],
             ahead: vec![0.0; n],
             behind: vec![0.0; n],
         }
     }
 
-    /// Called after each rejection; `strayed` says that the attempt met a value that is not finite.
-    pub fn after_rejection(&mut self, rhs: &mut Rhs, step: &Step, strayed: bool) -> Option<Crawl> {
-        self.rejections += 1;
-        if !self.rejections.is_multiple_of(INTERVAL) {
+    /// Called after each attempt; `strayed` says that the attempt failed outright.
+    pub fn after_attempt(
+        &mut self,
+        rhs: &mut Rhs,
+        step: &Step,
+        rejected: bool,
+        strayed: bool,
+    ) -> Option<Crawl> {
+        self.attempts += if rejected { REJECTION } else { 1 };
+        // Waiting for a rejection when one is near keeps a steady rhythm from hiding the edge.
+        if self.attempts < if rejected { INTERVAL - REJECTION } else { INTERVAL } {
             return None;
         }
+        self.attempts = 0;
         if strayed && self.is_at_edge(rhs, step) {
             return Some(Crawl::AtEdge);
         }
-        if step.h.abs() > 1e-3 * rhs.context.span || !self.is_pushed_back(rhs, step, step.h) {
+        let stride = rhs.tolerance().norm(&step.y, &step.y, |i| step.h * step.slope[i]);
+        if step.h.abs() > 1e-3 * rhs.context.span || stride > CRAWL || !self.is_pushed_back(rhs, step, step.h)
+        {
             self.sightings = 0;
             return None;
         }
-        if self.sightings == 0 {
-            self.since = step.t;
+        // Steps that are still shrinking are only approaching the point.
+        if self.sightings == 0 || step.h.abs() < 0.03 * self.first_step {
+            (self.sightings, self.since, self.first_step) = (0, step.t, step.h.abs());
         }
         self.sightings += 1;
         (self.sightings >= CONFIRMATIONS).then_some(Crawl::Trapped(self.since))

@@ -43,7 +43,8 @@ impl Illinois {
         let margin = (0.75 * self.tolerance / width).min(0.5);
         let t =
             self.before.0 + length * if share.is_nan() { 0.5 } else { share.max(margin).min(1.0 - margin) };
-        [t, self.before.0 + 0.5 * length].into_iter().find(|&t| t != self.before.0 && t != self.after.0)
+        let inside = |t: &f64| self.before.0.min(self.after.0) < *t && *t < self.before.0.max(self.after.0);
+        [t, self.before.0 + 0.5 * length].into_iter().find(inside)
     }
 
     pub fn update(&mut self, trial: (f64, f64), crossed: bool) {

@@ -109,7 +109,8 @@ impl Watch {
                 least = least.max(left / 64.0);
             }
             let width = self.window.max(least);
-            let to = if width >= left { piece.t1 } else { from + direction * width };
+            let to = from + direction * width;
+            let to = if width >= left || (piece.t1 - to) * direction < 0.0 { piece.t1 } else { to };
             let times =
                 FRACTIONS.map(|fraction| if fraction == 1.0 { to } else { from + fraction * (to - from) });
             for (t, values) in times.iter().zip(&mut self.samples) {
@@ -211,13 +212,7 @@ impl Watch {
             track.fires |= track.is_guard() && track.crosses_to(value);
         }
         self.move_on(t);
-        let moment = (1e-6 * step.abs()).max(tie).copysign(step);
-        piece.state_at(t, &mut self.arrival);
-        piece.state_at(t - moment, &mut self.state);
-        self.arrival
-            .iter_mut()
-            .zip(&self.state)
-            .for_each(|(rate, earlier)| *rate = (*rate - earlier) / moment);
+        piece.rate_at(t, &mut self.arrival);
         Crossing { t, blur: bracket.max(tie), step }
     }
 }

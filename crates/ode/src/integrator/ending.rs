@@ -44,7 +44,9 @@ impl Run {
     /// An adaptive step has shrunk to nothing.
     pub(super) fn collapse(&mut self, rhs: &mut Rhs) -> Flow {
         let (t, shortest) = (self.step.t, rhs.context.shortest_step(self.step.t));
-        let pole = divergence(rhs, 256.0 * shortest);
+        // Rounding in t stops a tight tolerance further from the pole.
+        let pole =
+            [256.0, 16384.0, 1048576.0].into_iter().find_map(|steps| divergence(rhs, steps * shortest));
         let blow_up = |unknown: usize| end(t, Ending::BlowUp { unknown });
         if let Some(pole) = pole.as_ref().filter(|pole| pole.is_power) {
             return blow_up(pole.unknown);
@@ -116,8 +118,12 @@ impl Run {
             let range = Ending::Limit(Limit::Range(largest_unknown(&rhs.context.path)));
             return stability.and_then(|stability| stability.explanation()).map_or(range, Ending::Unstable);
         }
+        // Where a diverging iteration has flown off to says nothing about the equation.
+        let nearby = |y: &[f64]| {
+            largest(y) <= if fault == Fault::Unsolved { 1e6 * (1.0 + largest(&step.y)) } else { f64::MAX }
+        };
         let undefined =
-            culprit.filter(|(_, y, _)| all_finite(y)).and_then(|(t, y, _)| undefined_at(rhs, t, y, None));
+            culprit.filter(|(_, y, _)| nearby(y)).and_then(|(t, y, _)| undefined_at(rhs, t, y, None));
         undefined.unwrap_or(Ending::Stalled { newton: self.options.method.is_implicit() })
     }
 

@@ -71,16 +71,21 @@ impl Run {
         let fault = self.try_step(rhs, true).err();
         rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
-        if let Some(fault) = fault {
-            rhs.context.stats.rejected += 1;
-            adaptive
-                .controller
-                .reject(&self.step, if let Fault::Inaccurate(error) = fault { Some(error) } else { None });
-            return match adaptive.trap.after_rejection(rhs, &self.step, fault == Fault::NotFinite) {
-                Some(Crawl::Trapped(since)) => end(since, Ending::Chatter { switch: None }),
-                Some(Crawl::AtEdge) => self.collapse(rhs),
-                None => Ok(()),
-            };
+        let error = if let Some(Fault::Inaccurate(error)) = fault { Some(error) } else { None };
+        rhs.context.stats.rejected += u64::from(fault.is_some());
+        match adaptive.trap.after_attempt(
+            rhs,
+            &self.step,
+            fault.is_some(),
+            fault.is_some() && error.is_none(),
+        ) {
+            Some(Crawl::Trapped(since)) => return end(since, Ending::Chatter { switch: None }),
+            Some(Crawl::AtEdge) => return self.collapse(rhs),
+            None if fault.is_some() => {
+                adaptive.controller.reject(&self.step, error);
+                return Ok(());
+            }
+            None => {}
         }
         adaptive.leaps = 0;
         adaptive.controller.accept(&self.step);

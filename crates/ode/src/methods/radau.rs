@@ -35,7 +35,7 @@ fn node_polynomial(theta: f64) -> f64 {
 
 /// An adaptive run gives up early and halves the step; a fixed one has nothing else to try.
 const ADAPTIVE_ITERATIONS: u32 = 7;
-const FIXED_ITERATIONS: u32 = 60;
+const FIXED_ITERATIONS: u32 = 100;
 
 pub struct Radau {
     adapts: bool,
@@ -106,8 +106,8 @@ impl Radau {
 
     fn place_stages(&self, step: &mut Step) {
         let n = step.y.len();
-        for (k, z) in self.z.iter().enumerate() {
-            step.stage_states[k] = step.y[k % n] + z;
+        for (stage, z) in step.stage_states.chunks_mut(n).zip(self.z.chunks(n)) {
+            (0..n).for_each(|i| stage[i] = step.y[i] + z[i]);
         }
         step.result.copy_from_slice(&step.stage_states[2 * n..3 * n]);
     }
@@ -115,7 +115,6 @@ impl Radau {
     /// Improves Z once, and returns the size of the correction in tolerances.
     fn iterate(&mut self, rhs: &mut Rhs, step: &mut Step, iteration: u32) -> f64 {
         let n = step.y.len();
-        self.place_stages(step);
         for (k, node) in NODES.into_iter().enumerate() {
             let slot = step.slot(k);
             step.stage_times[k] = step.time(node);
@@ -131,16 +130,15 @@ impl Radau {
         }
         self.real_lu.solve(&mut self.real);
         self.complex_lu.solve(&mut self.complex);
-        let (mut squares, mut correction) = (0.0, 0.0_f64);
-        for (k, row) in TO_STAGES.iter().enumerate() {
-            let change =
-                |i: usize| row[0] * self.real[i] + row[1] * self.complex[i].re + row[2] * self.complex[i].im;
-            for i in 0..n {
-                self.z[k * n + i] += change(i);
-                correction = correction.max(change(i).abs());
+        let change = |row: &[f64; 3], i: usize| {
+            row[0] * self.real[i] + row[1] * self.complex[i].re + row[2] * self.complex[i].im
+        };
+        let mut correction = 0.0_f64;
+        for (z, row) in self.z.chunks_mut(n).zip(&TO_STAGES) {
+            for (i, z) in z.iter_mut().enumerate() {
+                *z += change(row, i);
+                correction = correction.max(change(row, i).abs());
             }
-            let norm = rhs.tolerance().norm(&step.y, &step.result, change);
-            squares += norm * norm;
         }
         rhs.observer.newton(&NewtonIterate {
             t: step.t,
@@ -150,43 +148,40 @@ impl Radau {
             residual,
             correction,
         });
+        self.place_stages(step);
+        let norms =
+            TO_STAGES.iter().map(|row| rhs.tolerance().norm(&step.y, &step.result, |i| change(row, i)));
+        let squares: f64 = norms.map(|norm| norm * norm).sum();
         libm::sqrt(squares / 3.0)
     }
 
-    fn newton(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
+    /// Solves for Z with the Jacobian in hand or, as a fixed step's `last_resort`, a new one at every iterate.
+    fn newton(&mut self, rhs: &mut Rhs, step: &mut Step, last_resort: bool) -> Result<(), NewtonFailed> {
         let rtol = rhs.tolerance().relative;
         let rounding = 10.0 * f64::EPSILON / rtol;
-        let (limit, target) = match self.adapts {
-            true => (ADAPTIVE_ITERATIONS, libm::sqrt(rtol).min(0.03).max(rounding)),
-            false => (FIXED_ITERATIONS, 10.0 * rounding),
-        };
+        let target = if self.adapts { libm::sqrt(rtol).min(0.03).max(rounding) } else { 10.0 * rounding };
+        let limit = if self.adapts { ADAPTIVE_ITERATIONS } else { FIXED_ITERATIONS };
         self.guess(step);
+        self.place_stages(step);
         let mut last = f64::NAN;
         for iteration in 0..limit {
             self.factor(step.h);
             let norm = self.iterate(rhs, step, iteration);
-            if !norm.is_finite() {
-                break;
-            }
             // NaN on the first pass: one correction says nothing of convergence.
-            let rate = norm / last;
+            let rate = norm / std::mem::replace(&mut last, norm);
             let left = norm * rate / (1.0 - rate);
-            if norm == 0.0 || iteration > 0 && norm <= rounding || rate < 1.0 && left <= target {
+            let stagnant = iteration > 0 && norm <= rounding || last_resort && rate >= 1.0 && norm <= 1e-3;
+            if norm == 0.0 || stagnant || rate < 1.0 && left <= target {
                 self.slow = iteration > 1 && rate > 1e-3;
-                self.place_stages(step);
                 return Ok(());
             }
             let hopeless = rate >= 1.0 || left * libm::pow(rate, f64::from(limit - 1 - iteration)) > target;
-            if self.adapts && hopeless {
+            if !norm.is_finite() || hopeless && !last_resort {
                 break;
-            } else if !self.adapts && rate > 0.25 {
-                if norm <= 1e-3 && rate > 0.9 {
-                    self.place_stages(step);
-                    return Ok(());
-                }
-                self.form_jacobian(rhs, step.end, &step.result);
+            } else if last_resort {
+                let middle = step.slot(1);
+                self.form_jacobian(rhs, step.stage_times[1], &step.stage_states[middle]);
             }
-            last = norm;
         }
         Err(NewtonFailed)
     }
@@ -231,12 +226,15 @@ impl Stepper for Radau {
         if self.stale {
             self.form_jacobian(rhs, step.t, &step.y);
         }
-        while self.newton(rhs, step).is_err() {
-            if self.fresh {
-                return Err(NewtonFailed);
-            }
+        let mut solved = self.newton(rhs, step, false);
+        if solved.is_err() && !self.fresh {
             self.form_jacobian(rhs, step.t, &step.y);
+            solved = self.newton(rhs, step, false);
         }
+        if solved.is_err() && !self.adapts {
+            solved = self.newton(rhs, step, true);
+        }
+        solved?;
         self.set_bends(step);
         let mut norm = self.estimate_error(rhs, step, |step| &step.slope);
         if norm > 1.0 && retrying && self.adapts && self.previous_step.is_some() {
