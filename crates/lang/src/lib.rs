@@ -1,1 +1,32 @@
-//! The equation language: text to a checked model.
+//! The equation language: text to a checked model, and a model to a solution.
+//!
+//! Text passes through `syntax` (tokens, names, statements) and `build` (families and functions expanded,
+//! equations solved for their derivatives) into a `graph` of shared subexpressions. Register programs
+//! made from the graph do the arithmetic for `run`, and `print` shows how the text was read.
+//!
+//! ```
+//! let model = lang::compile("y' = t - y; y(0) = 1; t in 0..2").unwrap();
+//! let solved = lang::Run::new(&model, &lang::Settings::default()).unwrap().complete();
+//! let y = solved.value_at(&model.formula("y").unwrap(), 2.0).unwrap();
+//! assert!((y - 1.270670566).abs() < 1e-8);
+//! ```
+
+mod build;
+mod diagnostic;
+mod exact;
+mod formula;
+mod graph;
+pub mod limits;
+mod model;
+mod print;
+pub mod report;
+mod run;
+mod start;
+mod syntax;
+
+pub use diagnostic::{Diagnostic, Fix};
+pub use formula::Formula;
+pub use model::{Model, Parameter, compile, compile_with};
+pub use print::{EchoKind, EchoLine, name_mathml};
+pub use report::Request;
+pub use run::{Event, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind};

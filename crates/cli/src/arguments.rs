@@ -1,0 +1,156 @@
+//! Flags and help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use lang::{Request, Settings};
+
+/// Solves differential equations typed as they stand in a textbook.
+#[derive(Parser)]
+#[command(name = "slopewise", version, after_help = closing_help())]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve the model in a file
+    #[command(after_help = closing_help())]
+    Solve(Solve),
+}
+
+#[derive(Args)]
+#[command(args_override_self = true)]
+pub struct Solve {
+    /// The model, or - for standard input
+    pub file: PathBuf,
+    /// One of the methods below [default: auto]
+    #[arg(long, value_name = "M")]
+    method: Option<String>,
+    /// A fixed step [default for fixed-step methods: 1/100 of the span]
+    #[arg(long, value_name = "H", value_parser = number, allow_hyphen_values = true)]
+    step: Option<f64>,
+    /// Relative tolerance [default: 1e-8]
+    #[arg(long, value_name = "R", value_parser = number, allow_hyphen_values = true)]
+    rtol: Option<f64>,
+    /// Absolute tolerance [default: 1e-10]
+    #[arg(long, value_name = "A", value_parser = number, allow_hyphen_values = true)]
+    atol: Option<f64>,
+    /// The most steps to take [default: 10 million]
+    #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
+    max_steps: Option<u64>,
+    /// Report these times, in place of every step
+    #[arg(long, value_name = "T1,T2,…", value_parser = number, value_delimiter = ',', allow_hyphen_values = true)]
+    at: Option<Vec<f64>>,
+    /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, f64)>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+    /// The seed of random() in a difference equation [default: 0]
+    #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Round to 32 bits, with a fixed-step explicit method
+    #[arg(long)]
+    single_precision: bool,
+    /// How closely in time events are located [default: to the last bits]
+    #[arg(long, value_name = "DT", value_parser = number, allow_hyphen_values = true)]
+    event_tolerance: Option<f64>,
+    /// Keep going when events accumulate
+    #[arg(long)]
+    ignore_zeno: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+pub enum Refusal {
+    /// Also `--help` and `--version`.
+    Usage(clap::Error),
+    /// A caller who asked for JSON gets bad flags reported in JSON too.
+    Json(String),
+}
+
+pub fn parse() -> Result<Solve, Refusal> {
+    let words: Vec<_> = std::env::args_os().collect();
+    let wants_json = words.iter().any(|word| word == "--format=json")
+        || words.windows(2).any(|pair| pair == ["--format", "json"]);
+    match Arguments::try_parse_from(words) {
+        Ok(Arguments { command: Command::Solve(solve) }) => Ok(solve),
+        Err(error) if wants_json && error.use_stderr() => {
+            let text = error.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            Err(Refusal::Json(cause.split_whitespace().collect::<Vec<_>>().join(" ")))
+        }
+        Err(error) => Err(Refusal::Usage(error)),
+    }
+}
+
+impl Solve {
+    pub fn request(&self) -> Request {
+        let Solve {
+            step, rtol, atol, max_steps, seed, single_precision, event_tolerance, ignore_zeno, ..
+        } = *self;
+        let method = self.method.clone();
+        let settings = Settings {
+            method,
+            step,
+            rtol,
+            atol,
+            max_steps,
+            seed,
+            single_precision,
+            event_tolerance,
+            ignore_zeno,
+        };
+        Request { settings, at: self.at.clone(), set: self.set.iter().cloned().collect() }
+    }
+}
+
+/// A decimal or a fraction such as 1/480.
+fn number(text: &str) -> Result<f64, String> {
+    let decimal = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
+    let value = match text.split_once('/') {
+        Some((above, below)) => decimal(above).zip(decimal(below)).map(|(above, below)| above / below),
+        None => decimal(text),
+    };
+    value
+        .filter(|value| value.is_finite())
+        .ok_or_else(|| "a finite number is needed, such as 0.5, 1e-3 or 1/3".into())
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    let whole =
+        || number(text).ok().filter(|value| *value >= 0.0 && value.fract() == 0.0).map(|value| value as u64);
+    text.parse().ok().or_else(whole).ok_or_else(|| "a whole number that is not negative is needed".into())
+}
+
+fn assignment(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("a name and a value are needed, as in k=2")?;
+    Ok((name.trim().into(), number(value)?))
+}
+
+fn closing_help() -> String {
+    let describe = |method: ode::Method| {
+        if method == ode::Method::default() {
+            return format!(
+                "  {:<16}Adaptive; explicit until it detects stiffness, then implicit\n",
+                method.name()
+            );
+        }
+        let stepping = if method.is_adaptive() { "adaptive" } else { "fixed step" };
+        let kind = if method.is_implicit() { ", implicit" } else { "" };
+        format!("  {:<16}{}: order {}, {stepping}{kind}\n", method.name(), method.title(), method.order())
+    };
+    format!(
+        "Methods:\n{}\nExample:\n  echo \"y' = t - y; y(0) = 1; t in 0..2\" | slopewise solve - --method rk4 --step 0.2\n\n\
+         Exit status: 0 finished or stopped, 1 any other outcome, 2 bad input.",
+        ode::Method::all().map(describe).collect::<String>()
+    )
+}

@@ -1,0 +1,122 @@
+//! Built-in functions in terms of the graph's operations.
+
+use std::rc::Rc;
+
+use super::lower::Locals;
+use super::{Builder, Lowered};
+use crate::diagnostic::{Span, fault};
+use crate::graph::{Graph, Id, ONE, Op, Spline, uses};
+use crate::syntax::ast::Expr;
+use crate::syntax::builtin::Builtin;
+
+impl Builder {
+    #[inline(never)]
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        locals: Locals,
+        at: Span,
+    ) -> Lowered {
+        let ids = self.lower_all(arguments, locals)?;
+        self.charge(ids.len().saturating_sub(1).max(1), at)?;
+        self.graph.origin = at;
+        match builtin {
+            Builtin::Table => self.table(&ids, arguments, at),
+            Builtin::Random => self.random(at),
+            _ if ids.len() == 1 => Ok(of_one(&mut self.graph, builtin, ids[0])),
+            _ => Ok(ids[1..].iter().fold(ids[0], |a, &b| of_two(&mut self.graph, builtin, a, b))),
+        }
+    }
+
+    fn random(&mut self, at: Span) -> Lowered {
+        if !self.scope.discrete {
+            return Err(fault(
+                at,
+                "random() belongs only in a difference equation, such as x[n+1] = x[n] + random().",
+            )
+            .into());
+        }
+        self.draws += 1;
+        Ok(self.graph.leaf(Op::Random, self.draws, 0))
+    }
+
+    /// Outside its times a table keeps its first or last value.
+    #[inline(never)]
+    fn table(&mut self, ids: &[Id], arguments: &[Expr], at: Span) -> Lowered {
+        if ids.len().is_multiple_of(2) {
+            return Err(fault(at, "After its first argument a table takes pairs of a time and a value, but one value is missing.").into());
+        }
+        let (mut times, mut values): (Vec<f64>, Vec<f64>) = Default::default();
+        for (position, (&id, argument)) in ids.iter().zip(arguments).enumerate().skip(1) {
+            self.require(id, uses::VARYING, argument.span, "The entries of a table must be constant")?;
+            self.pin(id);
+            let (value, is_time) = (self.graph.value(id), position % 2 == 1);
+            if !value.is_finite() {
+                return Err(fault(argument.span, "The entries of a table must be finite numbers.").into());
+            }
+            if is_time && times.last().is_some_and(|&last| value <= last) {
+                return Err(fault(
+                    argument.span,
+                    "The times in a table must increase, but this one is not after the one before.",
+                )
+                .into());
+            }
+            if is_time { &mut times } else { &mut values }.push(value);
+        }
+        let (graph, spline) = (&mut self.graph, Spline::new(times, values));
+        if graph.tables.last().is_none_or(|last| **last != spline) {
+            graph.tables.push(Rc::new(spline));
+        }
+        let curve = graph.make(Op::Table, [ids[0], graph.tables.len() as u32 - 1, 0]);
+        let before_end = if_at_least(graph, [ids[ids.len() - 2], ids[0]], curve, ids[ids.len() - 1]);
+        Ok(if_at_least(graph, [ids[0], ids[1]], before_end, ids[2]))
+    }
+}
+
+fn if_at_least(graph: &mut Graph, [a, b]: [Id; 2], then: Id, otherwise: Id) -> Id {
+    let excess = graph.binary(Op::Subtract, a, b);
+    let holds = graph.unary(Op::NotNegative, excess);
+    graph.select(holds, then, otherwise)
+}
+
+fn of_one(graph: &mut Graph, builtin: Builtin, a: Id) -> Id {
+    match builtin {
+        Builtin::Direct(op) => graph.unary(op, a),
+        Builtin::Reciprocal(op) => {
+            let below = graph.unary(op, a);
+            graph.binary(Op::Divide, ONE, below)
+        }
+        Builtin::Cot => {
+            let (cosine, sine) = (graph.unary(Op::Cos, a), graph.unary(Op::Sin, a));
+            graph.binary(Op::Divide, cosine, sine)
+        }
+        Builtin::Abs => {
+            let (holds, negated) = (graph.unary(Op::NotNegative, a), graph.unary(Op::Negate, a));
+            graph.select(holds, a, negated)
+        }
+        Builtin::Ceil => {
+            let negated = graph.unary(Op::Negate, a);
+            let floor = graph.unary(Op::Floor, negated);
+            graph.unary(Op::Negate, floor)
+        }
+        Builtin::Sign => graph.unary(Op::Sign, a),
+        Builtin::Floor => graph.unary(Op::Floor, a),
+        _ => graph.unary(Op::NotNegative, a),
+    }
+}
+
+fn of_two(graph: &mut Graph, builtin: Builtin, a: Id, b: Id) -> Id {
+    match builtin {
+        Builtin::Min => if_at_least(graph, [b, a], a, b),
+        Builtin::Max => if_at_least(graph, [a, b], a, b),
+        Builtin::Mod => {
+            let quotient = graph.binary(Op::Divide, a, b);
+            let times = graph.unary(Op::Floor, quotient);
+            let multiple = graph.binary(Op::Multiply, b, times);
+            graph.binary(Op::Subtract, a, multiple)
+        }
+        Builtin::Direct(op) => graph.binary(op, a, b),
+        _ => graph.binary(Op::Hypot, a, b),
+    }
+}

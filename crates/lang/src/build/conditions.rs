@@ -1,0 +1,279 @@
+//! Initial values, the span, histories and exact solutions.
+
+use super::{Builder, Instance};
+use crate::diagnostic::{Fault, Span, fault};
+use crate::graph::{Id, uses};
+use crate::print::number;
+use crate::syntax::ast::{Body, Expr, Reference};
+
+/// An expression and where it stands.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub node: Id,
+    pub span: Span,
+}
+
+/// One initial value as typed.
+pub struct Given {
+    unknown: usize,
+    order: u32,
+    pub time: Placed,
+    pub value: Placed,
+    /// The `y(0)`.
+    pub target: Span,
+}
+
+const OF_THE_SOLUTION: u16 = uses::UNKNOWN | uses::PAST;
+
+impl Builder {
+    fn placed(
+        &mut self,
+        expr: &Expr,
+        instance: &Instance,
+        none_of: u16,
+        rule: &str,
+    ) -> Result<Placed, Fault> {
+        let node = self.node_for(expr, &instance.locals)?;
+        Ok(Placed { node: self.require(node, none_of, expr.span, rule)?, span: expr.span })
+    }
+
+    pub(super) fn initial_values(&mut self, instances: &[Instance]) -> Result<Vec<Given>, Fault> {
+        let (statements, mut given) = (self.statements.clone(), Vec::new());
+        for instance in instances {
+            let Body::Initial { targets, value } = &statements[instance.statement].body else { continue };
+            let value = self.placed(
+                value,
+                instance,
+                OF_THE_SOLUTION,
+                "An initial value must be known before the run",
+            )?;
+            for target in targets {
+                self.charge(1, target.span)?;
+                let unknown = self.initial_unknown(target, instance)?;
+                let Some(time) = target.at.as_ref().or(target.index.as_ref()) else { continue };
+                let time = self.placed(
+                    time,
+                    instance,
+                    uses::VARYING,
+                    "The time of an initial value must be constant",
+                )?;
+                given.push(Given { unknown, order: target.primes, time, value, target: target.span });
+            }
+        }
+        Ok(given)
+    }
+
+    fn initial_unknown(&mut self, target: &Reference, instance: &Instance) -> Result<usize, Fault> {
+        let member = self.drive(&|builder| builder.member(target, &instance.locals))?;
+        let name = self.member_name(member);
+        if let Some(&index) = self.definition_of.get(&member) {
+            let line = self.line(self.definitions[index].span);
+            let message = format!(
+                "{name} is defined twice: line {line} gives its value, so it takes no initial value. An equation needs a derivative, as in {name}' = …."
+            );
+            return Err(fault(target.span, message));
+        }
+        self.unknown(member, target.span)
+    }
+
+    /// Places the unknowns in the state, and returns the names of its entries.
+    pub(super) fn lay_out(
+        &mut self,
+        order: &mut Vec<usize>,
+        given: &[Given],
+    ) -> Result<Vec<String>, Vec<Fault>> {
+        let mut initial: Vec<Option<Span>> = vec![None; self.unknowns.len()];
+        given.iter().for_each(|given| initial[given.unknown] = Some(given.target));
+        let mut faults = Vec::new();
+        for (index, unknown) in
+            self.unknowns.iter().enumerate().filter(|(_, unknown)| unknown.equation.is_none())
+        {
+            let name = self.member_name(unknown.member);
+            match initial[index] {
+                // A counter that only events change.
+                Some(_) if self.scope[unknown.member.name].assigned && !order.is_empty() => order.push(index),
+                Some(at) => faults.push(fault(
+                    at,
+                    format!("{name} has an initial value but no equation. Add one, as in {name}' = …."),
+                )),
+                None if unknown.member.index.is_some() => {
+                    faults.push(self.not_defined(unknown.member, unknown.first_use))
+                }
+                None => faults.push(fault(
+                    unknown.first_use,
+                    format!("{name} is not defined: it has no equation of its own."),
+                )),
+            }
+        }
+        faults.dedup_by_key(|fault| fault.span.clone());
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        let mut names = Vec::new();
+        for &unknown in order.iter() {
+            self.unknowns[unknown].offset = names.len();
+            names.extend(
+                (0..self.unknowns[unknown].order()).map(|order| self.derivative_name(unknown, order)),
+            );
+            if names.len() > crate::limits::UNKNOWNS {
+                let at = self.unknowns[unknown]
+                    .equation
+                    .map_or(self.unknowns[unknown].first_use, |equation| equation.1);
+                return Err(vec![crate::limits::too_many_unknowns(at)]);
+            }
+        }
+        if names.is_empty() {
+            let at = self.statements.first().map_or(Span::default(), |statement| statement.span);
+            return Err(vec![fault(
+                at,
+                "There is no equation to solve. Write one such as y' = -y, with an initial value such as y(0) = 1.",
+            )]);
+        }
+        self.is_complete = true;
+        Ok(names)
+    }
+
+    /// The initial values in the order of the state.
+    pub(super) fn match_initial_values(
+        &mut self,
+        mut given: Vec<Given>,
+        order: &[usize],
+        size: usize,
+    ) -> Result<Vec<Given>, Vec<Fault>> {
+        let start =
+            given.iter().map(|given| self.graph.value(given.time.node)).reduce(f64::min).unwrap_or(0.0);
+        if self.scope.discrete {
+            self.number_steps(&mut given, start).map_err(|fault| vec![fault])?;
+        }
+        let mut slots: Vec<Option<Given>> = (0..size).map(|_| None).collect();
+        for value in given {
+            let (unknown, shown) = (&self.unknowns[value.unknown], self.quote(value.target));
+            if value.order >= unknown.order() {
+                let message = format!(
+                    "{shown} is one initial value too many: the equation for {} has order {}, and already gives it.",
+                    self.member_name(unknown.member),
+                    unknown.order()
+                );
+                return Err(vec![fault(value.target, message)]);
+            }
+            let slot = &mut slots[unknown.offset + value.order as usize];
+            if let Some(earlier) = slot {
+                let name = self.derivative_name(value.unknown, value.order);
+                let mut error = self.twice(
+                    &format!("The initial value of {name} is given"),
+                    earlier.target,
+                    value.target,
+                );
+                if self.graph.value(earlier.time.node) != self.graph.value(value.time.node) {
+                    error.message += " All initial values must be at one time.";
+                }
+                return Err(vec![error]);
+            }
+            *slot = Some(value);
+        }
+        let mut faults: Vec<Fault> = Vec::new();
+        for &index in order {
+            let unknown = &self.unknowns[index];
+            let at = unknown.equation.map_or(unknown.first_use, |equation| equation.1);
+            let missing: Vec<u32> = (0..unknown.order())
+                .filter(|&order| slots[unknown.offset + order as usize].is_none())
+                .take(4)
+                .collect();
+            if !missing.is_empty() && faults.last().is_none_or(|last| last.span != at.range()) {
+                faults.push(self.missing(index, &missing, start, at));
+            }
+        }
+        if faults.is_empty() { Ok(slots.into_iter().flatten().collect()) } else { Err(faults) }
+    }
+
+    /// In a difference equation `x[0]` and `x[1]` are two entries of the state at step 0.
+    fn number_steps(&mut self, given: &mut [Given], start: f64) -> Result<(), Fault> {
+        let start_node = self.graph.number(start);
+        for value in given {
+            let step = self.drive(&|builder| builder.as_whole_number(value.time.node, value.time.span))?;
+            value.order = (step as f64 - start).round().min(1e9) as u32;
+            value.time.node = start_node;
+        }
+        Ok(())
+    }
+
+    fn missing(&self, unknown: usize, orders: &[u32], start: f64, at: Span) -> Fault {
+        let target = |&order: &u32| match self.scope.discrete {
+            true => format!("{}[{}]", self.derivative_name(unknown, 0), number(start + f64::from(order))),
+            false => format!("{}({})", self.derivative_name(unknown, order), number(start)),
+        };
+        let targets: Vec<String> = orders.iter().map(target).collect();
+        let message = match &targets[..] {
+            [only] => format!("The initial value {only} is missing."),
+            _ => format!("The initial values {} are missing.", targets.join(" and ")),
+        };
+        let lines: Vec<String> = targets.iter().map(|target| format!("{target} = 0")).collect();
+        let end = Span::new(self.text.trim_end().len(), self.text.trim_end().len());
+        fault(at, message).offer(format!("Add {}", lines.join("; ")), end, format!("\n{}", lines.join("; ")))
+    }
+
+    pub(super) fn span(&mut self, instances: &[Instance]) -> Result<Option<[Placed; 2]>, Fault> {
+        const RULE: &str = "The ends of the span must be constant";
+        let (statements, mut found) = (self.statements.clone(), None);
+        for instance in instances {
+            let statement = &statements[instance.statement];
+            let Body::Span(ends) = &statement.body else { continue };
+            if let Some((_, earlier)) = found {
+                return Err(self.twice("The span is given", earlier, statement.span));
+            }
+            let none_of = uses::VARYING & !uses::EVENTS;
+            found = Some((
+                [
+                    self.placed(&ends.from, instance, none_of, RULE)?,
+                    self.placed(&ends.to, instance, none_of, RULE)?,
+                ],
+                statement.span,
+            ));
+        }
+        Ok(found.map(|found| found.0))
+    }
+
+    /// The `history` or the `exact` solution of each entry of the state. One for x also serves for x′.
+    pub(super) fn curves(
+        &mut self,
+        instances: &[Instance],
+        order: &[usize],
+        size: usize,
+        exact: bool,
+    ) -> Result<Vec<Option<Placed>>, Fault> {
+        let what = if exact { "An exact solution" } else { "A history" };
+        let (statements, mut curves) = (self.statements.clone(), vec![None::<Placed>; size]);
+        for instance in instances {
+            let statement = &statements[instance.statement];
+            let (target, value) = match (&statement.body, exact) {
+                (Body::Exact { target, value }, true) | (Body::History { target, value }, false) => {
+                    (target, value)
+                }
+                _ => continue,
+            };
+            let index = self.state_index(target, instance, &format!("{what} is for"))?;
+            let rule = format!(
+                "{what} may use only parameters and {}",
+                self.scope.spelling(self.scope.independent())
+            );
+            let node = self.placed(value, instance, OF_THE_SOLUTION | uses::RANDOM, &rule)?.node;
+            if let Some(earlier) = curves[index].replace(Placed { node, span: statement.span }) {
+                return Err(self.twice(
+                    &format!("{what} for {} is given", self.quote(target.span)),
+                    earlier.span,
+                    statement.span,
+                ));
+            }
+        }
+        for &unknown in order {
+            let offset = self.unknowns[unknown].offset;
+            for index in offset + 1..offset + self.unknowns[unknown].order() as usize {
+                if let (Some(lower), None) = (curves[index - 1], curves[index]) {
+                    curves[index] =
+                        Some(Placed { node: self.advance(lower.node, lower.span)?, span: lower.span });
+                }
+            }
+        }
+        Ok(curves)
+    }
+}

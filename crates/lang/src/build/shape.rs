@@ -1,0 +1,308 @@
+//! A model apart from the values of its parameters: names, and the programs that a run needs.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::conditions::{Given, Placed};
+use super::events::{Event, Target};
+use super::{Builder, Instance, Lag};
+use crate::diagnostic::{Fault, Span, fault};
+use crate::graph::{Id, Inputs, NAN, Op, Program, Slots, ZERO, uses};
+use crate::model::Parameter;
+use crate::syntax::ast::Body;
+use crate::syntax::characters::canonical;
+
+pub struct Shape {
+    pub text: Rc<str>,
+    pub builder: RefCell<Builder>,
+    pub independent: String,
+    pub discrete: bool,
+    pub unknowns: Vec<String>,
+    pub columns: Vec<String>,
+    pub modes: Vec<String>,
+    pub parameters: Vec<Parameter>,
+    /// The parameters that cannot change without building the model again.
+    pub pinned: Vec<usize>,
+    /// The parameters that actions set.
+    pub assigned: Vec<usize>,
+    /// What each canonical name that may be set from outside stands for.
+    pub settable: HashMap<String, Settable>,
+
+    pub initial: Vec<Given>,
+    pub span: Option<[Placed; 2]>,
+    pub lags: Vec<Lag>,
+    pub history: Vec<Option<Placed>>,
+    pub exact: Vec<Option<Placed>>,
+    pub events: Vec<Event>,
+    /// The slope of each entry of the state, or its next value in a difference equation.
+    pub rates: Vec<Id>,
+    pub slots: Slots,
+    pub switch_ops: Vec<Op>,
+    /// For each delay slot, the entry of the state that it reads.
+    pub delayed: Vec<usize>,
+    /// Where each divisor that can change sign is used.
+    pub divisors: Vec<Span>,
+    pub second_order: Option<Vec<(usize, usize)>>,
+    pub is_autonomous: bool,
+    pub programs: Programs,
+}
+
+#[derive(Clone, Copy)]
+pub enum Settable {
+    Parameter(usize),
+    /// A member of a family whose value is a plain number.
+    Constant,
+    /// A quantity, which follows from its definition.
+    Derived,
+    State(usize),
+}
+
+pub struct Programs {
+    /// The times of the initial values, the ends of the span, the lags as typed, then the lag of each slot.
+    pub constants: Program,
+    pub initial: Program,
+    pub starting_mode: Program,
+    pub slope: Program,
+    /// The operand of each switch, or NaN for one that is not in use.
+    pub switches: Program,
+    pub divisors: Program,
+    pub guards: Program,
+    pub actions: Program,
+    pub history: Program,
+    pub columns: Program,
+    jacobian: OnceCell<Program>,
+}
+
+impl Shape {
+    /// Writes the Jacobian row by row. Its program gives the one column that the inputs select.
+    pub fn jacobian(&self, inputs: &Inputs, out: &mut [f64]) {
+        let program = self.programs.jacobian.get_or_init(|| {
+            let graph = &mut self.builder.borrow_mut().graph;
+            let derivatives = graph.directional_derivatives(&self.rates);
+            Program::new(graph, &derivatives, &self.slots)
+        });
+        let n = self.rates.len();
+        for column in 0..n {
+            program.evaluate_into(
+                &Inputs { selected: column, ..*inputs },
+                out.iter_mut().skip(column).step_by(n),
+            );
+        }
+    }
+}
+
+pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
+    let (statements, scope) = crate::syntax::parse(text)?;
+    let overrides = set.iter().map(|(name, value)| (canonical(name), *value)).collect();
+    let mut builder = Builder::new(text.into(), statements, scope, overrides);
+    let one = |fault: Fault| vec![fault];
+
+    let instances = builder.expand().map_err(one)?;
+    builder.check_kind().map_err(one)?;
+    let quantities = builder.lower_definitions().map_err(one)?;
+    let mut order = builder.solve_equations(&instances).map_err(one)?;
+    let given = builder.initial_values(&instances).map_err(one)?;
+    let unknowns = builder.lay_out(&mut order, &given)?;
+    let rates = builder.rates(&order).map_err(one)?;
+    let initial = builder.match_initial_values(given, &order, unknowns.len())?;
+    builder.assemble(Parts { instances, quantities, order, unknowns, rates, initial }).map_err(one)
+}
+
+struct Parts {
+    instances: Vec<Instance>,
+    quantities: Vec<(super::Member, Id, Span)>,
+    order: Vec<usize>,
+    unknowns: Vec<String>,
+    rates: Vec<Id>,
+    initial: Vec<Given>,
+}
+
+impl Builder {
+    fn check_kind(&self) -> Result<(), Fault> {
+        let is_continuous =
+            |body: &Body| matches!(body, Body::When { .. } | Body::Mode(_) | Body::History { .. });
+        match self.statements.iter().find(|statement| self.scope.discrete && is_continuous(&statement.body)) {
+            Some(statement) => Err(fault(
+                statement.span,
+                "Events, modes and histories belong to differential equations. In a difference equation, use if.",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn rates(&mut self, order: &[usize]) -> Result<Vec<Id>, Fault> {
+        let mut rates = Vec::new();
+        for &unknown in order {
+            let (highest, equation) = (self.unknowns[unknown].order(), self.unknowns[unknown].equation);
+            for next in 1..=highest {
+                let leaf = self.graph.leaf(Op::Unknown, unknown as u32, next);
+                let rate = if next < highest { self.by_mode(unknown, Some(leaf)) } else { leaf };
+                rates.push(self.close(rate, equation.map_or(Span::default(), |equation| equation.1))?);
+            }
+        }
+        Ok(rates)
+    }
+
+    fn columns(&mut self, parts: &Parts, assigned: &[usize]) -> Result<(Vec<String>, Vec<Id>), Fault> {
+        let mut names = vec![self.scope.spelling(self.scope.independent()).to_string()];
+        let mut nodes = vec![crate::graph::TIME];
+        for &unknown in &parts.order {
+            // A sequence's later values are its later rows.
+            for order in 0..if self.scope.discrete { 1 } else { self.unknowns[unknown].order() } {
+                names.push(self.derivative_name(unknown, order));
+                let leaf = self.graph.leaf(Op::Unknown, unknown as u32, order);
+                nodes.push(self.close(leaf, self.unknowns[unknown].first_use)?);
+            }
+        }
+        for &(member, id, span) in &parts.quantities {
+            names.push(self.member_name(member));
+            nodes.push(self.close(id, span)?);
+        }
+        for &index in assigned {
+            names.push(self.parameters[index].name.clone());
+            nodes.push(self.graph.leaf(Op::Parameter, index as u32, 1));
+        }
+        Ok((names, nodes))
+    }
+
+    fn settable_names(&self, unknowns: &[String]) -> HashMap<String, Settable> {
+        let definitions = self.definitions.iter().enumerate().map(|(index, definition)| {
+            let is_constant = self
+                .done
+                .get(&super::Task::Definition(index))
+                .is_some_and(|&id| self.graph.as_number(id).is_some());
+            let kind = match definition.parameter {
+                Some(parameter) => Settable::Parameter(parameter),
+                None if is_constant && definition.member.index.is_some() => Settable::Constant,
+                None => Settable::Derived,
+            };
+            (canonical(&self.member_name(definition.member)), kind)
+        });
+        definitions
+            .chain(unknowns.iter().enumerate().map(|(index, name)| (canonical(name), Settable::State(index))))
+            .collect()
+    }
+
+    /// The pairs of position and velocity, if every equation is x″ = f(t, x).
+    fn second_order(&mut self, parts: &Parts) -> Option<Vec<(usize, usize)>> {
+        let pairs: Vec<(usize, usize)> =
+            (0..parts.rates.len() / 2).map(|pair| (2 * pair, 2 * pair + 1)).collect();
+        let is_pair = |&(position, velocity): &(usize, usize)| {
+            let node = self.graph.node(parts.rates[position]);
+            (node.op, node.fields[0]) == (Op::State, velocity as u32)
+        };
+        if !(parts.order.iter().all(|&unknown| self.unknowns[unknown].order() == 2)
+            && pairs.iter().all(is_pair))
+        {
+            return None;
+        }
+        let forces: Vec<Id> = pairs.iter().map(|pair| parts.rates[pair.1]).collect();
+        let mut inputs =
+            self.graph.using(&forces, uses::STATE | uses::PAST).into_iter().map(|id| self.graph.node(id));
+        let is_velocity = |node: crate::graph::Node| match node.op {
+            Op::State => node.fields[0] % 2 == 1,
+            op => op == Op::Delayed && node.fields[1] % 2 == 1,
+        };
+        (!inputs.any(is_velocity)).then_some(pairs)
+    }
+
+    /// The switches in the rates with their operands, and the divisors with their uses. Each value is NaN
+    /// where the branches taken do not lead to it.
+    fn watched(&mut self, rates: &[Id]) -> [Vec<(Id, Id)>; 2] {
+        let conditions = self.graph.conditions(rates);
+        let (mut switches, mut divisors) = (Vec::new(), Vec::new());
+        let mut seen = std::collections::HashSet::new();
+        for id in self.graph.using(rates, uses::MOVING) {
+            let node = self.graph.node(id);
+            let (list, watched) = match node.op {
+                op if op.is_switch() => (&mut switches, node.fields[0]),
+                Op::Divide if self.graph.uses(node.fields[1], uses::MOVING) => {
+                    (&mut divisors, node.fields[1])
+                }
+                Op::Tan => (&mut divisors, self.graph.unary(Op::Cos, node.fields[0])),
+                _ => continue,
+            };
+            let value = self.graph.select(conditions[&id], watched, NAN);
+            if node.op.is_switch() || seen.insert(value) {
+                list.push((id, value));
+            }
+        }
+        [switches, divisors]
+    }
+
+    fn assemble(mut self, parts: Parts) -> Result<Shape, Fault> {
+        let (instances, size) = (&parts.instances[..], parts.unknowns.len());
+        let span = self.span(instances)?;
+        let history = self.curves(instances, &parts.order, size, false)?;
+        let exact = self.curves(instances, &parts.order, size, true)?;
+        let events = self.events(instances)?;
+        let starting_mode = self.starting_mode(instances)?;
+        let targets = events.iter().flat_map(|event| &event.sets);
+        let mut assigned: Vec<usize> = targets
+            .filter_map(|set| if let Target::Parameter(index) = set.0 { Some(index) } else { None })
+            .collect();
+        assigned.sort_unstable();
+        assigned.dedup();
+        let (columns, column_nodes) = self.columns(&parts, &assigned)?;
+        self.check_unused_functions()?;
+
+        let (guards, actions) = (self.guard_nodes(&events), self.action_nodes(&events));
+        let [switches, divisors] = self.watched(&parts.rates);
+        let mut delays = self.graph.using(&[&parts.rates[..], &guards, &actions].concat(), uses::PAST);
+        delays.retain(|&id| self.graph.node(id).op == Op::Delayed);
+        let slots = Slots { switches: switches.iter().map(|switch| switch.0).collect(), delays };
+
+        let constants: Vec<Id> = (parts.initial.iter().map(|given| given.time.node))
+            .chain(span.map_or([ZERO; 2], |ends| ends.map(|end| end.node)))
+            .chain(self.lags.iter().map(|lag| lag.node))
+            .chain(slots.delays.iter().map(|&id| self.graph.node(id).fields[0]))
+            .collect();
+        let mut program = |roots: &[Id]| Program::new(&mut self.graph, roots, &slots);
+        let programs = Programs {
+            constants: program(&constants),
+            initial: program(&parts.initial.iter().map(|given| given.value.node).collect::<Vec<_>>()),
+            starting_mode: program(&[starting_mode]),
+            slope: program(&parts.rates),
+            switches: program(&switches.iter().map(|switch| switch.1).collect::<Vec<_>>()),
+            divisors: program(&divisors.iter().map(|divisor| divisor.1).collect::<Vec<_>>()),
+            guards: program(&guards),
+            actions: program(&actions),
+            history: program(
+                &history.iter().map(|curve| curve.map_or(NAN, |curve| curve.node)).collect::<Vec<_>>(),
+            ),
+            columns: program(&column_nodes),
+            jacobian: OnceCell::new(),
+        };
+
+        let (pinned, whole) = (std::mem::take(&mut self.pinned), std::mem::take(&mut self.whole));
+        self.parameters_in(&whole).into_iter().for_each(|index| self.parameters[index].whole = true);
+        Ok(Shape {
+            text: self.text.clone(),
+            independent: columns[0].clone(),
+            discrete: self.scope.discrete,
+            columns,
+            modes: self.modes.iter().map(|&mode| self.scope.spelling(mode).into()).collect(),
+            parameters: self.parameters.clone(),
+            pinned: self.parameters_in(&pinned),
+            assigned,
+            settable: self.settable_names(&parts.unknowns),
+            span,
+            lags: std::mem::take(&mut self.lags),
+            history,
+            exact,
+            events,
+            switch_ops: slots.switches.iter().map(|&id| self.graph.node(id).op).collect(),
+            delayed: slots.delays.iter().map(|&id| self.graph.node(id).fields[1] as usize).collect(),
+            divisors: divisors.iter().map(|divisor| self.graph.origin_of(divisor.0)).collect(),
+            slots,
+            second_order: self.second_order(&parts),
+            is_autonomous: !parts.rates.iter().any(|&rate| self.graph.uses(rate, uses::TIME)),
+            programs,
+            unknowns: parts.unknowns,
+            rates: parts.rates,
+            initial: parts.initial,
+            builder: RefCell::new(self),
+        })
+    }
+}

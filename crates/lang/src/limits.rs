@@ -1,0 +1,33 @@
+//! How large a model may be.
+
+use crate::diagnostic::{Fault, Span, fault};
+
+/// The most bytes of text: 100 kB, of 1,024 bytes each.
+pub const TEXT_BYTES: usize = 102_400;
+/// The deepest nesting of brackets, signs, powers and `if`.
+pub const NESTING: usize = 200;
+/// The most unknowns, counting x and x′ as two in a second-order equation.
+pub const UNKNOWNS: usize = 2_000;
+/// The most operations once families, functions and derivatives are expanded.
+pub const OPERATIONS: usize = 200_000;
+/// The most errors reported for one text.
+pub(crate) const ERRORS: usize = 20;
+
+pub(crate) fn too_long() -> Fault {
+    fault(
+        Span::default(),
+        "The text is longer than the limit of 100 kB. Write repeated lines once, with for.",
+    )
+}
+
+pub(crate) fn too_deep(at: Span) -> Fault {
+    fault(at, "This is nested deeper than the limit of 200. Give an inner part a name on a line of its own.")
+}
+
+pub(crate) fn too_many_unknowns(at: Span) -> Fault {
+    fault(at, "The model has more unknowns than the limit of 2,000.")
+}
+
+pub(crate) fn too_many_operations(at: Span) -> Fault {
+    fault(at, "Written out in full, the model passes the limit of 200,000 operations here.")
+}

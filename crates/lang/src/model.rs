@@ -1,0 +1,185 @@
+//! A checked model with values for its parameters.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::build::{Settable, Shape, build};
+use crate::diagnostic::{Diagnostic, locate};
+use crate::formula::Formula;
+use crate::graph::Inputs;
+use crate::print::{self, EchoLine};
+use crate::start::{Setting, Start};
+
+/// A number that a slider or `--set` can change.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    pub name: String,
+    pub value: f64,
+    /// As typed after `in`, widened if need be to hold the value.
+    pub range: Option<(f64, f64)>,
+    /// Its trailing comment.
+    pub label: Option<String>,
+    /// The bytes of the text that give its value.
+    pub value_span: Range<usize>,
+    /// Whether it is used in a family's bound or index.
+    pub whole: bool,
+}
+
+/// A model ready to solve. Cloning is cheap.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) shape: Rc<Shape>,
+    pub(crate) start: Rc<Start>,
+    /// The entries of the state whose exact solutions fail, once that has been looked into.
+    pub(crate) mismatches: Rc<OnceCell<Vec<Diagnostic>>>,
+}
+
+/// Reads and checks a model.
+pub fn compile(text: &str) -> Result<Model, Vec<Diagnostic>> {
+    compile_with(text, &[])
+}
+
+/// Reads and checks a model, with other values for some parameters (`k`) or initial values (`y(0)`).
+pub fn compile_with(text: &str, set: &[(String, f64)]) -> Result<Model, Vec<Diagnostic>> {
+    let set = Setting::merge(&[], set)?;
+    let shape = build(text, &set).map_err(|faults| locate(text, faults))?;
+    Model::new(Rc::new(shape), set)
+}
+
+impl Model {
+    fn new(shape: Rc<Shape>, set: Vec<(String, f64)>) -> Result<Model, Vec<Diagnostic>> {
+        let start = Start::new(&shape, set).map_err(|fault| locate(&shape.text, vec![fault]))?;
+        Ok(Model { shape, start: Rc::new(start), mismatches: Rc::default() })
+    }
+
+    /// The same model with other values for some parameters (`k`) or initial values (`y(0)`).
+    /// Nothing is compiled unless a family, a table or another parameter is made from one of them.
+    pub fn with(&self, set: &[(String, f64)]) -> Result<Model, Vec<Diagnostic>> {
+        let reshapes = |(name, value): &(String, f64)| match self.shape.settable.get(&Setting::key(name)) {
+            Some(Settable::Parameter(index)) => {
+                self.shape.pinned.contains(index) && self.start.values[*index] != *value
+            }
+            other => matches!(other, Some(Settable::Constant)),
+        };
+        let all = Setting::merge(&self.start.set, set)?;
+        if set.iter().any(reshapes) {
+            compile_with(&self.shape.text, &all)
+        } else {
+            Model::new(self.shape.clone(), all)
+        }
+    }
+
+    /// The same equations from another point, over another span.
+    pub fn starting_from(&self, t: f64, state: &[f64], span: (f64, f64)) -> Model {
+        let start = Rc::new(self.start.moved(&self.shape, t, state, span));
+        Model { shape: self.shape.clone(), start, mismatches: Rc::default() }
+    }
+
+    /// The text as it was typed.
+    pub fn text(&self) -> &str {
+        &self.shape.text
+    }
+
+    pub fn independent(&self) -> &str {
+        &self.shape.independent
+    }
+
+    /// The names of the entries of the state, such as `x`, `x'` and `v[2]`.
+    pub fn unknowns(&self) -> &[String] {
+        &self.shape.unknowns
+    }
+
+    /// The independent variable, the unknowns, the quantities that change and the parameters that actions set.
+    pub fn columns(&self) -> &[String] {
+        &self.shape.columns
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.start.parameters
+    }
+
+    pub fn modes(&self) -> &[String] {
+        &self.shape.modes
+    }
+
+    pub fn span(&self) -> (f64, f64) {
+        self.start.span
+    }
+
+    pub fn initial_time(&self) -> f64 {
+        self.start.t
+    }
+
+    pub fn initial_state(&self) -> &[f64] {
+        &self.start.state
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        self.shape.discrete
+    }
+
+    pub fn has_delays(&self) -> bool {
+        !self.shape.delayed.is_empty()
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.shape.events.is_empty()
+    }
+
+    /// Whether the right sides do without the independent variable.
+    pub fn is_autonomous(&self) -> bool {
+        self.shape.is_autonomous
+    }
+
+    pub(crate) fn inputs<'a>(&'a self, t: f64, state: &'a [f64]) -> Inputs<'a> {
+        Inputs::new(t, state, &self.start.values, self.start.mode)
+    }
+
+    /// The field in the starting mode, with every lag taken as 0. For a difference equation, the map itself.
+    pub fn slope(&self, t: f64, state: &[f64], out: &mut [f64]) {
+        self.shape.programs.slope.evaluate(&self.inputs(t, state), out);
+    }
+
+    /// The exact derivatives of [`slope`](Model::slope) by the state, row by row.
+    pub fn jacobian(&self, t: f64, state: &[f64], out: &mut [f64]) {
+        self.shape.jacobian(&self.inputs(t, state), out);
+    }
+
+    /// Any expression in the model's names, such as `hypot(x, y) - 1` or `y''`.
+    pub fn formula(&self, text: &str) -> Result<Formula, Vec<Diagnostic>> {
+        Formula::parse(self, text)
+    }
+
+    /// The `exact` solution for an entry of the state, if it satisfies the equations and the initial values.
+    pub fn exact(&self, unknown: usize) -> Option<Formula> {
+        let curve = (*self.shape.exact.get(unknown)?)?;
+        self.check_exact().is_empty().then(|| Formula::exact(self, unknown, curve.node))
+    }
+
+    /// Why the `exact` lines do not hold at the present values. Empty if they do, or if there are none.
+    pub fn check_exact(&self) -> &[Diagnostic] {
+        self.mismatches
+            .get_or_init(|| locate(self.text(), crate::exact::mismatch(self).into_iter().collect()))
+    }
+
+    /// Each statement, typeset as it was read.
+    pub fn echo(&self) -> Vec<EchoLine> {
+        print::echo(&self.shape.builder.borrow())
+    }
+}
+
+/// The model as plain text with every product and bracket explicit, which reads back as the same model.
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&print::plain(&self.shape.builder.borrow()))
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Model({:?})", self.text())
+    }
+}

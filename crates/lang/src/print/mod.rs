@@ -1,0 +1,182 @@
+//! Shows how a model was read: typeset in MathML Core, or as plain text that reads back the same.
+
+mod expression;
+mod pen;
+mod statement;
+
+use pen::Pen;
+
+use crate::build::Builder;
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Body, Expr, Form, Statement};
+use crate::syntax::characters::canonical;
+use crate::syntax::scope::Scope;
+
+/// One statement, typeset.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EchoLine {
+    pub line: usize,
+    /// A whole, escaped `<math>` element.
+    pub mathml: String,
+    /// Plain text: its label, or a delay in words.
+    pub note: Option<String>,
+    pub kind: EchoKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EchoKind {
+    Equation,
+    InitialValue,
+    Parameter,
+    Quantity,
+    Function,
+    Span,
+    Exact,
+    History,
+    Event,
+    /// `mode`, `end` and `start in`.
+    Mode,
+}
+
+impl EchoKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Equation => "equation",
+            Self::InitialValue => "initial-value",
+            Self::Parameter => "parameter",
+            Self::Quantity => "quantity",
+            Self::Function => "function",
+            Self::Span => "span",
+            Self::Exact => "exact",
+            Self::History => "history",
+            Self::Event => "event",
+            Self::Mode => "mode",
+        }
+    }
+
+    fn of(body: &Body) -> EchoKind {
+        match body {
+            Body::Define { targets, value, range }
+                if range.is_some() || targets[0].index.is_none() && value.is_literal() =>
+            {
+                Self::Parameter
+            }
+            Body::Define { .. } => Self::Quantity,
+            Body::Function { .. } => Self::Function,
+            Body::Equation { .. } => Self::Equation,
+            Body::Initial { .. } => Self::InitialValue,
+            Body::Span(_) => Self::Span,
+            Body::Exact { .. } => Self::Exact,
+            Body::History { .. } => Self::History,
+            Body::When { .. } => Self::Event,
+            Body::Mode(_) | Body::End | Body::Start { .. } => Self::Mode,
+        }
+    }
+}
+
+/// The shortest text that reads back as this number.
+pub fn number(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e6).contains(&value.abs()) {
+        format!("{}", value + 0.0)
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// A number to seven figures, for a message.
+pub fn rounded(value: f64) -> String {
+    number(format!("{value:.6e}").parse().unwrap_or(value))
+}
+
+pub fn math(markup: &str) -> String {
+    format!("<math>{markup}</math>")
+}
+
+/// A name such as `theta'`, `v[2]` or `x1` as an inline `<math>` element.
+pub fn name_mathml(name: &str) -> String {
+    math(&name_markup(name))
+}
+
+fn name_markup(name: &str) -> String {
+    let name = canonical(name);
+    let bare = name.trim_end_matches('\'');
+    let (stem, index) = bare
+        .strip_suffix(']')
+        .and_then(|bare| bare.split_once('['))
+        .map_or((bare, None), |(stem, index)| (stem, Some(index)));
+    pen::decorated_name(stem, index.map(pen::subscript).as_deref(), (name.len() - bare.len()) as u32)
+}
+
+pub fn markup(expr: &Expr, scope: &Scope) -> String {
+    let mut pen = Pen::new(scope, true);
+    pen.expression(expr);
+    pen.out
+}
+
+pub fn primed_markup(markup: &str) -> String {
+    format!("<msup><mrow><mo>(</mo>{markup}<mo>)</mo></mrow>{}</msup>", pen::primes(1))
+}
+
+/// The formula of an `exact` line or, for a derivative or a member of a family, just its name.
+pub fn exact_markup(builder: &Builder, span: Span, name: &str) -> String {
+    match builder.statements.iter().find(|statement| statement.span == span) {
+        Some(Statement { body: Body::Exact { target, value }, loops, .. })
+            if loops.is_empty() && name.matches('\'').count() == target.primes as usize =>
+        {
+            markup(value, &builder.scope)
+        }
+        _ => name_markup(name),
+    }
+}
+
+pub fn echo(builder: &Builder) -> Vec<EchoLine> {
+    let line = |statement: &Statement| {
+        let mut pen = Pen::new(&builder.scope, true);
+        pen.statement(statement);
+        let notes: Vec<String> =
+            statement.label.iter().cloned().chain(delays_in_words(statement, &builder.scope)).collect();
+        EchoLine {
+            line: builder.line(statement.span),
+            mathml: format!(r#"<math displaystyle="true">{}</math>"#, pen.out),
+            note: (!notes.is_empty()).then(|| notes.join("; ")),
+            kind: EchoKind::of(&statement.body),
+        }
+    };
+    builder.statements.iter().map(line).collect()
+}
+
+fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
+    const MOST: usize = 3;
+    let mut notes = Vec::new();
+    for expr in statement.body.expressions() {
+        expr.any(&mut |inner| {
+            if let Form::Reference(reference) = &*inner.form
+                && let Some(Form::Sum(terms)) = reference.at.as_ref().map(|time| &*time.form)
+            {
+                let mut pen = Pen::new(scope, false);
+                pen.reference(reference);
+                pen.out += " is a delay: the value of ";
+                pen.name(reference.name, reference.index.as_ref(), reference.primes);
+                pen.out += " a time ";
+                pen.terms(&terms[1..], true);
+                pen.out += " earlier";
+                if !notes.contains(&pen.out) {
+                    notes.insert(0, pen.out);
+                }
+            }
+            notes.len() >= MOST
+        });
+    }
+    notes
+}
+
+pub fn plain(builder: &Builder) -> String {
+    let mut pen = Pen::new(&builder.scope, false);
+    for statement in builder.statements.iter() {
+        pen.statement(statement);
+        pen.out += &statement.label.as_ref().map_or("\n".into(), |label| format!("  # {label}\n"));
+    }
+    pen.out
+}

@@ -1,0 +1,233 @@
+//! Solving a model, a little at a time.
+
+mod journal;
+mod notices;
+mod outcome;
+mod recurrence;
+mod settings;
+mod solved;
+mod system;
+
+use ode::{Integrator, Observer, Options};
+
+pub use outcome::{Outcome, OutcomeKind, Warning, WarningKind};
+pub use settings::Settings;
+pub use solved::{Event, Solved};
+
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+use outcome::Naming;
+use recurrence::Recurrence;
+use solved::{Leg, Rows};
+use system::System;
+
+/// Steps between looks at the memory that events have used.
+const BATCH: u64 = 1024;
+
+/// A run in progress.
+pub struct Run {
+    model: Model,
+    seed: u64,
+    warnings: Vec<Warning>,
+    work: Work,
+}
+
+enum Work {
+    Discrete(Recurrence),
+    Continuous(Box<Legs>),
+}
+
+/// A run goes from the initial time to the end of the span and then, if it began inside, back to the start.
+struct Legs {
+    options: Options,
+    onward: Option<Leg>,
+    system: System,
+    integrator: Integrator,
+    /// Where the present leg ends, and where the next one will.
+    end: f64,
+    next_end: Option<f64>,
+    is_done: bool,
+}
+
+impl Run {
+    pub fn new(model: &Model, settings: &Settings) -> Result<Run, Vec<Diagnostic>> {
+        let (mut options, seed) =
+            (settings.options().map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
+        let ((from, to), t) = (model.span(), model.initial_time());
+        let refuse = |message: String| vec![Diagnostic::new(message)];
+        if !(from.min(to) <= t && t <= from.max(to)) {
+            return Err(refuse("The initial time must be a number inside the span.".into()));
+        }
+        let work = if model.is_discrete() {
+            Work::Discrete(Recurrence::new(model, &options, seed))
+        } else {
+            options.whole_span = Some((to - from).abs());
+            let (system, integrator) =
+                begin(model, to, &options).map_err(|error| refuse(error.to_string()))?;
+            let next_end = (t != from).then_some(from);
+            if model.has_delays() && from < t {
+                return Err(refuse(ode::SetupError::BackwardDelay.to_string()));
+            }
+            Work::Continuous(Box::new(Legs {
+                options,
+                onward: None,
+                system,
+                integrator,
+                end: to,
+                next_end,
+                is_done: false,
+            }))
+        };
+        Ok(Run { model: model.clone(), seed, warnings: notices::notices(model), work })
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub(crate) fn warn_of_exact(&mut self, mismatch: &Diagnostic) {
+        let message =
+            format!("With these values, line {} no longer holds. {}", mismatch.line, mismatch.message);
+        self.warnings.push(Warning { kind: WarningKind::NotExact, message });
+    }
+
+    /// Attempts at most this many steps, and returns whether the run has ended.
+    pub fn advance(&mut self, steps: u64) -> bool {
+        self.advance_by(steps, &mut |integrator, system, steps| integrator.advance(system, steps))
+    }
+
+    /// The same as [`advance`](Run::advance), showing the work to an observer.
+    pub fn advance_observed(&mut self, steps: u64, observer: &mut dyn Observer) -> bool {
+        self.advance_by(steps, &mut |integrator, system, steps| {
+            integrator.advance_observed(system, steps, observer)
+        })
+    }
+
+    fn advance_by(
+        &mut self,
+        mut steps: u64,
+        advance: &mut dyn FnMut(&mut Integrator, &mut System, u64) -> bool,
+    ) -> bool {
+        let legs = match &mut self.work {
+            Work::Discrete(recurrence) => return recurrence.advance(steps),
+            Work::Continuous(legs) => legs,
+        };
+        while steps > 0 && !legs.is_done {
+            let batch = steps.min(BATCH);
+            steps -= batch;
+            if advance(&mut legs.integrator, &mut legs.system, batch) {
+                legs.is_done = !legs.turn_back(&self.model);
+            }
+            legs.is_done |= legs.system.journal.bytes() > legs.options.max_memory;
+        }
+        legs.is_done
+    }
+
+    /// The share of the span covered, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let ((from, to), t) = (self.model.span(), self.model.initial_time());
+        let share = match &self.work {
+            Work::Discrete(recurrence) => recurrence.progress(),
+            Work::Continuous(legs) => {
+                let behind = if legs.onward.is_some() { (to - t).abs() } else { 0.0 };
+                (behind + legs.integrator.progress() * (legs.end - t).abs()) / (to - from).abs()
+            }
+        };
+        if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) }
+    }
+
+    /// Runs to the end.
+    pub fn complete(mut self) -> Solved {
+        while !self.advance(u64::MAX) {}
+        self.finish()
+    }
+
+    /// What has been computed. A run that has not ended is reported as out of steps.
+    pub fn finish(self) -> Solved {
+        let Run { model, seed, mut warnings, work } = self;
+        let legs = match work {
+            Work::Continuous(legs) => *legs,
+            Work::Discrete(mut recurrence) => {
+                let outcome = recurrence.outcome.take();
+                let outcome = outcome.unwrap_or_else(|| {
+                    recurrence.ending(OutcomeKind::Limit, "The run was ended early, at {at}.")
+                });
+                return Solved::new(model, seed, outcome, warnings, Rows::Discrete(recurrence));
+            }
+        };
+        let last = end_leg(&model, legs.integrator, legs.system, &legs.options);
+        let (onward, back) = match legs.onward {
+            Some(onward) => (onward, Some(last)),
+            None => (last, None),
+        };
+        for warning in
+            [Some(&onward), back.as_ref()].into_iter().flatten().flat_map(|leg| &leg.solution.warnings)
+        {
+            let kind = WarningKind::named(warning.concern.name());
+            if warnings.iter().all(|earlier| earlier.kind != kind) {
+                warnings.push(Warning { kind, message: warning.message(&Naming(&model)) });
+            }
+        }
+        let outcome = match &back {
+            Some(back) => both_ways(&onward.outcome, &back.outcome),
+            None => onward.outcome.clone(),
+        };
+        Solved::new(model, seed, outcome, warnings, Rows::Continuous(Box::new(onward), back.map(Box::new)))
+    }
+}
+
+fn begin(model: &Model, end: f64, options: &Options) -> Result<(System, Integrator), ode::SetupError> {
+    let mut system = System::new(model);
+    let integrator =
+        Integrator::new(&mut system, (model.initial_time(), end), model.initial_state(), options)?;
+    Ok((system, integrator))
+}
+
+impl Legs {
+    /// Starts the second leg, if there is one, with the steps that the first has left.
+    fn turn_back(&mut self, model: &Model) -> bool {
+        let Some(end) = self.next_end.take() else { return false };
+        let mut options = self.options.clone();
+        options.max_steps -= self.integrator.stats().steps.min(options.max_steps);
+        let Ok((system, integrator)) = begin(model, end, &options) else { return false };
+        let (system, integrator) = (
+            std::mem::replace(&mut self.system, system),
+            std::mem::replace(&mut self.integrator, integrator),
+        );
+        let onward = end_leg(model, integrator, system, &self.options);
+        options.max_memory = options.max_memory.saturating_sub(onward.solution.bytes());
+        if let Ok(leg) = begin(model, end, &options) {
+            (self.system, self.integrator) = leg;
+        }
+        (self.onward, self.end) = (Some(onward), end);
+        true
+    }
+}
+
+fn end_leg(model: &Model, integrator: Integrator, mut system: System, options: &Options) -> Leg {
+    let mut solution = integrator.finish();
+    match &mut solution.outcome.ending {
+        ending @ ode::Ending::Limit(_) if system.journal.bytes() > options.max_memory => {
+            *ending = ode::Ending::Limit(ode::Limit::Memory(options.max_memory));
+        }
+        // The second leg was given only what the first had left, but the message names the run's limit.
+        ode::Ending::Limit(ode::Limit::Memory(bytes)) => *bytes = options.max_memory,
+        _ => {}
+    }
+    let ended = &solution.outcome;
+    let culprit = match &ended.ending {
+        ode::Ending::Undefined { t, y, delayed, divisor: None, .. } => system.culprit(*t, y, delayed),
+        _ => None,
+    };
+    let message =
+        culprit.map_or_else(|| ended.message(&Naming(model)), |culprit| culprit.message(model, ended.t));
+    let outcome = Outcome { kind: OutcomeKind::named(ended.ending.name()), t: ended.t, message };
+    Leg { outcome, solution, journal: system.journal }
+}
+
+/// A failure either way is the outcome, and the message tells of both ways.
+fn both_ways(onward: &Outcome, back: &Outcome) -> Outcome {
+    let (main, other) =
+        if onward.kind.is_success() && !back.kind.is_success() { (back, onward) } else { (onward, back) };
+    Outcome { message: format!("{} Going the other way: {}", main.message, other.message), ..main.clone() }
+}

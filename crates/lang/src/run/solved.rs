@@ -1,0 +1,253 @@
+//! A finished run.
+
+use std::cell::RefCell;
+use std::io;
+
+use super::journal::Journal;
+use super::outcome::{Outcome, Warning};
+use super::recurrence::Recurrence;
+use crate::formula::Formula;
+use crate::graph::{Inputs, Past, Program};
+use crate::model::Model;
+
+/// One firing of a `when`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    pub t: f64,
+    pub line: usize,
+    /// The state on each side of it, along the run.
+    pub before: Vec<f64>,
+    pub after: Vec<f64>,
+    /// Indices into [`Model::modes`], or `None` if the model has no modes.
+    pub mode_before: Option<usize>,
+    pub mode_after: Option<usize>,
+}
+
+pub struct Solved {
+    pub outcome: Outcome,
+    pub warnings: Vec<Warning>,
+    pub stats: ode::Stats,
+    /// In the span's order.
+    pub events: Vec<Event>,
+    model: Model,
+    seed: u64,
+    rows: Rows,
+    /// Room for the parameters and the state at one point.
+    scratch: RefCell<(Vec<f64>, Vec<f64>)>,
+}
+
+pub enum Rows {
+    Discrete(Recurrence),
+    /// Onward from the initial time, and back from it.
+    Continuous(Box<Leg>, Option<Box<Leg>>),
+}
+
+pub struct Leg {
+    pub outcome: Outcome,
+    pub solution: ode::Solution,
+    pub journal: Journal,
+}
+
+/// A row, in its own leg's numbering.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Step(&'a Recurrence, usize),
+    Row(&'a Leg, usize),
+}
+
+impl<'a> Place<'a> {
+    fn time(self) -> f64 {
+        match self {
+            Place::Step(recurrence, row) => recurrence.time(row),
+            Place::Row(leg, row) => leg.solution.time(row),
+        }
+    }
+
+    fn state(self) -> &'a [f64] {
+        match self {
+            Place::Step(recurrence, row) => recurrence.state(row),
+            Place::Row(leg, row) => leg.solution.state(row),
+        }
+    }
+}
+
+impl Leg {
+    fn events_by(&self, row: usize) -> usize {
+        self.solution.events.partition_point(|event| event.after <= row)
+    }
+
+    fn events<'a>(&'a self, model: &'a Model) -> impl DoubleEndedIterator<Item = Event> + 'a {
+        let mode = |events: usize| (!model.modes().is_empty()).then(|| self.journal.mode_after(events));
+        self.solution.events.iter().enumerate().map(move |(earlier, event)| Event {
+            t: event.t,
+            line: model.shape.events[event.guard].line,
+            before: self.solution.state(event.before).to_vec(),
+            after: self.solution.state(event.after).to_vec(),
+            mode_before: mode(earlier),
+            mode_after: mode(earlier + 1),
+        })
+    }
+}
+
+impl Solved {
+    pub(crate) fn new(
+        model: Model,
+        seed: u64,
+        outcome: Outcome,
+        warnings: Vec<Warning>,
+        rows: Rows,
+    ) -> Solved {
+        let (mut stats, mut events) = (ode::Stats::default(), Vec::new());
+        match &rows {
+            Rows::Discrete(recurrence) => {
+                (stats.steps, stats.evaluations) = (recurrence.len() as u64 - 1, recurrence.len() as u64 - 1)
+            }
+            Rows::Continuous(onward, back) => {
+                back.iter().chain([onward]).for_each(|leg| stats += leg.solution.stats);
+                events.extend(
+                    back.iter().flat_map(|back| back.events(&model).rev()).chain(onward.events(&model)),
+                );
+            }
+        }
+        let scratch = RefCell::new((model.start.values.clone(), model.initial_state().to_vec()));
+        Solved { outcome, warnings, stats, events, model, seed, rows, scratch }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The number of rows, at least 1: the accepted steps in the span's order. An event that sets something
+    /// has a row before it and a row after.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        match &self.rows {
+            Rows::Discrete(recurrence) => recurrence.len(),
+            Rows::Continuous(onward, back) => {
+                onward.solution.len() + back.as_ref().map_or(0, |back| back.solution.len() - 1)
+            }
+        }
+    }
+
+    fn place(&self, row: usize) -> Place<'_> {
+        match &self.rows {
+            Rows::Discrete(recurrence) => Place::Step(recurrence, row),
+            Rows::Continuous(onward, None) => Place::Row(onward, row),
+            Rows::Continuous(onward, Some(back)) => match row.checked_sub(back.solution.len() - 1) {
+                Some(row) => Place::Row(onward, row),
+                None => Place::Row(back, back.solution.len() - 1 - row),
+            },
+        }
+    }
+
+    /// The last row at or before a time, along the run.
+    fn place_at(&self, t: f64) -> Option<Place<'_>> {
+        match &self.rows {
+            Rows::Discrete(recurrence) => recurrence.row_at(t).map(|row| Place::Step(recurrence, row)),
+            Rows::Continuous(onward, back) => [onward]
+                .into_iter()
+                .chain(back)
+                .find_map(|leg| Some(Place::Row(leg, leg.solution.row_at(t)?))),
+        }
+    }
+
+    pub fn time(&self, row: usize) -> f64 {
+        self.place(row).time()
+    }
+
+    pub fn state(&self, row: usize) -> &[f64] {
+        self.place(row).state()
+    }
+
+    /// The state at any time; at an event, the state after it. False where the run did not reach.
+    pub fn state_at(&self, t: f64, out: &mut [f64]) -> bool {
+        match self.place_at(t) {
+            Some(Place::Row(leg, _)) => leg.solution.state_at(t, out),
+            Some(step) => {
+                out.copy_from_slice(step.state());
+                true
+            }
+            None => false,
+        }
+    }
+
+    /// An index into [`Model::modes`]. `None` where the run did not reach, or if the model has no modes.
+    pub fn mode_at(&self, t: f64) -> Option<usize> {
+        let Place::Row(leg, row) = self.place_at(t).filter(|_| !self.model.modes().is_empty())? else {
+            return None;
+        };
+        Some(leg.journal.mode_after(leg.events_by(row)))
+    }
+
+    /// NaN for a formula of another model.
+    pub fn value(&self, formula: &Formula, row: usize) -> f64 {
+        let mut out = [f64::NAN];
+        if formula.suits(&self.model) {
+            self.evaluate(&formula.program, self.place(row), None, &mut out);
+        }
+        out[0]
+    }
+
+    pub fn value_at(&self, formula: &Formula, t: f64) -> Option<f64> {
+        let mut out = [f64::NAN];
+        self.evaluate(
+            &formula.program,
+            self.place_at(t).filter(|_| formula.suits(&self.model))?,
+            Some(t),
+            &mut out,
+        );
+        Some(out[0])
+    }
+
+    /// Visits the values of [`Model::columns`] in every row or, given times, at those that the run reached.
+    pub fn try_for_each_row(
+        &self,
+        at: Option<&[f64]>,
+        visit: &mut dyn FnMut(&[f64]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut values = vec![0.0; self.model.columns().len()];
+        for index in 0..at.map_or(self.len(), <[f64]>::len) {
+            let t = at.map(|times| times[index]);
+            if let Some(place) = t.map_or_else(|| Some(self.place(index)), |t| self.place_at(t)) {
+                self.evaluate(&self.model.shape.programs.columns, place, t, &mut values);
+                visit(&values)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a program at a row, or at a time in the step that follows it.
+    fn evaluate(&self, program: &Program, place: Place, between: Option<f64>, out: &mut [f64]) {
+        let Place::Row(leg, row) = place else {
+            return program.evaluate(
+                &Inputs { seed: self.seed, ..self.model.inputs(place.time(), place.state()) },
+                out,
+            );
+        };
+        let ((parameters, interpolated), events) = (&mut *self.scratch.borrow_mut(), leg.events_by(row));
+        leg.journal.restore(&self.model, events, parameters);
+        let (t, state) = match between {
+            Some(t) if leg.solution.state_at(t, interpolated) => (t, &interpolated[..]),
+            _ => (place.time(), place.state()),
+        };
+        let past = |index: usize, lag: f64| if lag == 0.0 { state[index] } else { self.past(index, t - lag) };
+        let inputs = Inputs::new(t, state, parameters, leg.journal.mode_after(events));
+        program.evaluate(&Inputs { past: Past::Lookup(&past), ..inputs }, out);
+    }
+
+    fn past(&self, index: usize, t: f64) -> f64 {
+        let model = &self.model;
+        match self.place_at(t) {
+            Some(Place::Row(leg, _)) => leg.solution.value_at(index, t).unwrap_or(f64::NAN),
+            _ if t > model.initial_time()
+                || model.span().0 != model.initial_time()
+                || model.span().1 < model.span().0 =>
+            {
+                f64::NAN
+            }
+            _ if model.shape.history[index].is_none() => model.initial_state()[index],
+            _ => model.shape.programs.history.output(&model.inputs(t, &[]), index),
+        }
+    }
+}

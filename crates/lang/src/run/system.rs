@@ -1,0 +1,164 @@
+//! A model as the integrator sees it.
+
+use ode::{Action, Delay, Guard, Point};
+
+use super::journal::Journal;
+use super::outcome::Culprit;
+use crate::build::Target;
+use crate::graph::{Inputs, Past};
+use crate::model::Model;
+
+pub struct System {
+    model: Model,
+    /// As events have left them.
+    parameters: Vec<f64>,
+    mode: usize,
+    pub journal: Journal,
+    guards: Vec<Guard>,
+    delays: Vec<Delay>,
+    action_values: Vec<f64>,
+    /// The history of the whole state, at the last time it was asked for.
+    history: (f64, Vec<f64>),
+    /// What made an action's value not finite.
+    spoiled_by: Option<Culprit>,
+}
+
+impl System {
+    pub fn new(model: &Model) -> System {
+        let shape = &model.shape;
+        System {
+            model: model.clone(),
+            parameters: model.start.values.clone(),
+            mode: model.start.mode,
+            journal: Journal::new(model),
+            guards: shape.events.iter().map(|event| Guard::new(event.direction, event.resets())).collect(),
+            delays: shape
+                .delayed
+                .iter()
+                .zip(&model.start.lags)
+                .map(|(&unknown, &lag)| Delay::new(unknown, lag))
+                .collect(),
+            action_values: vec![0.0; shape.programs.actions.outputs()],
+            history: (f64::NAN, vec![0.0; shape.unknowns.len()]),
+            spoiled_by: None,
+        }
+    }
+
+    fn inputs<'a>(&'a self, at: &Point<'a>) -> Inputs<'a> {
+        inputs(at, &self.parameters, self.mode)
+    }
+
+    /// The expression that leaves the slope with no value at a point.
+    pub fn culprit(&mut self, t: f64, y: &[f64], delayed: &[f64]) -> Option<Culprit> {
+        let spoiled_by = self.spoiled_by.take();
+        let inputs = Inputs { past: Past::Given(delayed), ..Inputs::new(t, y, &self.parameters, self.mode) };
+        spoiled_by.or_else(|| Culprit::find(&self.model, &self.model.shape.programs.slope, &inputs))
+    }
+}
+
+fn inputs<'a>(at: &Point<'a>, parameters: &'a [f64], mode: usize) -> Inputs<'a> {
+    let branches = at.branches.unwrap_or_default();
+    Inputs { past: Past::Given(at.delayed), branches, ..Inputs::new(at.t, at.y, parameters, mode) }
+}
+
+/// Evaluates with frozen branches and, where that gives no value, with live ones. A frozen
+/// `if x > 0 then sqrt(x) else 0` has no value just past its switch, where the step needs one to find it.
+fn frozen_or_live(inputs: Inputs, out: &mut [f64], evaluate: impl Fn(&Inputs, &mut [f64])) {
+    evaluate(&inputs, out);
+    if !inputs.branches.is_empty() && out.iter().any(|value| !value.is_finite()) {
+        evaluate(&Inputs { branches: &[], ..inputs }, out);
+    }
+}
+
+impl ode::System for System {
+    fn slope(&mut self, at: &Point, out: &mut [f64]) {
+        frozen_or_live(self.inputs(at), out, |inputs, out| {
+            self.model.shape.programs.slope.evaluate(inputs, out)
+        });
+    }
+
+    fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        frozen_or_live(self.inputs(at), out, |inputs, out| self.model.shape.jacobian(inputs, out));
+        true
+    }
+
+    fn guards(&self) -> &[Guard] {
+        &self.guards
+    }
+
+    fn guard_values(&mut self, at: &Point, out: &mut [f64]) {
+        self.model.shape.programs.guards.evaluate(&self.inputs(at), out);
+    }
+
+    fn fire(&mut self, guard: usize, before: &Point, y: &mut [f64]) -> Action {
+        let (actions, event) = (&self.model.shape.programs.actions, &self.model.shape.events[guard]);
+        self.journal.events += 1;
+        if !event.sets.is_empty() {
+            let inputs =
+                Inputs { selected: guard, branches: &[], ..inputs(before, &self.parameters, self.mode) };
+            actions.evaluate(&inputs, &mut self.action_values);
+            if self.action_values.iter().any(|value| !value.is_finite()) {
+                self.spoiled_by = Culprit::find(&self.model, actions, &inputs);
+            }
+        }
+        for (&(target, _), &value) in event.sets.iter().zip(&self.action_values[event.first_output..]) {
+            match target {
+                Target::State(index) => y[index] = value,
+                Target::Parameter(index) => {
+                    self.parameters[index] = value;
+                    self.journal.record_parameter(&self.model, index, value);
+                }
+            }
+        }
+        if let Some(mode) = event.goto {
+            self.mode = mode;
+            self.journal.record_mode(mode);
+        }
+        if event.stops { Action::Stop } else { Action::Continue }
+    }
+
+    fn switches(&self) -> usize {
+        self.model.shape.switch_ops.len()
+    }
+
+    fn choose_branches(&mut self, at: &Point, out: &mut [f64]) {
+        let shape = &self.model.shape;
+        shape.programs.switches.evaluate(&Inputs { branches: &[], ..self.inputs(at) }, out);
+        out.iter_mut().zip(&shape.switch_ops).for_each(|(operand, op)| *operand = op.apply(*operand, 0.0));
+    }
+
+    fn margins(&mut self, at: &Point, out: &mut [f64]) {
+        let shape = &self.model.shape;
+        shape.programs.switches.evaluate(&self.inputs(at), out);
+        for ((operand, op), &branch) in
+            out.iter_mut().zip(&shape.switch_ops).zip(at.branches.unwrap_or_default())
+        {
+            *operand = op.margin(*operand, branch);
+        }
+    }
+
+    fn divisors(&self) -> usize {
+        self.model.shape.divisors.len()
+    }
+
+    fn divisor_values(&mut self, at: &Point, out: &mut [f64]) {
+        self.model.shape.programs.divisors.evaluate(&self.inputs(at), out);
+    }
+
+    fn delays(&self) -> &[Delay] {
+        &self.delays
+    }
+
+    fn history(&mut self, unknown: usize, t: f64) -> Option<f64> {
+        self.model.shape.history[unknown]?;
+        if self.history.0 != t {
+            self.history.0 = t;
+            self.model.shape.programs.history.evaluate(&self.model.inputs(t, &[]), &mut self.history.1);
+        }
+        Some(self.history.1[unknown])
+    }
+
+    fn second_order(&self) -> Option<&[(usize, usize)]> {
+        self.model.shape.second_order.as_deref()
+    }
+}

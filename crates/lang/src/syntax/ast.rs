@@ -1,0 +1,230 @@
+//! Statements and expressions as read. Sums and products are flat, so only nesting makes a tree deep.
+
+use ode::Direction;
+
+use super::builtin::Builtin;
+use super::scope::Name;
+use crate::diagnostic::Span;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub form: Box<Form>,
+    /// With its brackets, if it has any.
+    pub span: Span,
+    pub bracketed: bool,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Number(f64),
+    Constant(Constant),
+    Independent,
+    Local(Name),
+    Reference(Reference),
+    Negative(Expr),
+    /// The first term is never inverted.
+    Sum(Vec<Part>),
+    /// The first factor is never inverted.
+    Product(Vec<Part>),
+    Power(Expr, Expr),
+    /// Primes on something other than a name.
+    Derivative(Expr, u32),
+    Builtin(Builtin, Vec<Expr>),
+    Call {
+        function: Name,
+        primes: u32,
+        arguments: Vec<Expr>,
+    },
+    Compare(Expr, Vec<(Relation, Expr)>),
+    Not(Expr),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    If {
+        condition: Expr,
+        then: Expr,
+        otherwise: Expr,
+    },
+    SumOver(Loop, Expr),
+}
+
+/// A term that is added or subtracted, or a factor that multiplies or divides.
+#[derive(Debug)]
+pub struct Part {
+    pub inverted: bool,
+    pub expr: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constant {
+    E,
+    Pi,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+}
+
+/// `x`, `x'`, `v[k]`, `y(t - 1)` or, in an initial value, `y(0)`.
+#[derive(Debug)]
+pub struct Reference {
+    pub name: Name,
+    pub index: Option<Expr>,
+    pub primes: u32,
+    pub at: Option<Expr>,
+    pub span: Span,
+}
+
+/// `k in 1..n`
+#[derive(Debug)]
+pub struct Loop {
+    pub index: Name,
+    pub range: Interval,
+}
+
+#[derive(Debug)]
+pub struct Interval {
+    pub from: Expr,
+    pub to: Expr,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    /// The `for`s in front of it, outermost first.
+    pub loops: Vec<Loop>,
+    pub body: Body,
+    pub span: Span,
+    /// The trailing comment.
+    pub label: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Define {
+        targets: Vec<Reference>,
+        value: Expr,
+        range: Option<Interval>,
+    },
+    Function {
+        name: Name,
+        arguments: Vec<Name>,
+        value: Expr,
+    },
+    Equation {
+        left: Expr,
+        right: Expr,
+    },
+    /// Each target's time is its `at` or, in a difference equation, its `index`.
+    Initial {
+        targets: Vec<Reference>,
+        value: Expr,
+    },
+    Span(Interval),
+    Exact {
+        target: Reference,
+        value: Expr,
+    },
+    History {
+        target: Reference,
+        value: Expr,
+    },
+    When {
+        guard: Expr,
+        direction: Direction,
+        level: Expr,
+        actions: Vec<Action>,
+    },
+    Mode(Name),
+    End,
+    Start {
+        mode: (Name, Span),
+        condition: Option<Expr>,
+    },
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Set(Reference, Expr),
+    Goto(Name, Span),
+    Stop,
+    Record,
+}
+
+impl Body {
+    /// The expressions in it that may hold unknowns.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Body::Define { value, .. } | Body::Function { value, .. } => vec![value],
+            Body::Equation { left, right } => vec![left, right],
+            Body::When { guard, level, actions, .. } => {
+                let values = actions
+                    .iter()
+                    .filter_map(|action| if let Action::Set(_, value) = action { Some(value) } else { None });
+                [guard, level].into_iter().chain(values).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Expr {
+    pub fn new(form: Form, span: Span) -> Expr {
+        Expr { form: Box::new(form), span, bracketed: false }
+    }
+
+    /// Whether the test holds for this expression or any inside it.
+    pub fn any(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+        let mut pending = vec![self];
+        while let Some(expr) = pending.pop() {
+            if test(expr) {
+                return true;
+            }
+            match &*expr.form {
+                Form::Number(_) | Form::Constant(_) | Form::Independent | Form::Local(_) => {}
+                Form::Reference(reference) => pending.extend(reference.index.iter().chain(&reference.at)),
+                Form::Negative(inner) | Form::Not(inner) | Form::Derivative(inner, _) => pending.push(inner),
+                Form::Sum(parts) | Form::Product(parts) => {
+                    pending.extend(parts.iter().map(|part| &part.expr))
+                }
+                Form::Power(base, exponent) => pending.extend([base, exponent]),
+                Form::Builtin(_, list)
+                | Form::Call { arguments: list, .. }
+                | Form::All(list)
+                | Form::Any(list) => pending.extend(list),
+                Form::Compare(first, rest) => pending.extend(rest.iter().map(|link| &link.1).chain([first])),
+                Form::If { condition, then, otherwise } => pending.extend([condition, then, otherwise]),
+                Form::SumOver(over, term) => pending.extend([&over.range.from, &over.range.to, term]),
+            }
+        }
+        false
+    }
+
+    /// Whether it is made of numbers alone, as `-1` and `pi/2` are.
+    pub fn is_literal(&self) -> bool {
+        !self.any(&mut |expr| {
+            use Form::*;
+            matches!(
+                *expr.form,
+                Independent
+                    | Local(_)
+                    | Reference(_)
+                    | Call { .. }
+                    | Builtin(super::builtin::Builtin::Random, _)
+            )
+        })
+    }
+
+    /// The value of a number with or without a minus sign.
+    pub fn signed_number(&self) -> Option<f64> {
+        match &*self.form {
+            Form::Number(value) => Some(*value),
+            Form::Negative(inner) => inner.signed_number().map(|value| -value),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Divides tokens into statements, and marks the keywords that depend on their place.
+
+use super::commas::is_between_digits;
+use super::scope::Scope;
+use super::token::{Keyword, Kind, Token, kind_at};
+use crate::diagnostic::{Fault, Span, fault};
+
+/// What kind of statement a line holds, where no keyword says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Keyword,
+    Span,
+    Define,
+    Function,
+    Initial,
+    Equation,
+}
+
+/// The tokens of one statement.
+pub struct Line {
+    pub tokens: Vec<Token>,
+    pub comment: Option<Span>,
+    pub purpose: Purpose,
+}
+
+impl Line {
+    /// What follows its `for`s.
+    pub fn body(&self) -> &[Token] {
+        let mut body = &self.tokens[..];
+        while kind_at(body, 0) == Kind::Keyword(Keyword::For) {
+            let colon = body.iter().position(|token| token.kind == Kind::Colon);
+            body = &body[colon.map_or(body.len(), |colon| colon + 1)..];
+        }
+        body
+    }
+}
+
+pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line>, Fault> {
+    let mut lines = Vec::new();
+    let mut current: Vec<Token> = Vec::new();
+    let mut brackets = Brackets::default();
+    let (mut in_event, mut at_head, mut in_loop_head) = (false, true, false);
+
+    for (at, &token) in tokens.iter().enumerate() {
+        let last = current.last().map_or(Kind::End, |token| token.kind);
+        let ends = match token.kind {
+            Kind::Newline | Kind::Comment => !goes_on(last, &tokens[at..]),
+            Kind::Semicolon => true,
+            Kind::Comma => !in_event && !is_between_digits(token.span, text),
+            Kind::Colon => current.len() == 2 && current[0].kind == Kind::Keyword(Keyword::Mode),
+            _ => false,
+        };
+        brackets.follow(token, current.last(), text)?;
+        if ends && brackets.open.is_empty() {
+            if !current.is_empty() {
+                lines.push(Line {
+                    tokens: std::mem::take(&mut current),
+                    comment: None,
+                    purpose: Purpose::Keyword,
+                });
+            }
+            let trails = at > 0 && tokens[at - 1].kind != Kind::Newline;
+            if let (Kind::Comment, true, Some(line)) = (token.kind, trails, lines.last_mut()) {
+                line.comment = Some(token.span);
+            }
+            (in_event, at_head, in_loop_head) = (false, true, false);
+        } else if !matches!(token.kind, Kind::Newline | Kind::Comment) {
+            let names_mode = matches!(last, Kind::Keyword(Keyword::Mode | Keyword::Goto))
+                || current.len() >= 2 && current[current.len() - 2].kind == Kind::Keyword(Keyword::Start);
+            let word = || token.span.of(text).to_ascii_lowercase();
+            let kind = match token.kind {
+                Kind::Word(_) | Kind::Number(_) if names_mode => {
+                    Kind::ModeName(scope.intern(token.span.of(text)))
+                }
+                Kind::Word(_) if at_head => {
+                    leading_keyword(&word(), &tokens[at + 1..]).map_or(token.kind, Kind::Keyword)
+                }
+                Kind::Word(_) if in_event => {
+                    event_keyword(&word(), last, kind_at(tokens, at + 1)).map_or(token.kind, Kind::Keyword)
+                }
+                other => other,
+            };
+            in_event |= kind == Kind::Keyword(Keyword::When);
+            at_head = in_loop_head && kind == Kind::Colon;
+            in_loop_head = in_loop_head && !at_head || kind == Kind::Keyword(Keyword::For);
+            current.push(Token { kind, ..token });
+        }
+    }
+    brackets.finish(current.last())?;
+    if !current.is_empty() {
+        lines.push(Line { tokens: current, comment: None, purpose: Purpose::Keyword });
+    }
+    Ok(lines)
+}
+
+/// Whether a statement carries on past a line break.
+fn goes_on(last: Kind, rest: &[Token]) -> bool {
+    use super::token::Keyword::{And, Else, Not, Or, Then};
+    use super::token::Kind::*;
+    let next = || rest.iter().take(8).map(|token| token.kind).find(|kind| !matches!(kind, Newline | Comment));
+    matches!(
+        last,
+        Plus | Minus | Times | Slash | Caret | Relation(_) | Equals | Assign | Colon | Comma | Dots
+    ) || matches!(last, Keyword(Then | Else | And | Or | Not))
+        || matches!(next(), Some(Keyword(Then | Else)))
+}
+
+fn leading_keyword(word: &str, rest: &[Token]) -> Option<Keyword> {
+    let next = kind_at(rest, 0);
+    let is_name = matches!(next, Kind::Equals | Kind::Primes(_));
+    let before_word = matches!(next, Kind::Word(_));
+    let alone = matches!(next, Kind::End | Kind::Newline | Kind::Comment | Kind::Semicolon | Kind::Comma);
+    Some(match word {
+        "for" if before_word => Keyword::For,
+        "exact" if before_word => Keyword::Exact,
+        "history" if before_word => Keyword::History,
+        "mode" if before_word || alone || matches!(next, Kind::Number(_)) => Keyword::Mode,
+        "end" if alone || before_word => Keyword::End,
+        "start" if next == Kind::Keyword(Keyword::In) => Keyword::Start,
+        "when" if !is_name => Keyword::When,
+        _ => return None,
+    })
+}
+
+fn event_keyword(word: &str, last: Kind, next: Kind) -> Option<Keyword> {
+    let starts_action = matches!(last, Kind::Colon | Kind::Comma)
+        && !matches!(next, Kind::Assign | Kind::Primes(_) | Kind::Open(_) | Kind::Close(_));
+    Some(match word {
+        "rises" => Keyword::Rises,
+        "falls" => Keyword::Falls,
+        "crosses" => Keyword::Crosses,
+        "to" if matches!(last, Kind::Keyword(Keyword::Rises | Keyword::Falls)) => Keyword::To,
+        "goto" if starts_action => Keyword::Goto,
+        "stop" if starts_action => Keyword::Stop,
+        "record" if starts_action => Keyword::Record,
+        _ => return None,
+    })
+}
+
+pub fn partner(open: char) -> char {
+    match open {
+        '(' => ')',
+        '[' => ']',
+        _ => '}',
+    }
+}
+
+/// The brackets still open, each with the place where its statement would have ended without it.
+#[derive(Default)]
+struct Brackets {
+    open: Vec<(char, Span, Option<Span>)>,
+}
+
+impl Brackets {
+    fn follow(&mut self, token: Token, last: Option<&Token>, text: &str) -> Result<(), Fault> {
+        match token.kind {
+            Kind::Open(bracket) => self.open.push((bracket, token.span, None)),
+            Kind::Close(bracket) => match self.open.pop() {
+                None => {
+                    let message =
+                        format!("This closing bracket {} has no opening bracket.", token.span.of(text));
+                    return Err(fault(token.span, message).offer("Remove it", token.span, ""));
+                }
+                Some((open, ..)) if partner(open) != bracket => {
+                    let message =
+                        format!("The bracket {open} is closed by {bracket}, which does not match it.");
+                    return Err(fault(token.span, message).replace(token.span, partner(open)));
+                }
+                Some(_) => {}
+            },
+            Kind::Semicolon => self.finish(last)?,
+            Kind::Newline | Kind::Comment => {
+                for open in self.open.iter_mut().rev().take_while(|open| open.2.is_none()) {
+                    open.2 = last.map(|token| token.span.after());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&self, last: Option<&Token>) -> Result<(), Fault> {
+        let (Some(&(bracket, span, line_end)), Some(last)) = (self.open.last(), last) else { return Ok(()) };
+        let close = partner(bracket);
+        let unclosed = fault(span, format!("The bracket {bracket} is never closed."));
+        Err(unclosed.offer(format!("Add {close}"), line_end.unwrap_or(last.span.after()), close))
+    }
+}

@@ -1,0 +1,61 @@
+//! Text to statements.
+//!
+//! How `rf` or `y(t - 1)` reads depends on what the model defines, in any order, so names are settled
+//! before expressions are parsed: `lexer`, `lines` and `leibniz` give each statement's tokens, `declare`
+//! finds what each statement defines, `words` resolves every word, and `statement` and `expression` parse.
+
+mod ambiguity;
+pub mod ast;
+pub mod builtin;
+pub mod characters;
+mod commas;
+mod declare;
+mod expression;
+mod leibniz;
+mod lexer;
+mod lines;
+mod operand;
+mod parser;
+pub mod scope;
+mod statement;
+mod token;
+mod words;
+
+use crate::diagnostic::Fault;
+use crate::limits;
+use ast::{Expr, Statement};
+use parser::Parser;
+use scope::Scope;
+
+/// Reads a model.
+pub fn parse(text: &str) -> Result<(Vec<Statement>, Scope), Vec<Fault>> {
+    let mut scope = Scope::new();
+    let tokens = lexer::tokens(text, &mut scope).map_err(|fault| vec![fault])?;
+    let mut lines = lines::split(&tokens, text, &mut scope).map_err(|fault| vec![fault])?;
+    declare::declare(&mut lines, text, &mut scope).map_err(|fault| vec![fault])?;
+
+    let (mut statements, mut faults) = (Vec::new(), Vec::new());
+    for line in &lines {
+        let tokens = commas::join_decimals(&line.tokens, text, &scope);
+        match tokens.and_then(|tokens| Parser::new(&tokens, text, &scope).statement(line)) {
+            Ok(statement) => statements.push(statement),
+            Err(fault) => faults.push(fault),
+        }
+        if faults.len() == limits::ERRORS {
+            break;
+        }
+    }
+    if faults.is_empty() { Ok((statements, scope)) } else { Err(faults) }
+}
+
+/// Reads one expression with the names of a model.
+pub fn parse_expression(text: &str, scope: &mut Scope) -> Result<Expr, Fault> {
+    let mut tokens = lexer::tokens(text, scope)?;
+    tokens.retain(|token| !matches!(token.kind, token::Kind::Newline | token::Kind::Comment));
+    let tokens = leibniz::rewrite(&tokens, text, scope)?;
+    let tokens = words::resolve(&tokens, &words::indices(&tokens), text, scope);
+    let tokens = commas::join_decimals(&tokens, text, scope)?;
+    let mut parser = Parser::new(&tokens, text, scope);
+    let expression = parser.expression()?;
+    parser.finish().map(|()| expression)
+}
