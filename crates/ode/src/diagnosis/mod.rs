@@ -2,6 +2,7 @@
 
 pub mod blow_up;
 pub mod referee;
+pub mod rest;
 pub mod spectrum;
 pub mod stability;
 pub mod stiffness;

@@ -9,6 +9,7 @@ mod stepping;
 
 use crate::control::{Controller, Mesh};
 use crate::diagnosis::referee::Referee;
+use crate::diagnosis::rest::RestFinder;
 use crate::diagnosis::stability::StabilityWatch;
 use crate::diagnosis::stiffness::StiffnessWatch;
 use crate::diagnosis::trap::TrapWatch;
@@ -67,8 +68,9 @@ struct Adaptive {
     breakpoints: Breakpoints,
     stiffness: StiffnessWatch,
     trap: TrapWatch,
+    rest: RestFinder,
     /// For `auto`, the method that is not in use, once it has been needed.
-    resting: Option<Box<dyn Stepper>>,
+    reserve: Option<Box<dyn Stepper>>,
     /// How many times running the step has collapsed and been carried on to a crossing.
     leaps: u32,
 }
@@ -138,7 +140,8 @@ impl Pace {
             breakpoints: Breakpoints::new(&context.past, method.order()),
             stiffness: StiffnessWatch::new(first, options.rtol),
             trap: TrapWatch::new(n),
-            resting: None,
+            rest: RestFinder::new(n),
+            reserve: None,
             leaps: 0,
         }))
     }

@@ -11,6 +11,9 @@ use crate::{Concern, Ending, Limit, Method};
 /// The most passes over a step that reads its own interior through a short delay.
 const MAX_PASSES: u32 = 10;
 
+/// A run in short steps looks for a point of rest once in this many.
+const REST_INTERVAL: u64 = 64;
+
 /// Why an attempt is no good.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
@@ -90,6 +93,12 @@ impl Run {
         adaptive.leaps = 0;
         adaptive.controller.accept(&self.step);
         self.stepper.accept(&self.step);
+        let crawls = rhs.context.stats.steps % REST_INTERVAL == REST_INTERVAL - 1
+            && self.step.h.abs() < 1e-3 * rhs.context.span;
+        if crawls && adaptive.rest.settle(rhs, &mut self.step) {
+            self.step.has_end_slope = false;
+            self.stepper.restart();
+        }
         self.weigh_stiffness(rhs);
         let crossing = self.watch.scan(rhs, &self.step.piece(), self.step.end == rhs.context.end, true);
         self.keep_step(rhs, crossing)
@@ -162,10 +171,10 @@ impl Run {
         if is_auto && step.y.len() <= crate::MAX_IMPLICIT_UNKNOWNS {
             if adaptive.stiffness.take_switch() {
                 let other = adaptive
-                    .resting
+                    .reserve
                     .take()
                     .or_else(|| Method::RADAU5.stepper(rhs.system, step.y.len(), true).ok());
-                adaptive.resting = other.map(|other| std::mem::replace(&mut self.stepper, other));
+                adaptive.reserve = other.map(|other| std::mem::replace(&mut self.stepper, other));
                 self.stepper.restart();
             }
         } else if adaptive.stiffness.merits_warning() {

@@ -124,6 +124,20 @@ fn a_pursuer_is_trapped_on_its_prey_but_not_by_a_near_miss() {
 }
 
 #[test]
+fn an_unknown_can_come_to_rest_in_a_finite_time() {
+    for options in adaptive() {
+        for (f, rest) in
+            [((|_, y| -y.cbrt()) as Slope, 0.0), (|_, y| (0.3 - y).abs().sqrt().copysign(0.3 - y), 0.3)]
+        {
+            let solution = scalar(f, 1.0, 5.0, &options.clone().with_max_steps(1000));
+            println!("{:?} {rest}", options.method);
+            assert_ends(&solution, "finished", 5.0, 0.0);
+            assert_close(solution.last()[0], rest, 1e-8);
+        }
+    }
+}
+
+#[test]
 fn only_an_infinitely_steep_start_is_not_unique() {
     let start = |f: Slope, y0| warnings(&scalar(f, y0, 1e-3, &Options::default())).contains(&"not-unique");
     assert!(start(|_, y| 3.0 * y.cbrt().powi(2), 0.0) && start(|_, y| y.sqrt(), 0.0));

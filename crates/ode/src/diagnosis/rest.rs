@@ -1,0 +1,74 @@
+//! Letting an unknown come to rest where f is continuous but infinitely steep, as in x′ = −∛x.
+//!
+//! The true solution arrives in a finite time and stays. A method overshoots by about its tolerance for ever
+//! after, in tiny steps, unless the unknown is put exactly where its slope is zero.
+
+use crate::methods::Step;
+use crate::rhs::{Branches, Rhs};
+
+/// How many tolerances an unknown may be moved.
+const NEAR: f64 = 10.0;
+const FAR: f64 = 100.0 * NEAR;
+/// How many unknowns are tried at one time, which keeps the cost linear.
+const MOST: usize = 8;
+
+/// Numbers the floating-point values in order. It is its own inverse.
+fn rank(bits: i64) -> i64 {
+    if bits < 0 { i64::MIN.wrapping_sub(bits) } else { bits }
+}
+
+pub struct RestFinder {
+    moved: Vec<f64>,
+    /// The slopes a little above and below the state, and further above and below.
+    slopes: [Vec<f64>; 4],
+    trial: Vec<f64>,
+}
+
+impl RestFinder {
+    pub fn new(n: usize) -> Self {
+        RestFinder { moved: vec![0.0; n], slopes: std::array::from_fn(|_| vec![0.0; n]), trial: vec![0.0; n] }
+    }
+
+    /// Moves unknowns of the step's result onto such points of rest. Returns whether any moved.
+    pub fn settle(&mut self, rhs: &mut Rhs, step: &mut Step) -> bool {
+        let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
+        for (slope, reach) in self.slopes.iter_mut().zip([NEAR, -NEAR, FAR, -FAR]) {
+            self.moved
+                .iter_mut()
+                .zip(&step.result)
+                .for_each(|(moved, y)| *moved = y + reach * tolerance.at(*y));
+            rhs.probe(step.end, &self.moved, Branches::Live, slope);
+        }
+        let (mut tried, mut any_moved) = (0, false);
+        for i in 0..step.y.len() {
+            let [above, below, far_above, far_below] = [0, 1, 2, 3].map(|k| direction * self.slopes[k][i]);
+            // A smooth f changes 100 times as much over the longer reach, and a jump by the same.
+            let steep = (1.2..60.0).contains(&((far_below - far_above) / (below - above)));
+            if above < 0.0 && below > 0.0 && steep && step.slope[i] != 0.0 && tried < MOST {
+                tried += 1;
+                if let Some(rest) = self.zero_of_slope(rhs, step, i) {
+                    (step.result[i], any_moved) = (rest, true);
+                }
+            }
+        }
+        any_moved
+    }
+
+    /// Bisects among the floating-point numbers for one at which the unknown's slope is exactly zero.
+    fn zero_of_slope(&mut self, rhs: &mut Rhs, step: &Step, i: usize) -> Option<f64> {
+        let reach = NEAR * rhs.tolerance().at(step.result[i]);
+        let [mut low, mut high] = [-reach, reach].map(|by| rank((step.result[i] + by).to_bits() as i64));
+        self.moved.copy_from_slice(&step.result);
+        while low.abs_diff(high) > 1 {
+            let middle = low.midpoint(high);
+            self.moved[i] = f64::from_bits(rank(middle) as u64);
+            rhs.probe(step.end, &self.moved, Branches::Live, &mut self.trial);
+            match self.trial[i] * rhs.context.direction {
+                0.0 => return Some(self.moved[i]),
+                0.0.. => low = middle,
+                _ => high = middle,
+            }
+        }
+        None
+    }
+}
