@@ -1,1 +1,41 @@
-//! What labs do: state in, figures, tables and sentences out.
+//! What labs do: state in; figures, tables and sentences out.
+//!
+//! A lesson declares a [`Spec`]. A [`Lab`] holds the student's [`State`] and changes it by [`Action`]s.
+//! A [`Job`] turns the two into a [`Display`], on the page's thread or in a worker, and the lab writes
+//! that as HTML. The same HTML is written into the page at build time, so nothing moves when it wakes.
+
+#[macro_use]
+mod html;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod author;
+mod clock;
+mod context;
+mod control;
+mod curve;
+mod display;
+mod evaluate;
+mod job;
+mod markup;
+mod meter;
+pub mod number;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod probe;
+mod session;
+mod settings;
+mod spec;
+mod state;
+mod style;
+mod table;
+mod truth;
+mod views;
+pub mod wire;
+
+pub use clock::{Clock, Player};
+pub use display::{Content, Display, Gesture, Handle, Note, Panel, Plot, Tone};
+pub use html::Html;
+pub use job::{Answer, Job};
+pub use meter::{Interrupted, Meter, Unlimited};
+pub use session::{Action, Lab};
+pub use spec::Spec;
+pub use state::State;

@@ -10,7 +10,7 @@ const TICK_ROOM: [f64; 2] = [64.0, 40.0];
 /// Points further off than this many widths are pulled in along their ray, so that clipping cannot overflow.
 const FAR: f64 = 1e12;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     pub(crate) size: Point,
     /// The part of the surface that shows data.
@@ -56,6 +56,11 @@ impl Layout {
             chosen[0] = ticks(axes[0], shown[0], sides[0] / needed);
         }
         Self { size, frame, shown, ticks: chosen, scales: axes.map(|axis| axis.scale) }
+    }
+
+    /// The width and height of the surface, in CSS pixels.
+    pub fn size(&self) -> Point {
+        self.size
     }
 
     /// The pixel at which a data point falls. It is not finite when the point has no place.

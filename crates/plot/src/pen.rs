@@ -11,7 +11,7 @@ use plotters::style::{Color, FontDesc, FontStyle, RGBAColor, ShapeStyle};
 /// A dashed line longer than this many pixels is a tangle, and is drawn solid.
 const LONGEST_DASHED: f64 = 20_000.0;
 /// Browsers stroke many short paths much faster than one long one that crosses itself.
-const POINTS_IN_A_STROKE: usize = 400;
+const POINTS_IN_A_STROKE: usize = 2000;
 
 pub type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 

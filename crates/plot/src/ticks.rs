@@ -5,7 +5,7 @@ use crate::{Axis, Interval, Scale};
 /// Labels keep at most about this many digits; past that the axis counts from an origin.
 const MOST_DIGITS: f64 = 1e6;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Ticks {
     /// Places along the axis, with their labels.
     pub marks: Vec<(f64, String)>,

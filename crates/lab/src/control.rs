@@ -1,0 +1,82 @@
+//! The controls that set a lab's numbers.
+
+use crate::{Html, number};
+use serde::{Deserialize, Serialize};
+
+/// The values that a slider runs through. Its field accepts others too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Track {
+    Linear([f64; 2]),
+    Log([f64; 2]),
+    Whole([f64; 2]),
+    Stops(Vec<f64>),
+}
+
+impl Track {
+    /// The least and greatest position of the slider, and the distance between notches.
+    pub fn notches(&self) -> [f64; 3] {
+        match self {
+            Self::Linear([low, high]) => {
+                [*low, *high, number::round_down((high - low).abs().max(1e-300) / 200.0)]
+            }
+            Self::Log([low, high]) => [libm::log10(*low), libm::log10(*high), 0.01],
+            Self::Whole([low, high]) => [*low, *high, 1.0],
+            Self::Stops(stops) => [0.0, stops.len().saturating_sub(1) as f64, 1.0],
+        }
+    }
+
+    pub fn position(&self, value: f64) -> f64 {
+        let [low, high, _] = self.notches();
+        let position = match self {
+            Self::Linear(_) | Self::Whole(_) => value,
+            Self::Log(_) => libm::log10(value),
+            Self::Stops(stops) => {
+                let gaps = stops.iter().map(|stop| (stop - value).abs()).enumerate();
+                gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |(index, _)| index as f64)
+            }
+        };
+        position.max(low).min(high)
+    }
+
+    pub fn value(&self, position: f64) -> f64 {
+        match self {
+            Self::Linear([low, _]) => {
+                let notch = self.notches()[2];
+                let value = low + libm::round((position - low) / notch) * notch;
+                if value.abs() < 1e-6 * notch { 0.0 } else { number::round_to(value, 12) }
+            }
+            Self::Log(_) => number::round_to(libm::pow(10.0, position), 3),
+            Self::Whole(_) => libm::round(position),
+            Self::Stops(stops) => stops.get(libm::round(position) as usize).copied().unwrap_or(position),
+        }
+    }
+
+    /// The value on the track that is nearest to `value`.
+    pub fn nearest(&self, value: f64) -> f64 {
+        self.value(self.position(value))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Control {
+    pub key: String,
+    pub label: Html,
+    pub value: f64,
+    pub kind: Kind,
+    /// Shown by the plots rather than among the settings.
+    pub in_front: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Slider(Track),
+    /// Back and next buttons over the positions `0..count`; the label says where we are.
+    Stepper {
+        count: usize,
+    },
+    /// One of several buttons, by index.
+    Choice(Vec<Html>),
+    /// 0 or 1.
+    Toggle,
+}

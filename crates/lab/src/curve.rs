@@ -1,0 +1,154 @@
+//! Points to draw, from a run of any length.
+
+use crate::context::{Context, Quantity, Shown};
+use crate::{Tone, number, settings};
+use lang::Solved;
+use plot::{GAP, Interval, Point};
+
+/// A smooth curve has at least this many points over a whole run, and a few in every step.
+const SMOOTH_POINTS: usize = 600;
+const POINTS_IN_A_STEP: usize = 4;
+/// Past this many steps, each is less than a pixel and needs no points inside it.
+const DENSE_ENOUGH: usize = 20_000;
+/// More columns than any screen has across a plot.
+const COLUMNS: f64 = 2500.0;
+const LONGEST_PATH: usize = 100_000;
+const BETWEEN_TICKS: usize = 512;
+
+/// The first and the last time of a run.
+pub fn reach(solved: &Solved) -> [f64; 2] {
+    solved.len().checked_sub(1).map_or([solved.outcome.t; 2], |last| [solved.time(0), solved.time(last)])
+}
+
+/// Calls `visit` with each time to draw at, and its row if it has one.
+fn walk(
+    context: &mut Context,
+    solved: &Solved,
+    smooth: bool,
+    mut visit: impl FnMut(f64, Option<usize>),
+) -> Shown {
+    let rows = solved.len();
+    let inside = smooth && rows < DENSE_ENOUGH && !context.model.is_discrete();
+    let [from, to] = reach(solved);
+    for row in 0..rows {
+        if row % BETWEEN_TICKS == 0 {
+            context.tick(row as f64 / rows as f64)?;
+        }
+        let t = solved.time(row);
+        visit(t, Some(row));
+        let step = if inside && row + 1 < rows { solved.time(row + 1) - t } else { 0.0 };
+        if step != 0.0 {
+            let parts =
+                ((SMOOTH_POINTS as f64 * step / (to - from)) as usize).clamp(POINTS_IN_A_STEP, SMOOTH_POINTS);
+            (1..parts).for_each(|part| visit(t + step * part as f64 / parts as f64, None));
+        }
+    }
+    Ok(())
+}
+
+fn read(solved: &Solved, quantity: &Quantity, t: f64, row: Option<usize>) -> f64 {
+    match (row, quantity.unknown) {
+        (Some(row), Some(unknown)) => solved.state(row)[unknown],
+        (Some(row), None) => solved.value(&quantity.formula, row),
+        (None, _) => solved.value_at(&quantity.formula, t).unwrap_or(f64::NAN),
+    }
+}
+
+/// The value in one row of a run.
+pub fn value(solved: &Solved, quantity: &Quantity, row: usize) -> f64 {
+    read(solved, quantity, f64::NAN, Some(row))
+}
+
+/// NaN at the times that the run did not reach.
+pub fn values_at(
+    context: &mut Context,
+    solved: &Solved,
+    quantity: &Quantity,
+    times: &[f64],
+) -> Shown<Vec<f64>> {
+    context.tick(1.0)?;
+    Ok(times.iter().map(|&t| read(solved, quantity, t, None)).collect())
+}
+
+/// A quantity against time: `smooth` by the method's dense output, or else straight from step to step.
+pub fn against_time(
+    context: &mut Context,
+    solved: &Solved,
+    quantity: &Quantity,
+    smooth: bool,
+) -> Shown<Vec<Point>> {
+    let [from, to] = reach(solved);
+    let column = (to - from).abs().min(settings::span_length(&context.model)) / COLUMNS;
+    let (mut kept, mut fresh) = (Vec::new(), Vec::new());
+    walk(context, solved, smooth, |t, row| {
+        fresh.push([t, read(solved, quantity, t, row)]);
+        if fresh.len() == DENSE_ENOUGH {
+            kept.extend(plot::keep_extremes(fresh.drain(..), column));
+        }
+    })?;
+    kept.append(&mut fresh);
+    Ok(kept)
+}
+
+/// A curve in the plane of two quantities, with the time of each point.
+#[derive(Default)]
+pub struct Path {
+    pub times: Vec<f64>,
+    pub points: Vec<Point>,
+}
+
+/// Skipping points would draw chords that are not there, so a very long path is cut short, and says so.
+pub fn path(context: &mut Context, solved: &Solved, [x, y]: [&Quantity; 2], smooth: bool) -> Shown<Path> {
+    let mut path = Path::default();
+    let mut is_cut = false;
+    walk(context, solved, smooth, |t, row| {
+        is_cut = path.points.len() == LONGEST_PATH;
+        if !is_cut {
+            path.times.push(t);
+            path.points.push([read(solved, x, t, row), read(solved, y, t, row)]);
+        }
+    })?;
+    if let (true, Some(end)) = (is_cut, path.times.last()) {
+        let most = number::count(LONGEST_PATH as u64);
+        let text = html!(
+            "The path is drawn up to {} = {}: the limit is {} points.",
+            context.time_symbol(),
+            end,
+            most
+        );
+        context.say(Tone::Warning, text);
+    }
+    Ok(path)
+}
+
+/// The graph of a function, with the pen lifted across a pole.
+pub fn graph(inputs: impl Iterator<Item = f64>, function: impl Fn(f64) -> f64) -> Vec<Point> {
+    let mut points: Vec<Point> = Vec::new();
+    for x in inputs {
+        let y = function(x);
+        if let Some(&[before, value]) = points.last() {
+            // Across a root the middle lies between the ends; across a pole it lies beyond one.
+            if value * y < 0.0 && !(value.min(y)..=value.max(y)).contains(&function((before + x) / 2.0)) {
+                points.push(GAP);
+            }
+        }
+        points.push([x, y]);
+    }
+    points
+}
+
+/// The interval that holds one coordinate of the points.
+pub fn extent(points: &[Point], axis: usize) -> Option<Interval> {
+    Interval::holding(points.iter().map(|point| point[axis]))
+}
+
+/// As [`extent`] for values against time, but a run that ends by exploding is framed on what came before.
+pub fn calm_extent(points: &[Point], solved: &Solved) -> Option<Interval> {
+    let [from, to] = reach(solved);
+    if solved.outcome.kind.name() != "blow-up" {
+        return extent(points, 1);
+    }
+    Interval::holding(
+        points.iter().filter(|[t, _]| (t - from) / (to - from) <= 0.95).map(|[_, value]| *value),
+    )
+}

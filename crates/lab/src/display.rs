@@ -1,0 +1,147 @@
+//! What a lab shows, as plain data that can cross from a worker.
+
+use crate::control::Control;
+use crate::style::Style;
+use crate::{Clock, Html};
+use plot::{Figure, Point};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Display {
+    pub panels: Vec<Panel>,
+    pub notes: Vec<Note>,
+    /// The controls that the views add.
+    pub controls: Vec<Control>,
+    pub clock: Option<Clock>,
+    /// What the views found, by name: for goals and tests.
+    pub measures: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Panel {
+    pub title: Html,
+    pub content: Content,
+    /// In twelfths of the lab.
+    pub width: u8,
+    /// In CSS pixels. Fixed, so that the controls below stay under the hand.
+    pub height: u16,
+    /// Stands beside two panels, one above the other.
+    pub tall: bool,
+    /// On a phone, shares a row with its neighbour.
+    pub paired: bool,
+    /// The index of the view that made it.
+    pub view: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Content {
+    Plot(Box<Plot>),
+    /// A table or some working, which scrolls if it must.
+    Text(Html),
+}
+
+impl Panel {
+    fn new(title: Html, content: Content) -> Self {
+        Self { title, content, width: 12, height: 300, tall: false, paired: false, view: 0 }
+    }
+
+    pub fn plot(title: Html, plot: Plot) -> Self {
+        Self::new(title, Content::Plot(Box::new(plot)))
+    }
+
+    pub fn text(title: Html, text: Html) -> Self {
+        Self::new(title, Content::Text(text))
+    }
+
+    pub fn sized(self, width: u8, height: u16) -> Self {
+        Self { width, height, ..self }
+    }
+
+    pub fn as_plot(&self) -> Option<&Plot> {
+        match &self.content {
+            Content::Plot(plot) => Some(plot),
+            Content::Text(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plot {
+    pub figure: Figure,
+    pub legend: Vec<(Style, Html)>,
+    /// What the picture shows, for those who cannot see it.
+    pub description: String,
+    pub handles: Vec<Handle>,
+    pub gesture: Option<Gesture>,
+}
+
+impl Plot {
+    pub fn new(figure: Figure) -> Self {
+        let description = format!("A plot of {} against {}.", figure.y.label, figure.x.label);
+        Self { figure, legend: Vec::new(), description, handles: Vec::new(), gesture: None }
+    }
+
+    pub fn name(&mut self, style: Style, label: Html) {
+        self.legend.push((style, label));
+    }
+}
+
+/// How the student puts points on a plot. The view finds them in [`crate::context::Context::points`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Gesture {
+    /// Each click adds a point.
+    Click,
+    /// A stroke replaces the points with its own.
+    Stroke,
+}
+
+/// A point that can be dragged, or moved with the arrow keys.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Handle {
+    pub at: Point,
+    pub label: String,
+    pub bindings: Vec<Binding>,
+}
+
+/// Sets a slider's number from a handle's position, to the nearest value on its track.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Binding {
+    pub key: String,
+    pub origin: Point,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Rule {
+    /// The dot product of this vector with the position, measured from the origin.
+    Along(Point),
+    /// The angle round the origin, anticlockwise from this direction.
+    AngleFrom(Point),
+}
+
+impl Binding {
+    pub fn value(&self, at: Point) -> f64 {
+        let [x, y] = [at[0] - self.origin[0], at[1] - self.origin[1]];
+        match self.rule {
+            Rule::Along([a, b]) => a * x + b * y,
+            Rule::AngleFrom([a, b]) => libm::atan2(a * y - b * x, a * x + b * y),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub tone: Tone,
+    pub text: Html,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tone {
+    Plain,
+    Good,
+    /// There is a picture, but it should be doubted.
+    Warning,
+    /// The run or the input failed.
+    Failure,
+}

@@ -1,0 +1,118 @@
+//! Runs a lab's views, then reports whatever went wrong in its runs.
+
+use crate::context::{Context, Shown, Stop};
+use crate::meter::{Interrupted, Meter};
+use crate::spec::Placed;
+use crate::{Answer, Clock, Html, Panel, Spec, State, Tone, curve, job, settings, style};
+
+pub fn evaluate(spec: &Spec, state: &State, meter: &mut dyn Meter) -> Result<Answer, Interrupted> {
+    let model = match job::compiled(&state.text).and_then(|model| state.apply(&model)) {
+        Ok(model) => model,
+        Err(errors) => return Ok(Answer::Refusal(errors)),
+    };
+    let mut context = Context::new(spec, state, model, meter);
+    match fill(&mut context) {
+        Ok(()) | Err(Stop::Unsuited(_)) => Ok(Answer::Display(Box::new(context.display))),
+        Err(Stop::Refused(errors)) => Ok(Answer::Refusal(errors)),
+        Err(Stop::Interrupted) => Err(Interrupted),
+    }
+}
+
+fn fill(context: &mut Context) -> Shown {
+    set_clock(context)?;
+    for (index, placed) in context.spec.views.iter().enumerate() {
+        context.view = index;
+        place(context, placed)?;
+    }
+    report_step(context);
+    if let Some(mismatch) = context.model.check_exact().first().map(|mismatch| mismatch.message.clone()) {
+        context.say(Tone::Warning, html!("{}", mismatch));
+    }
+    report_runs(context);
+    Ok(())
+}
+
+fn set_clock(context: &mut Context) -> Shown {
+    let Some(animation) = &context.spec.clock else { return Ok(()) };
+    let solved = context.run(context.methods[0])?;
+    let length = settings::span_length(&context.model);
+    let whole = context.model.is_discrete();
+    let mut clock = Clock::new(animation, context.time_symbol(), curve::reach(&solved), length, whole);
+    for readout in &animation.readouts {
+        if let Ok(quantity) = context.quantity(&readout.value) {
+            clock
+                .readouts
+                .push((readout.title.clone(), curve::values_at(context, &solved, &quantity, &clock.times)?));
+        }
+    }
+    context.display.clock = Some(clock);
+    Ok(())
+}
+
+fn place(context: &mut Context, placed: &Placed) -> Shown {
+    let first = context.display.panels.len();
+    match placed.view.show(context) {
+        Err(Stop::Unsuited(reason)) => {
+            context.display.panels.truncate(first);
+            match context.display.panels.last_mut() {
+                Some(neighbour) if placed.optional => {
+                    neighbour.width = (neighbour.width + placed.width.unwrap_or(0)).min(12);
+                }
+                _ if placed.optional => {}
+                _ => {
+                    context.measure("unsuited", context.view as f64);
+                    context.show(Panel::text(Html::default(), html!("<p class=\"unsuited\">{}</p>", reason)));
+                }
+            }
+        }
+        other => other?,
+    }
+    for (index, panel) in context.display.panels[first..].iter_mut().enumerate() {
+        if let (0, Some(title)) = (index, &placed.title) {
+            panel.title = title.clone();
+        }
+        panel.width = placed.width.unwrap_or(panel.width);
+        panel.height = placed.height.unwrap_or(panel.height);
+        panel.paired |= placed.paired;
+    }
+    Ok(())
+}
+
+fn report_step(context: &mut Context) {
+    let (step, length) = (context.step(), settings::span_length(&context.model));
+    let is_used =
+        !context.model.is_discrete() && context.methods.iter().any(|&method| !context.adapts(method));
+    if is_used && step > length * (1.0 + 1e-9) {
+        let text =
+            html!("The step {} is longer than the whole span, so the run is one step of {}.", step, length);
+        context.say(Tone::Warning, text);
+    }
+    context.measure("h", step);
+}
+
+fn report_runs(context: &mut Context) {
+    let runs = std::mem::take(&mut context.reported);
+    for (method, solved) in &runs {
+        let kind = solved.outcome.kind.name();
+        let tone = if solved.outcome.kind.is_success() { Tone::Plain } else { Tone::Failure };
+        let outcome = (kind != "finished").then_some((tone, kind, &solved.outcome.message));
+        let warnings =
+            solved.warnings.iter().map(|warning| (Tone::Warning, warning.kind.name(), &warning.message));
+        // The outcome of an unstable run says all that its warning would.
+        let warnings =
+            warnings.filter(|(_, warning, _)| *warning != kind && !context.explained.contains(warning));
+        for (tone, _, message) in outcome.into_iter().chain(warnings).collect::<Vec<_>>() {
+            let is_shared = runs.iter().all(|(_, other)| {
+                other.outcome.message == *message
+                    || other.warnings.iter().any(|warning| warning.message == *message)
+            });
+            let whose = (!is_shared).then(|| html!("{}: ", style::method(*method)));
+            context.say(tone, html!("{}{}", whose, message));
+        }
+    }
+    if let Some((_, solved)) = runs.first() {
+        context.measure("end", solved.outcome.t);
+        context.measure("evaluations", solved.stats.evaluations as f64);
+        context.measure("steps", solved.stats.steps as f64);
+    }
+}

@@ -1,0 +1,101 @@
+//! The editor, with mistakes marked in place, and the typeset echo of what it holds.
+
+use super::controls::AS_TYPED;
+use crate::state::key;
+use crate::{Html, Lab, number, style};
+use lang::{Diagnostic, EchoKind, EchoLine, Model};
+
+const MOST_ERRORS: usize = 4;
+const MOST_ECHOED: usize = 60;
+
+impl Lab {
+    pub(super) fn editor(&self) -> Html {
+        let text = self.text();
+        // The text area lies over a copy of its text, which carries the marks and sets the height.
+        html!(
+            r#"<div class="lab-editor"><div class="source"><div class="sheet"><pre aria-hidden="true" data-whole>{}</pre><textarea name="text" aria-label="Equations" aria-invalid="{}" aria-describedby="{}-mistakes" {}>{}</textarea></div><div class="mistakes" id="{}-mistakes" aria-live="polite">{}</div></div><div class="echo{}" role="group" aria-label="How the equations were read" tabindex="0" data-whole>{}</div></div>"#,
+            marked(&text, &self.text_errors),
+            (!self.text_errors.is_empty()).to_string(),
+            self.spec.id,
+            Html::trusted(AS_TYPED),
+            // HTML drops one line break at the start of a text area.
+            format!("\n{text}"),
+            self.spec.id,
+            self.mistakes(),
+            (!self.text_errors.is_empty()).then_some(" stale"),
+            self.echo(),
+        )
+    }
+
+    fn mistakes(&self) -> Html {
+        let mut fixes = 0..;
+        let mistakes = self.text_errors.iter().take(MOST_ERRORS).map(|error| {
+            let buttons = error.fixes.iter().zip(&mut fixes).map(|(fix, index): (_, usize)| {
+                html!(r#"<button type="button" data-press="fix {}">{}</button>"#, index, fix.label)
+            });
+            let buttons: Html = buttons.collect();
+            html!("<p class=\"note failure\"><b>Line {}:</b> {} {}</p>", error.line, error.message, buttons)
+        });
+        mistakes.collect()
+    }
+
+    /// A parameter whose slider has moved is echoed with the slider's value.
+    fn echo_slider(&self, model: &Model, line: &mut EchoLine) {
+        let statement = Html::trusted(&line.mathml).plain();
+        for parameter in model.parameters() {
+            let Some(value) = self.state.number(&key::set(&parameter.name)) else { continue };
+            let symbol = style::symbol(&parameter.name);
+            if statement.starts_with(&format!("{}=", symbol.plain())) {
+                line.mathml =
+                    html!("<span class=\"moved\">{} = {}</span>", symbol, number::rounded(value, 10))
+                        .as_str()
+                        .into();
+            }
+        }
+    }
+
+    fn echo(&self) -> Html {
+        let Some(model) = &self.model else { return Html::default() };
+        let mut lines = model.echo();
+        for line in lines.iter_mut().take(MOST_ECHOED).filter(|line| line.kind == EchoKind::Parameter) {
+            self.echo_slider(model, line);
+        }
+        let mut echo = Html::default();
+        // Statements that share a line in the text share one in the echo.
+        for statements in lines[..lines.len().min(MOST_ECHOED)].chunk_by(|a, b| a.line == b.line) {
+            let statements = statements.iter().map(|statement| {
+                let note = statement.note.as_ref().map(|note| html!("<span class=\"words\">{}</span>", note));
+                html!("{}{}", Html::trusted(&statement.mathml), note)
+            });
+            echo.push(html!("<div>{}</div>", statements.collect::<Html>()));
+        }
+        if lines.len() > MOST_ECHOED {
+            echo.push(html!("<div class=\"words\">and {} more statements</div>", lines.len() - MOST_ECHOED));
+        }
+        echo
+    }
+}
+
+/// The text with its comments greyed and its mistakes marked.
+fn marked(text: &str, errors: &[Diagnostic]) -> Html {
+    let errors = &errors[..errors.len().min(MOST_ERRORS)];
+    // A final space gives an error at the very end something to mark, and an empty last line its height.
+    let text = format!("{text} ");
+    let mut in_comment = false;
+    let signs = text.char_indices().map(|(at, sign)| {
+        in_comment = sign == '#' || (in_comment && sign != '\n');
+        let is_wrong = errors.iter().any(|error| error.span.contains(&at) || error.span.start == at);
+        (sign, is_wrong, in_comment)
+    });
+    let signs: Vec<_> = signs.collect();
+    let runs = signs.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)).map(|run| {
+        let words: String = run.iter().map(|(sign, ..)| sign).collect();
+        match run[0] {
+            ('\n', true, _) => html!("<mark> </mark>{}", words),
+            (_, true, _) => html!("<mark>{}</mark>", words),
+            (_, _, true) => html!("<span class=\"comment\">{}</span>", words),
+            _ => html!("<span>{}</span>", words),
+        }
+    });
+    runs.collect()
+}

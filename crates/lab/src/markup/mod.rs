@@ -1,0 +1,95 @@
+//! A lab as HTML. The build writes it into the page, and the browser keeps the page in step with it.
+//!
+//! Fields carry a `name`, sliders a `data-slide` and buttons a `data-press`, which come back in an
+//! [`Action`](crate::Action). Buttons and fields of the clock carry `data-clock`.
+
+mod controls;
+mod editor;
+mod panels;
+mod transport;
+
+use crate::{Html, Lab, Tone};
+
+impl Lab {
+    /// Everything inside the lab's element.
+    pub fn html(&self) -> Html {
+        let spec = &self.spec;
+        let (front, back): (Vec<_>, Vec<_>) =
+            self.controls().into_iter().partition(|control| control.in_front);
+        let methods = self.method_menus();
+        let (front_methods, back_methods) =
+            if spec.choose_methods { (Some(methods), None) } else { (None, Some(methods)) };
+        let front = html!("{}{}{}", self.control_group(&front), front_methods, self.clear_button());
+        let back = html!("{}{}", self.control_group(&back), back_methods);
+        let (above, within, summary) = match spec.editor_first {
+            true => (Some(self.editor()), None, "Method and step"),
+            false => (None, Some(self.editor()), "Equations and settings"),
+        };
+        let caption =
+            (!spec.caption.is_empty()).then(|| html!("<p class=\"lab-caption\">{}</p>", spec.caption));
+        html!(
+            r#"<figcaption class="lab-head"><span class="lab-title">{}</span><button type="button" class="quiet" data-press="reset">Reset</button>{}</figcaption>{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div></div><details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#,
+            spec.title,
+            caption,
+            self.presets(),
+            above,
+            self.is_stale().then_some(" stale"),
+            self.panels(),
+            self.progress(),
+            self.transport(),
+            front,
+            self.notes(),
+            summary,
+            within,
+            back,
+        )
+    }
+
+    fn presets(&self) -> Option<Html> {
+        let buttons = self.spec.presets.iter().enumerate().map(|(index, preset)| {
+            let is_chosen = self.state.text == self.spec.preset_model(preset);
+            controls::pressable(&format!("preset {index}"), is_chosen, &preset.title)
+        });
+        let buttons: Html = buttons.collect();
+        (!buttons.is_empty()).then(|| {
+            html!(r#"<div class="lab-presets" role="group" aria-label="Examples">{}</div>"#, buttons)
+        })
+    }
+
+    fn clear_button(&self) -> Option<Html> {
+        let mut plots = self.display.panels.iter().filter_map(|panel| panel.as_plot());
+        let is_clear = self.state.points.values().all(Vec::is_empty);
+        plots.any(|plot| plot.gesture.is_some()).then(|| {
+            html!(r#"<div class="control"><button type="button" data-press="clear"{}>Clear the plot</button></div>"#, controls::disabled(is_clear))
+        })
+    }
+
+    fn progress(&self) -> Html {
+        html!(
+            r#"<div class="lab-progress"{}><span>Solving…</span><progress aria-label="Progress of the run" max="1" data-own></progress><button type="button" data-press="cancel">Cancel</button></div>"#,
+            (!self.busy).then_some(" hidden")
+        )
+    }
+
+    fn notes(&self) -> Html {
+        if !self.is_stale() {
+            return self.display.notes.iter().map(|shown| note(shown.tone, &shown.text)).collect();
+        }
+        let fields = self.typed.values().filter_map(|typed| typed.problem.as_ref());
+        let mut notes: Html =
+            fields.chain(&self.refusal).map(|problem| note(Tone::Failure, &html!("{}", problem))).collect();
+        if let Some(error) = self.text_errors.first() {
+            notes.push(note(Tone::Failure, &html!("The equations have a mistake in line {}.", error.line)));
+        }
+        if !self.display.panels.is_empty() {
+            notes
+                .push(note(Tone::Plain, &html!("The dimmed picture is the last good result, not this one.")));
+        }
+        notes
+    }
+}
+
+fn note(tone: Tone, text: &Html) -> Html {
+    let class = ["plain", "good", "warning", "failure"][tone as usize];
+    html!("<p class=\"note {}\">{}</p>", class, text)
+}

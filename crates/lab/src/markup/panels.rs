@@ -1,0 +1,92 @@
+//! Panels: a title, a legend, and a canvas or a table.
+
+use crate::style::Style;
+use crate::{Content, Gesture, Html, Lab, Panel, Plot};
+use plot::Marker;
+
+impl Lab {
+    pub(super) fn panels(&self) -> Html {
+        self.display.panels.iter().enumerate().map(|(index, panel)| self::panel(index, panel)).collect()
+    }
+}
+
+fn panel(index: usize, panel: &Panel) -> Html {
+    let (kind, legend, content) = match &panel.content {
+        Content::Plot(plot) => ("plot", legend(plot), canvas(plot)),
+        Content::Text(text) => {
+            let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
+            let content = html!(
+                r#"<div class="panel-text" role="group" aria-label="{}" tabindex="0" data-whole>{}</div>"#,
+                name,
+                text
+            );
+            (if text.as_str().starts_with("<table") { "tabular" } else { "text" }, Html::default(), content)
+        }
+    };
+    // Heights are classes rather than inline styles, which a strict content security policy forbids.
+    html!(
+        r#"<div class="panel {} width-{} height-{}{}{}" data-panel="{}" data-key="panel {}"><div class="panel-head" data-whole><span class="panel-title">{}</span>{}</div>{}</div>"#,
+        kind,
+        usize::from(panel.width),
+        usize::from((panel.height.clamp(120, 520) + 10) / 20 * 20),
+        panel.tall.then_some(" tall"),
+        panel.paired.then_some(" paired"),
+        index,
+        index,
+        panel.title,
+        legend,
+        content,
+    )
+}
+
+fn canvas(plot: &Plot) -> Html {
+    let handles = plot.handles.iter().enumerate().map(|(index, handle)| {
+        html!(r#"<button type="button" class="handle" data-handle="{}" aria-label="{}: drag, or use the arrow keys"></button>"#, index, handle.label)
+    });
+    let gesture =
+        plot.gesture.map(|gesture| if gesture == Gesture::Click { " clickable" } else { " drawable" });
+    html!(
+        r#"<div class="panel-plot{}"><canvas role="img" aria-label="{}"></canvas>{}</div>"#,
+        gesture,
+        plot.description,
+        handles.collect::<Html>()
+    )
+}
+
+fn legend(plot: &Plot) -> Html {
+    plot.legend
+        .iter()
+        .map(|(style, label)| html!("<span class=\"legend\">{}<span>{}</span></span>", swatch(*style), label))
+        .collect()
+}
+
+fn swatch(style: Style) -> Html {
+    let numbers = |numbers: &mut dyn Iterator<Item = f64>| {
+        numbers.map(|number| format!("{number:.1} ")).collect::<String>()
+    };
+    let fill =
+        style.filled.then(|| html!(r#"<rect class="tint" x="-9" y="-5" width="18" height="10" rx="2"/>"#));
+    let line = style.dash.map(|dash| {
+        let pattern = numbers(&mut dash.pattern().iter().map(|length| length * 0.8));
+        html!(
+            r#"<path d="M-11 0H11" stroke-dasharray="{}"/>"#,
+            if pattern.is_empty() { "none" } else { pattern.trim() }
+        )
+    });
+    let marker = style.marker.map(|marker| match marker {
+        Marker::Disc => html!(r#"<circle r="3.5"/>"#),
+        Marker::Ring => html!(r#"<circle class="hollow" r="3.2"/>"#),
+        Marker::Cross => html!(r#"<path d="M-3-3L3 3M-3 3L3-3"/>"#),
+        _ => html!(
+            r#"<polygon points="{}"/>"#,
+            numbers(&mut marker.corners().as_flattened().iter().map(|unit| unit * 3.5)).trim()
+        ),
+    });
+    html!(
+        r#"<svg class="swatch ink-{}" viewBox="-12 -6 24 12" aria-hidden="true">{}{}{}</svg>"#,
+        style.colour.name(),
+        fill,
+        line,
+        marker
+    )
+}

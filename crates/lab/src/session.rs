@@ -1,0 +1,290 @@
+//! One lab as the student works it: the state, the last good display, and what is wrong just now.
+
+use crate::control::{Control, Kind};
+use crate::state::key;
+use crate::{Answer, Display, Gesture, Job, Player, Spec, State, job, number, settings};
+use lang::{Diagnostic, Model};
+use ode::Method;
+use plot::Point;
+use std::collections::BTreeMap;
+
+pub(crate) const MOST_METHODS: usize = 5;
+/// The oldest clicks make way for new ones.
+const MOST_CLICKS: usize = 30;
+const LONGEST_STROKE: usize = 4000;
+
+/// Something the student did. Names are those that the lab's own HTML gives its controls.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Typed in a field or the editor, or chose from a menu.
+    Enter {
+        name: String,
+        text: String,
+    },
+    Slide {
+        name: String,
+        position: f64,
+    },
+    Press {
+        name: String,
+    },
+    Drag {
+        panel: usize,
+        handle: usize,
+        to: Point,
+    },
+    /// Clicked on a plot, or moved along a stroke that `begins` here or began before.
+    Point {
+        panel: usize,
+        at: Point,
+        begins: bool,
+    },
+}
+
+/// The text of a number field, kept as typed, and what is wrong with it.
+pub(crate) struct Typed {
+    pub text: String,
+    pub problem: Option<String>,
+}
+
+pub struct Lab {
+    pub spec: Spec,
+    pub state: State,
+    /// The last good one. It stays, dimmed, while something is wrong.
+    pub display: Display,
+    pub player: Player,
+    /// Compiled from the last text that could be.
+    pub(crate) model: Option<Model>,
+    pub(crate) text_errors: Vec<Diagnostic>,
+    /// Why the last job gave no display.
+    pub(crate) refusal: Vec<String>,
+    pub(crate) typed: BTreeMap<String, Typed>,
+    /// Work is under way elsewhere.
+    pub busy: bool,
+}
+
+impl Lab {
+    pub fn new(spec: Spec) -> Self {
+        let (display, model, text_errors, refusal, typed) = Default::default();
+        let (state, player) = (State::opening(&spec), Player::opening(None, None));
+        let mut lab = Self { spec, state, display, player, model, text_errors, refusal, typed, busy: false };
+        lab.compile();
+        lab
+    }
+
+    /// The work that brings the display up to date, unless the input is wrong.
+    pub fn job(&self) -> Option<Job> {
+        let is_wrong =
+            !self.text_errors.is_empty() || self.typed.values().any(|typed| typed.problem.is_some());
+        (!is_wrong).then(|| Job::Lab(Box::new((self.spec.clone(), self.state.clone()))))
+    }
+
+    pub fn accept(&mut self, answer: Answer) {
+        match answer {
+            Answer::Display(display) => {
+                match (&self.display.clock, &display.clock) {
+                    (Some(old), Some(new)) => self.player.carry(old, new),
+                    (_, new) => self.player = Player::opening(self.spec.clock.as_ref(), new.as_ref()),
+                }
+                self.display = *display;
+                self.refusal.clear();
+            }
+            Answer::Refusal(errors) => self.refusal = errors.into_iter().map(|error| error.message).collect(),
+            Answer::Json(_) => {}
+        }
+    }
+
+    /// Records that the work has gone elsewhere.
+    pub fn begin(&mut self) {
+        self.busy = true;
+        self.refusal.clear();
+    }
+
+    /// Records that the work was cancelled or lost, in a sentence.
+    pub fn fail(&mut self, reason: &str) {
+        self.busy = false;
+        self.refusal = vec![reason.into()];
+    }
+
+    /// Does the work here and now, however long it takes.
+    pub fn refresh(&mut self) {
+        if let Some(Ok(answer)) = self.job().map(|job| job.run(&mut crate::Unlimited)) {
+            self.accept(answer);
+        }
+    }
+
+    /// Whether the display no longer belongs to what the controls say.
+    pub fn is_stale(&self) -> bool {
+        !self.refusal.is_empty()
+            || !self.text_errors.is_empty()
+            || self.typed.values().any(|typed| typed.problem.is_some())
+    }
+
+    /// The value of `data-state`.
+    pub fn status(&self) -> &'static str {
+        match (self.busy, self.is_stale()) {
+            (true, _) => "running",
+            (_, true) => "error",
+            _ => "ready",
+        }
+    }
+
+    pub(crate) fn controls(&self) -> Vec<Control> {
+        let sliders = self.model.iter().flat_map(|model| settings::sliders(&self.spec, &self.state, model));
+        self.display.controls.iter().cloned().chain(sliders).collect()
+    }
+
+    /// The equations as the editor shows them.
+    pub fn text(&self) -> String {
+        match &self.model {
+            Some(model) if self.text_errors.is_empty() => self.state.written(model),
+            _ => self.state.text.clone(),
+        }
+    }
+
+    pub fn act(&mut self, action: Action) {
+        match action {
+            Action::Enter { name, text } => self.enter(name, text),
+            Action::Slide { name, position } => self.slide(&name, |track| track.value(position)),
+            Action::Press { name } => self.press(&name),
+            Action::Drag { panel, handle, to } => {
+                let plot = self.display.panels.get(panel).and_then(|panel| panel.as_plot());
+                let bindings =
+                    plot.and_then(|plot| plot.handles.get(handle)).map(|handle| handle.bindings.clone());
+                for binding in bindings.unwrap_or_default() {
+                    self.slide(&binding.key, |track| track.nearest(binding.value(to)));
+                }
+            }
+            Action::Point { panel, at, begins } => self.add_point(panel, at, begins),
+        }
+    }
+
+    fn compile(&mut self) {
+        match job::compiled(&self.state.text) {
+            Ok(model) => {
+                self.model = Some(model);
+                self.text_errors.clear();
+            }
+            Err(errors) => self.text_errors = errors,
+        }
+    }
+
+    /// The editor's text holds the sliders' values, so the text takes over from them.
+    fn edit(&mut self, text: String) {
+        self.state.text = text;
+        self.state.numbers.retain(|name, _| !name.starts_with(key::SET));
+        self.typed.retain(|name, _| !name.starts_with(key::SET));
+        self.compile();
+    }
+
+    fn enter(&mut self, name: String, text: String) {
+        let method_slot = name.strip_prefix("method:").and_then(|index| index.parse::<usize>().ok());
+        if name == "text" {
+            self.edit(text);
+        } else if let Some(slot) = method_slot.and_then(|index| self.state.methods.get_mut(index)) {
+            *slot = text;
+            self.forget_hidden_fields();
+        } else {
+            let read = number::read(&text).and_then(|value| match settings::objection(&name, value) {
+                Some(objection) => Err(objection.into()),
+                None => Ok(value),
+            });
+            if let Ok(value) = read {
+                self.set(&name, value);
+            }
+            self.typed.insert(name, Typed { text, problem: read.err() });
+        }
+    }
+
+    /// A field that is no longer on the page cannot be corrected, so it must not hold the lab up.
+    fn forget_hidden_fields(&mut self) {
+        let controls = self.controls();
+        self.typed.retain(|name, _| controls.iter().any(|control| control.key == *name));
+    }
+
+    fn set(&mut self, name: &str, value: f64) {
+        self.typed.remove(name);
+        if value.is_finite() {
+            self.state.numbers.insert(name.into(), value);
+        }
+        if name == key::STEP && self.state.methods().iter().all(|method| method.is_adaptive()) {
+            self.state.adapt = false;
+            self.forget_hidden_fields();
+        }
+    }
+
+    fn slide(&mut self, name: &str, value: impl Fn(&crate::control::Track) -> f64) {
+        if let Some(Control { kind: Kind::Slider(track), .. }) =
+            self.controls().iter().find(|control| control.key == name)
+        {
+            self.set(name, value(track));
+        }
+    }
+
+    fn press(&mut self, name: &str) {
+        let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
+        let index = rest.parse().unwrap_or(usize::MAX);
+        match verb {
+            "reset" => {
+                self.state = State::opening(&self.spec);
+                self.player = Player::opening(self.spec.clock.as_ref(), self.display.clock.as_ref());
+                self.display.clock = None;
+                self.typed.clear();
+                self.compile();
+            }
+            "preset" => {
+                if let Some(preset) = self.spec.presets.get(index) {
+                    self.edit(self.spec.preset_model(preset).into());
+                    self.state.points.clear();
+                }
+            }
+            "fix" => self.fix(index),
+            "clear" => self.state.points.clear(),
+            "adapt" => {
+                self.state.adapt = !self.state.adapt;
+                self.typed.clear();
+            }
+            "add-method" if self.state.methods.len() < MOST_METHODS => {
+                let used = self.state.methods();
+                let unused =
+                    Method::all().find(|method| !used.contains(method) && method.tableau().is_some());
+                self.state.methods.extend(unused.map(|method| method.name().into()));
+            }
+            "remove-method" if self.state.methods.len() > 1 && index < self.state.methods.len() => {
+                self.state.methods.remove(index);
+                self.forget_hidden_fields();
+            }
+            "set" => {
+                if let Some((name, Ok(value))) =
+                    rest.rsplit_once(' ').map(|(name, value)| (name, value.parse()))
+                {
+                    self.set(name, value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn fix(&mut self, index: usize) {
+        let Some(fix) = self.text_errors.iter().flat_map(|error| &error.fixes).nth(index) else { return };
+        let mut text = self.state.text.clone();
+        if text.get(fix.span.clone()).is_some() {
+            text.replace_range(fix.span.clone(), &fix.replacement);
+            self.edit(text);
+        }
+    }
+
+    fn add_point(&mut self, panel: usize, at: Point, begins: bool) {
+        let Some(panel) = self.display.panels.get(panel) else { return };
+        let Some(gesture) = panel.as_plot().and_then(|plot| plot.gesture) else { return };
+        let points = self.state.points.entry(panel.view).or_default();
+        match gesture {
+            Gesture::Click if points.len() >= MOST_CLICKS => drop(points.drain(..1)),
+            Gesture::Stroke if begins => points.clear(),
+            _ => {}
+        }
+        if points.len() < LONGEST_STROKE {
+            points.push(at);
+        }
+    }
+}

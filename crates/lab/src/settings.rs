@@ -1,0 +1,118 @@
+//! The step, the tolerance and the parameters: their values in a state, and their sliders.
+
+use crate::control::{Control, Kind, Track};
+use crate::state::key;
+use crate::{Html, Spec, State, number, style};
+use lang::{Model, Parameter, Settings};
+use ode::Method;
+
+const DEFAULT_TOLERANCE: f64 = 1e-8;
+/// A family can have thousands of parameters; the rest are changed in the text.
+const MOST_SLIDERS: usize = 24;
+
+pub fn span_length(model: &Model) -> f64 {
+    (model.span().1 - model.span().0).abs()
+}
+
+pub fn step(spec: &Spec, state: &State, model: &Model) -> f64 {
+    let declared = spec.step.as_ref().map(|step| step.value);
+    state.number(key::STEP).or(declared).unwrap_or(number::round_to(span_length(model) / 100.0, 12))
+}
+
+pub fn tolerance(spec: &Spec, state: &State) -> f64 {
+    let declared = spec.tolerance.as_ref().map(|tolerance| tolerance.value);
+    state.number(key::TOLERANCE).or(declared).unwrap_or(DEFAULT_TOLERANCE)
+}
+
+pub fn adapts(state: &State, method: Method) -> bool {
+    state.adapt && method.is_adaptive()
+}
+
+/// What the lab's controls ask of one method.
+pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
+    if model.is_discrete() {
+        return Settings::default();
+    }
+    let rtol = tolerance(spec, state);
+    Settings {
+        method: Some(method.name().into()),
+        step: (!adapts(state, method)).then(|| step(spec, state, model)),
+        rtol: Some(rtol),
+        atol: Some(if spec.tolerance.is_some() { rtol } else { rtol / 100.0 }),
+        ..Settings::default()
+    }
+}
+
+/// Why a typed number cannot be used for this control, if it cannot.
+pub fn objection(control: &str, value: f64) -> Option<&'static str> {
+    match control {
+        key::STEP if value == 0.0 => Some("A step of 0 never moves: the step must be greater than 0."),
+        key::STEP if value < 0.0 => Some(
+            "The step is a length, so it must be greater than 0. To run backward, turn the span round, as in t in 0..-2.",
+        ),
+        key::TOLERANCE if value <= 0.0 => Some("No method is exact: the tolerance must be greater than 0."),
+        _ => None,
+    }
+}
+
+/// The sliders of `model`, which is compiled from the text alone so that tracks do not shift as they are moved.
+pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
+    let slider = |key: String, label: Html, default: f64, track: Track, in_front: bool| Control {
+        value: state.number(&key).unwrap_or(default),
+        key,
+        label,
+        kind: Kind::Slider(track),
+        in_front,
+    };
+    let mut sliders = Vec::new();
+    for parameter in model.parameters().iter().take(MOST_SLIDERS) {
+        let label = labelled(style::symbol(&parameter.name), parameter.label.as_deref().unwrap_or(""));
+        let in_front = parameter.range.is_some() || spec.editor_first;
+        sliders.push(slider(key::set(&parameter.name), label, parameter.value, track(parameter), in_front));
+    }
+    if model.is_discrete() {
+        return sliders;
+    }
+    let length = number::round_down(span_length(model).max(1e-290));
+    let steps =
+        spec.step.as_ref().map_or(Track::Log([length / 1e4, length / 2.0]), |step| step.slider.clone());
+    let label = labelled(html!("<var>h</var>"), "step");
+    sliders.push(slider(key::STEP.into(), label, step(spec, state, model), steps, spec.step.is_some()));
+    if state.methods().into_iter().any(|method| adapts(state, method)) {
+        let track =
+            spec.tolerance.as_ref().map_or(Track::Log([1e-12, 1e-2]), |tolerance| tolerance.slider.clone());
+        let label = labelled(Html::default(), "tolerance");
+        sliders.push(slider(
+            key::TOLERANCE.into(),
+            label,
+            tolerance(spec, state),
+            track,
+            spec.tolerance.is_some(),
+        ));
+    }
+    sliders
+}
+
+pub fn labelled(symbol: Html, words: &str) -> Html {
+    html!("<span class=\"words\">{}</span> {}", words, symbol)
+}
+
+fn track(parameter: &Parameter) -> Track {
+    let reach = if parameter.value == 0.0 {
+        1.0
+    } else {
+        number::round_down((5.0 * parameter.value.abs()).min(1e300))
+    };
+    let guess = match parameter.value {
+        _ if parameter.whole => (1.0_f64.min(parameter.value), reach.max(2.0)),
+        value if value > 0.0 => (0.0, reach),
+        _ => (-reach, reach),
+    };
+    let (a, b) = parameter.range.unwrap_or(guess);
+    let ends = [a.min(b), a.max(b)];
+    match ends {
+        _ if parameter.whole => Track::Whole(ends),
+        [low, high] if low > 0.0 && high >= 1000.0 * low => Track::Log(ends),
+        _ => Track::Linear(ends),
+    }
+}

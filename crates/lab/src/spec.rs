@@ -1,0 +1,78 @@
+//! A lab as its lesson declares it. `docs/labs.md` describes every field.
+
+use crate::Html;
+use crate::clock::Animation;
+use crate::control::Track;
+use crate::views::View;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Spec {
+    pub id: String,
+    pub title: Html,
+    /// What to try, in a sentence or two.
+    pub caption: Html,
+    pub model: String,
+    /// Run side by side. Empty means the default method.
+    pub methods: Vec<String>,
+    /// Declaring a step puts its slider in front, and makes adaptive methods take it too.
+    pub step: Option<Setting>,
+    /// Declaring a tolerance puts its slider in front; it is both relative and absolute.
+    pub tolerance: Option<Setting>,
+    /// Puts the menus of methods in front.
+    pub choose_methods: bool,
+    /// No second method can be added for comparison.
+    pub single_method: bool,
+    /// Other models, one button each.
+    pub presets: Vec<Preset>,
+    /// The equations stand open above the plots.
+    pub editor_first: bool,
+    pub clock: Option<Animation>,
+    #[serde(rename = "view")]
+    pub views: Vec<Placed>,
+}
+
+/// A starting value and the slider that moves it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    pub value: f64,
+    pub slider: Track,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub title: Html,
+    /// Empty means the lab's own model.
+    #[serde(default)]
+    pub model: String,
+}
+
+/// A view, and what the lesson overrides in its panels.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Placed {
+    pub view: View,
+    /// Of the first panel.
+    #[serde(default)]
+    pub title: Option<Html>,
+    /// In twelfths of the lab.
+    #[serde(default)]
+    pub width: Option<u8>,
+    /// In CSS pixels.
+    #[serde(default)]
+    pub height: Option<u16>,
+    /// On a phone, share a row with a neighbour.
+    #[serde(default)]
+    pub paired: bool,
+    /// Leave the view out, without a word, when it does not suit the model.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+impl Spec {
+    pub fn preset_model<'a>(&'a self, preset: &'a Preset) -> &'a str {
+        if preset.model.is_empty() { &self.model } else { &preset.model }
+    }
+}

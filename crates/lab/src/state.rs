@@ -1,0 +1,79 @@
+//! Everything that the student has chosen in one lab.
+
+use crate::Spec;
+use lang::{Diagnostic, Model};
+use ode::Method;
+use plot::Point;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub text: String,
+    pub methods: Vec<String>,
+    /// Whether adaptive methods choose their own steps.
+    pub adapt: bool,
+    /// The numbers that have been moved from their defaults, by the keys in [`key`].
+    pub numbers: BTreeMap<String, f64>,
+    /// What has been clicked or drawn on each view, by its index.
+    pub points: BTreeMap<usize, Vec<Point>>,
+}
+
+/// Names of the numbers in a [`State`], which are also the names of their controls.
+pub mod key {
+    pub const STEP: &str = "step";
+    pub const TOLERANCE: &str = "tolerance";
+    pub const SET: &str = "set:";
+
+    /// A parameter.
+    pub fn set(name: &str) -> String {
+        format!("{SET}{name}")
+    }
+
+    /// A number that belongs to a view. Views that use one name share it.
+    pub fn dial(name: &str) -> String {
+        format!("dial:{name}")
+    }
+}
+
+impl State {
+    pub fn opening(spec: &Spec) -> Self {
+        let mut methods = spec.methods.clone();
+        if methods.is_empty() {
+            methods.push(Method::default().name().into());
+        }
+        Self { text: spec.model.clone(), methods, adapt: spec.step.is_none(), ..Self::default() }
+    }
+
+    pub fn methods(&self) -> Vec<Method> {
+        self.methods.iter().map(|name| Method::from_name(name).unwrap_or_default()).collect()
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.numbers.get(key).copied()
+    }
+
+    /// The model of the text, given compiled, with the sliders' values in it.
+    pub fn apply(&self, model: &Model) -> Result<Model, Vec<Diagnostic>> {
+        let moved =
+            self.numbers.iter().filter_map(|(key, value)| Some((key.strip_prefix(key::SET)?.into(), *value)));
+        let moved: Vec<_> = moved.collect();
+        if moved.is_empty() { Ok(model.clone()) } else { model.with(&moved) }
+    }
+
+    /// The text with the sliders' values written into it, as the editor shows it.
+    pub fn written(&self, model: &Model) -> String {
+        let moved = model.parameters().iter().filter_map(|parameter| {
+            Some((parameter.value_span.clone(), self.number(&key::set(&parameter.name))?))
+        });
+        let mut moved: Vec<_> = moved.collect();
+        moved.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+        let mut text = self.text.clone();
+        for (span, value) in moved {
+            if text.get(span.clone()).is_some() {
+                text.replace_range(span, &crate::number::typed(value));
+            }
+        }
+        text
+    }
+}

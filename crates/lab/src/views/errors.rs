@@ -1,0 +1,188 @@
+//! A table of values and errors, step by step, linked to plots of both.
+
+use super::time::{self, MOST_MARKERS};
+use crate::context::{Context, Quantity, Shown};
+use crate::number::{self, Column};
+use crate::style::{self, Style};
+use crate::table::{self, Table};
+use crate::truth::Truth;
+use crate::{Html, Panel, Plot, Tone, curve};
+use lang::{Settings, Solved};
+use ode::Method;
+use plot::{Axis, Figure, Interval, Point};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Errors {
+    /// Default: the first unknown.
+    pub show: Option<String>,
+    /// Significant figures in the columns of values.
+    pub digits: usize,
+}
+
+impl Default for Errors {
+    fn default() -> Self {
+        Self { show: None, digits: 9 }
+    }
+}
+
+/// One method's column.
+struct Entry {
+    method: Method,
+    solved: Rc<Solved>,
+    values: Vec<f64>,
+}
+
+/// The times of the table's rows, and the true values there.
+struct Mesh {
+    times: Vec<f64>,
+    truths: Vec<f64>,
+}
+
+impl Errors {
+    pub fn show(&self, context: &mut Context) -> Shown {
+        context.needs_differential_equation()?;
+        let quantity = context.one_quantity(&self.show)?;
+        let truth = Truth::of(context, &quantity)?;
+        let runs = context.methods.clone().into_iter().map(|method| Ok((method, context.run(method)?)));
+        let runs: Vec<_> = runs.collect::<Shown<_>>()?;
+
+        // The rows are the steps of a run that got furthest, and of those the one with the fewest.
+        let reached = |solved: &Solved| (curve::reach(solved)[1] - curve::reach(solved)[0]).abs();
+        let leader = runs
+            .iter()
+            .map(|(_, solved)| solved)
+            .min_by(|a, b| reached(b).total_cmp(&reached(a)).then(a.len().cmp(&b.len())));
+        let Some(leader) = leader.cloned() else { return Ok(()) };
+        let (rows, thinned) = table::shown_rows(leader.len());
+        let times: Vec<f64> = rows.iter().map(|&row| leader.time(row)).collect();
+        let mesh = Mesh { truths: times.iter().map(|&t| truth.at(t)).collect(), times };
+        let mut entries = Vec::new();
+        for (method, solved) in runs {
+            let values = curve::values_at(context, &solved, &quantity, &mesh.times)?;
+            entries.push(Entry { method, solved, values });
+        }
+
+        let table = self.table(context, &quantity, &truth, &mesh, &entries)?;
+        let title = html!("Values and errors{} <span class=\"words\">right digits in bold</span>", thinned);
+        let width = if entries.len() > 2 { 8 } else { 7 };
+        context.show(Panel { tall: true, ..Panel::text(title, table.html()).sized(width, 460) });
+        let solution = solution_plot(context, &quantity, &truth, &mesh, &entries)?;
+        context.show(Panel::plot(Html::default(), solution).sized(12 - width, 220));
+        context
+            .show(Panel::plot(Html::default(), error_plot(context, &mesh, &entries)).sized(12 - width, 200));
+        Ok(())
+    }
+
+    fn table(
+        &self,
+        context: &mut Context,
+        quantity: &Quantity,
+        truth: &Truth,
+        mesh: &Mesh,
+        entries: &[Entry],
+    ) -> Shown<Table> {
+        let mut table = Table::new(vec![context.time_symbol(), truth.name()]);
+        table.groups.push((Html::default(), 2));
+        for entry in entries {
+            table.groups.push((style::method(entry.method), 2));
+            table.headings.extend([quantity.symbol(), html!("error")]);
+        }
+        let (times, values) =
+            (Column::brief(&mesh.times, 6), Column::fitting(mesh.truths.iter().copied(), self.digits));
+        for (row, (&t, &true_value)) in mesh.times.iter().zip(&mesh.truths).enumerate() {
+            let cells = entries.iter().flat_map(|entry| {
+                let value = entry.values[row];
+                [values.write_against(value, true_value), number::scientific(value - true_value, 5)]
+            });
+            table.row(row, [times.write(t), values.write(true_value)].into_iter().chain(cells));
+        }
+        table.summary(
+            html!("evaluations of <var>f</var>"),
+            entries.iter().map(|entry| html!("{}", number::count(entry.solved.stats.evaluations))),
+        );
+
+        let (Some(&end), Some(&true_end)) = (mesh.times.last(), mesh.truths.last()) else { return Ok(table) };
+        let mut ratios = Vec::new();
+        for entry in entries {
+            let error = entry.values[mesh.times.len() - 1] - true_end;
+            context.measure_for("error", entry.method, error);
+            let settings = context.settings(entry.method);
+            let halved = match settings.step.filter(|_| entry.solved.outcome.kind.is_success()) {
+                Some(step) => {
+                    let step = step.min(crate::settings::span_length(&context.model));
+                    let finer = context.solve(
+                        &context.model.clone(),
+                        &Settings { step: Some(step / 2.0), ..settings },
+                        None,
+                    )?;
+                    finer.value_at(&quantity.formula, end).map_or(f64::NAN, |value| value - true_end)
+                }
+                None => f64::NAN,
+            };
+            if halved.abs() <= truth.floor(true_end) {
+                let text = html!(
+                    "With half the step, the error of {} is too small to measure, so it has no ratio.",
+                    style::method(entry.method)
+                );
+                context.say(Tone::Plain, text);
+            }
+            ratios.push(if halved.abs() > truth.floor(true_end) { error / halved } else { f64::NAN });
+        }
+        let ratios = ratios.into_iter().map(|ratio| html!("{}", number::rounded(ratio, 3)));
+        table.summary(html!("halving <var>h</var> divides the last error by"), ratios);
+        Ok(table)
+    }
+}
+
+/// Dots for a table's rows. When they are too many to draw they still light up.
+fn linked(style: Style, points: Vec<Point>) -> plot::Mark {
+    let rows = (0..points.len() as u32).collect();
+    let opacity = if points.len() > MOST_MARKERS { 0.0 } else { 1.0 };
+    style.dots(points).size(3.0).rows(rows).opacity(opacity)
+}
+
+fn solution_plot(
+    context: &mut Context,
+    quantity: &Quantity,
+    truth: &Truth,
+    mesh: &Mesh,
+    entries: &[Entry],
+) -> Shown<Plot> {
+    let mut plot = Plot::new(Figure::new(
+        time::time_axis(context),
+        Axis::linear(quantity.caption(), Interval::default()),
+    ));
+    let true_extent = time::add_truth(context, &mut plot, truth)?;
+    let mut extent = None;
+    for entry in entries {
+        let style = Style::of(entry.method);
+        let points = curve::against_time(context, &entry.solved, quantity, context.adapts(entry.method))?;
+        time::widen(&mut extent, curve::calm_extent(&points, &entry.solved));
+        plot.figure.add(style.line(points).width(1.5));
+        plot.figure.add(linked(
+            style,
+            mesh.times.iter().zip(&entry.values).map(|(&t, &value)| [t, value]).collect(),
+        ));
+        plot.name(style, html!("{}", entry.method.title()));
+    }
+    plot.figure.y.shown = time::frame(true_extent, extent);
+    Ok(plot)
+}
+
+fn error_plot(context: &Context, mesh: &Mesh, entries: &[Entry]) -> Plot {
+    let sizes = |entry: &Entry| -> Vec<Point> {
+        let rows = mesh.times.iter().zip(&mesh.truths).zip(&entry.values);
+        rows.map(|((&t, truth), value)| [t, (value - truth).abs()]).collect()
+    };
+    let all = entries.iter().flat_map(sizes).map(|point| point[1]);
+    let mut plot = Plot::new(Figure::new(time::time_axis(context), Axis::log("size of the error", all)));
+    for entry in entries {
+        let style = Style::of(entry.method);
+        plot.figure.add(style.line(sizes(entry)).width(1.5));
+        plot.figure.add(linked(style, sizes(entry)));
+    }
+    plot
+}

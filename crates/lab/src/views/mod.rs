@@ -1,0 +1,45 @@
+//! General views. Each works on any model that suits it, and says so when one does not.
+
+mod convergence;
+mod errors;
+mod phase;
+mod scene;
+mod slopes;
+mod stability;
+mod stages;
+mod time;
+mod values;
+mod working;
+
+use crate::context::{Context, Shown};
+use serde::{Deserialize, Serialize};
+
+/// Declares [`View`] from one line for each kind, whose type has a `show` method.
+macro_rules! views {
+    ($($kind:ident($module:ident),)*) => {
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum View {
+            $($kind($module::$kind),)*
+        }
+
+        impl View {
+            pub fn show(&self, context: &mut Context) -> Shown {
+                match self {
+                    $(Self::$kind(view) => view.show(context),)*
+                }
+            }
+        }
+    };
+}
+
+views! {
+    Convergence(convergence),
+    Errors(errors),
+    Phase(phase),
+    Scene(scene),
+    Stability(stability),
+    Stages(stages),
+    Time(time),
+    Values(values),
+}

@@ -1,0 +1,242 @@
+//! Quantities against time, by one method or several.
+
+use crate::context::{Context, Quantity, Shown};
+use crate::style::{self, Style};
+use crate::truth::Truth;
+use crate::{Html, Panel, Plot, Tone, curve, number};
+use lang::Solved;
+use ode::Method;
+use plot::{Axis, Colour, Figure, Interval, Mark, Marker, Motion, Point, Shape};
+use serde::{Deserialize, Serialize};
+
+const MOST_CURVES: usize = 12;
+/// With more steps than this, markers would only thicken the line.
+pub const MOST_MARKERS: usize = 60;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Time {
+    /// Expressions to plot. Default: the unknowns.
+    pub show: Vec<String>,
+    /// Words for each in the legend.
+    pub labels: Vec<String>,
+    pub colours: Vec<Colour>,
+    /// The label of the vertical axis.
+    pub axis: Option<String>,
+    /// Shows only the method at this place in the lab's list, from 1.
+    pub only: Option<usize>,
+    /// Draws the true solution behind. Default: when the model gives it.
+    pub exact: Option<bool>,
+    pub y: Option<Interval>,
+    pub log: bool,
+    /// Marks the steps even of an adaptive method.
+    pub steps: bool,
+    /// Says in a sentence where each method ends.
+    pub report: bool,
+}
+
+/// The time axis of the lab's model.
+pub fn time_axis(context: &Context) -> Axis {
+    let (from, to) = context.model.span();
+    let axis = Axis::linear(style::caption(context.model.independent()), Interval::new(from, to));
+    if context.model.is_discrete() { axis.counting() } else { axis }
+}
+
+/// Frames the methods' curves on the true one, so that one that explodes leaves the picture.
+pub fn frame(truth: Option<Interval>, runs: Option<Interval>) -> Interval {
+    let shown = match (truth, runs) {
+        (Some(truth), Some(runs)) => truth.union(runs).within(truth.padded(0.75)),
+        _ => truth.or(runs).unwrap_or_default(),
+    };
+    shown.padded(0.06)
+}
+
+pub fn widen(extent: &mut Option<Interval>, more: Option<Interval>) {
+    *extent = extent.zip(more).map(|(a, b)| a.union(b)).or(*extent).or(more);
+}
+
+/// Draws the true solution, broad and pale so that the methods show on top of it.
+pub fn add_truth(context: &mut Context, plot: &mut Plot, truth: &Truth) -> Shown<Option<Interval>> {
+    let points = truth.curve(context)?;
+    let extent = match truth {
+        Truth::Reference(_, solved) => curve::calm_extent(&points, solved),
+        Truth::Exact(..) => curve::extent(&points, 1),
+    };
+    plot.figure.add(Style::EXACT.line(points).width(4.0).opacity(0.38));
+    if plot.legend.iter().all(|(_, label)| *label != truth.name()) {
+        plot.name(Style::EXACT, truth.name());
+    }
+    Ok(extent)
+}
+
+impl Time {
+    pub fn show(&self, context: &mut Context) -> Shown {
+        let quantities = context.quantities(&self.show, MOST_CURVES)?;
+        let methods = match self.only {
+            Some(place) => context.methods.iter().copied().skip(place.saturating_sub(1)).take(1).collect(),
+            None => context.methods.clone(),
+        };
+        if methods.is_empty() {
+            return Ok(());
+        }
+        let label = self.axis.clone().unwrap_or(match &quantities[..] {
+            [one] => one.caption(),
+            _ => String::new(),
+        });
+        let mut plot = Plot::new(Figure::new(time_axis(context), Axis::linear(&label, Interval::default())));
+        let (mut true_extent, mut run_extent, mut described) = (None, None, Vec::new());
+        for (index, quantity) in quantities.iter().enumerate() {
+            let truth = match self.exact {
+                Some(true) => Some(Truth::of(context, quantity)?),
+                Some(false) => None,
+                None => Truth::exact(context, quantity),
+            };
+            if let Some(truth) = &truth {
+                widen(&mut true_extent, add_truth(context, &mut plot, truth)?);
+            }
+            for &method in &methods {
+                let solved = context.run(method)?;
+                let by_method = methods.len() > 1 || (quantities.len() == 1 && self.colours.is_empty());
+                let style = if by_method { Style::of(method) } else { self.own_style(index) };
+                let (style, points) = self.add_run(context, &mut plot, (method, &solved), quantity, style)?;
+                widen(&mut run_extent, curve::calm_extent(&points, &solved));
+                described.push(describe(quantity, method, &points));
+                if methods.len() == 1 && quantities.len() > 1 {
+                    let words =
+                        self.labels.get(index).filter(|_| self.show.get(index) == Some(&quantity.name));
+                    plot.name(style, words.map_or(quantity.symbol(), |words| html!("{}", words)));
+                } else if index == 0
+                    && self.only.is_none()
+                    && (methods.len() > 1 || !context.adapts(method))
+                    && !context.model.is_discrete()
+                {
+                    plot.name(style, html!("{}", method.title()));
+                }
+                if self.report {
+                    report(context, (method, &solved), quantity, truth.as_ref());
+                }
+            }
+        }
+        plot.figure.y = match self.y.filter(|_| context.is_as_declared()) {
+            Some(window) if self.log => Axis::log(label, [window.low(), window.high()]),
+            Some(window) => Axis::linear(label, window),
+            None if self.log => {
+                Axis::log(label, plot.figure.marks.iter().flat_map(|mark| &mark.points).map(|point| point[1]))
+            }
+            None => Axis::linear(label, frame(true_extent, run_extent)),
+        };
+        if self.show.is_empty() && context.model.unknowns().len() > MOST_CURVES {
+            context.say(
+                Tone::Plain,
+                html!(
+                    "The plot shows the first {} of {} unknowns.",
+                    MOST_CURVES,
+                    context.model.unknowns().len()
+                ),
+            );
+        }
+        add_cursor(context, &mut plot);
+        plot.description = described.join(" ");
+        let title = self.only.map(|_| style::method(methods[0])).unwrap_or_default();
+        context.show(Panel::plot(title, plot));
+        Ok(())
+    }
+
+    fn own_style(&self, index: usize) -> Style {
+        let style = Style::nth(index);
+        Style { colour: self.colours.get(index).copied().unwrap_or(style.colour), ..style }
+    }
+
+    /// Returns the style as it was drawn, for the legend, and the points.
+    fn add_run(
+        &self,
+        context: &mut Context,
+        plot: &mut Plot,
+        (method, solved): (Method, &Solved),
+        quantity: &Quantity,
+        style: Style,
+    ) -> Shown<(Style, Vec<Point>)> {
+        let is_smooth = context.adapts(method);
+        let points = curve::against_time(context, solved, quantity, is_smooth)?;
+        let is_marked = solved.len() <= if self.steps { 10 * MOST_MARKERS } else { MOST_MARKERS }
+            && (self.steps || !is_smooth);
+        let least =
+            1e-4 * points.iter().fold(0.0, |largest: f64, point| largest.max(point[1].abs())).min(1.0);
+        let turns = points.windows(3).filter(|p| (p[1][1] - p[0][1]) * (p[2][1] - p[1][1]) < -least * least);
+        let line = style.line(points.clone());
+        // A broad line would fill a dense zigzag in.
+        let line = if turns.count() > 100 { line.width(1.0).dash(plot::Dash::Solid) } else { line };
+        if context.display.clock.is_some() {
+            let times = points.iter().map(|point| point[0]).collect();
+            plot.figure.add(line.clone().motion(Motion::Trail { times, memory: f64::INFINITY }));
+            plot.figure.add(line.width(1.0).dash(plot::Dash::Solid).opacity(0.3));
+        } else {
+            plot.figure.add(line);
+        }
+        if is_marked {
+            let mesh = (0..solved.len()).map(|row| [solved.time(row), curve::value(solved, quantity, row)]);
+            plot.figure.add(style.dots(mesh.collect()).size(3.0));
+        }
+        if let Some(times) = context.display.clock.as_ref().map(|clock| clock.times.clone()) {
+            let values = curve::values_at(context, solved, quantity, &times)?;
+            let now = times.iter().zip(values).map(|(&t, value)| [t, value]).collect();
+            plot.figure
+                .add(Mark::dots(now, Marker::Disc, style.colour).size(4.5).motion(Motion::Frames(times)));
+        }
+        Ok((if is_marked { style } else { style.without_marker() }, points))
+    }
+}
+
+/// A vertical line at the clock's time, if the lab has a clock.
+pub fn add_cursor(context: &Context, plot: &mut Plot) {
+    if let Some(Some((&first, &last))) =
+        context.display.clock.as_ref().map(|clock| clock.times.first().zip(clock.times.last()))
+    {
+        let cursor = Mark::new(Shape::Verticals, vec![[first, 0.0], [last, 0.0]], Colour::Muted);
+        plot.figure.add(cursor.opacity(0.6).motion(Motion::Frames(vec![first, last])));
+    }
+}
+
+fn describe(quantity: &Quantity, method: Method, points: &[Point]) -> String {
+    let (Some(first), Some(last), Some(extent)) = (points.first(), points.last(), curve::extent(points, 1))
+    else {
+        return format!("{} has no values.", quantity.name);
+    };
+    let range = (first[1] != last[1] || points.iter().any(|point| point[1] != first[1]))
+        .then(|| html!(", staying between {} and {}", extent.low(), extent.high()));
+    html!(
+        "By {}, {} goes from {} at {} to {} at {}{}.",
+        method.title(),
+        quantity.name,
+        first[1],
+        first[0],
+        last[1],
+        last[0],
+        range
+    )
+    .plain()
+}
+
+fn report(
+    context: &mut Context,
+    (method, solved): (Method, &Solved),
+    quantity: &Quantity,
+    truth: Option<&Truth>,
+) {
+    let Some(last) = solved.len().checked_sub(1).filter(|_| solved.outcome.kind.is_success()) else { return };
+    let (t, value) = (solved.time(last), curve::value(solved, quantity, last));
+    let against: Option<Html> =
+        truth.map(|truth| html!("; the {} value is {}", truth.name(), number::rounded(truth.at(t), 5)));
+    let steps = number::counted(solved.stats.steps, "step");
+    let text = html!(
+        "After {} {} gives {}({}) = <b>{}</b>{}.",
+        steps,
+        style::method(method),
+        quantity.symbol(),
+        t,
+        number::rounded(value, 5),
+        against
+    );
+    context.say(Tone::Plain, text);
+    context.measure_for(&quantity.name, method, value);
+}
