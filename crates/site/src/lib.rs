@@ -11,7 +11,6 @@ mod html;
 mod links;
 mod markdown;
 mod page;
-mod placeholder;
 mod templates;
 
 use std::collections::BTreeMap;

@@ -47,8 +47,21 @@ fn a_fault_in_a_body_names_its_file_and_line() {
         ("See $\\eqref{nothing}$.", 4, "bad maths"),
         ("## The $\\nosuch$ case", 4, "bad maths"),
         ("Text.\n\n```lab\nid = \"a\"\ntitle = = 3\n```", 8, "bad lab"),
-        ("Text.\nIt is {{ no such figure }}.", 5, "bad figure"),
-        ("It is {{ open.", 4, "this figure needs"),
+        (
+            "```lab\nid = 'a'\ntitle = 'A'\nmodel = '''\ny(0) = 1\ny' = -rate y\n'''\n[[view]]\nkind = 'time'\n```",
+            9,
+            "bad lab: rate",
+        ),
+        (
+            "```lab\nid = 'a'\ntitle = 'A'\nmodel = \"y' = y; y(0) = 1\"\n[[view]]\nkind = 'phase'\n```",
+            8,
+            "bad lab: A phase plane needs two",
+        ),
+        (
+            "```lab\nid = 'a'\ntitle = 'A'\n[[view]]\nkind = 'time'\nshows = []\n```",
+            9,
+            "bad lab: unknown field `shows`",
+        ),
         ("\n[a](nowhere.html)", 5, "broken link `nowhere.html`"),
         ("[a](errors.html)", 4, "broken link `errors.html`"),
         ("[a](/index.html)", 4, "broken link"),
@@ -104,7 +117,7 @@ fn the_conventions_render() {
     assert_renders("$$x \\qquad y$$", "<mi>x</mi></math><math display=\"block\"><mi>y</mi>");
     assert_renders("$$\\sqrt{x \\qquad y}$$", "<mi>x</mi><mspace");
     assert_renders("It costs \\$5.", "It costs $5.");
-    assert_renders("[RK4](method:rk4)", "<span class=\"method\" data-method=\"rk4\">RK4</span>");
+    assert_renders("[RK4](method:rk4)", "<span class=\"method ink-blue\" data-method=\"rk4\">RK4</span>");
     assert_renders("[*on*](lesson:pursuit#capture)", "<a href=\"pursuit.html#capture\"><em>on</em></a>");
     assert_renders("See [errors](lesson:errors).", "<p>See errors.</p>");
     assert_renders("## Euler's *idea*", "<a href=\"#eulers-idea\">Euler’s <em>idea</em></a>");

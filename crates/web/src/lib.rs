@@ -1,7 +1,36 @@
-//! The browser shell: DOM, canvas and worker.
+//! The browser shell: DOM, canvas and worker. What a lab does is decided in `lab`.
+
+mod dom;
+mod events;
+mod morph;
+mod mount;
+mod playback;
+mod pointer;
+mod runner;
+mod solve;
+mod surface;
+mod theme;
+mod worker;
 
 use wasm_bindgen::prelude::*;
 
-/// Called by the page loader once the module is instantiated. There are no labs to start yet.
+const CRASHED: &str = "Slopewise has hit a fault of its own, and the labs on this page have stopped. \
+    Copy any equations that you want to keep, then reload the page.";
+
+/// Wakes the page's labs. Workers instantiate `module` again, through the script at `glue_url`.
 #[wasm_bindgen]
-pub fn start(_module: JsValue, _glue_url: &str) {}
+pub fn start(module: js_sys::WebAssembly::Module, glue_url: String) {
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        for lab in dom::all(&dom::root(), "[data-lab]") {
+            dom::set(&lab, "data-state", "error");
+            let _ = lab
+                .insert_adjacent_html("afterbegin", &format!("<p class=\"lab-unavailable\">{CRASHED}</p>"));
+        }
+    }));
+    runner::configure(module, glue_url);
+    for element in dom::all(&dom::root(), "[data-lab]") {
+        // One task for each, so that the page can scroll in between.
+        dom::later(move || mount::mount(element));
+    }
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, TagEnd};
 
-use super::{Renderer, Section, author};
+use super::{Renderer, Section};
 use crate::html::without_tags;
 
 pub const CALLOUT: &str = ":::";
@@ -74,7 +74,7 @@ impl Renderer<'_> {
 
     pub(super) fn lab(&mut self, at: usize) -> String {
         let source = self.fenced_text();
-        match author::lab_html(&source, &|fragment| self.fragment(fragment)) {
+        match lab::author::lab_html(&source, &|fragment| self.fragment(fragment)) {
             Ok(html) => {
                 self.note_links_in(&html, at);
                 with_notice(html)

@@ -4,14 +4,12 @@
 //! |---|---|
 //! | `$…$`, `$$…$$` | LaTeX, set as MathML; on a narrow screen a display may break at `\qquad` |
 //! | a fenced block marked `lab` | a lab, declared in TOML |
-//! | `{{ … }}` | a figure computed at build time |
 //! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `slip`, `try` or `summary` |
 //! | `[RK4](method:rk4)` | a method's name, in its colour |
 //! | `[lesson 5](lesson:euler)` | a link once that lesson is written, plain words until then |
 //! | `## Heading {#id}` | a section; the id is by default made from its words |
 
 mod blocks;
-mod figures;
 mod maths;
 mod spans;
 
@@ -22,7 +20,6 @@ use serde::Serialize;
 
 use crate::course::Course;
 use crate::fault::lines_before;
-use crate::placeholder as author;
 use crate::{Fault, Faults};
 
 const OPTIONS: Options = Options::ENABLE_MATH
@@ -51,8 +48,6 @@ pub struct Link {
 
 /// Renders Markdown that begins on `first_line` of the file at `path`.
 pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> Result<Body, Faults> {
-    let source = &figures::fill(source, author::figure)
-        .map_err(|(offset, message)| Fault::new(path, first_line + lines_before(source, offset), message))?;
     let mut renderer = Renderer {
         path,
         first_line,

@@ -39,13 +39,11 @@ impl Renderer<'_> {
     }
 
     pub(super) fn method(&mut self, name: &str, at: usize) -> String {
-        if ode::Method::from_name(name).is_none() {
+        let words = self.html_until(Some(TagEnd::Link));
+        lab::author::method_html(name, &words).unwrap_or_else(|| {
             self.fault(at, format!("there is no method `{name}`"));
-        }
-        format!(
-            "<span class=\"method\" data-method=\"{name}\">{}</span>",
-            self.html_until(Some(TagEnd::Link))
-        )
+            words
+        })
     }
 
     pub(super) fn lesson_link(&mut self, target: &str, at: usize) -> String {

@@ -1,0 +1,67 @@
+//! Short forms of DOM calls. Those that can only fail on a malformed name do so silently.
+
+use wasm_bindgen::convert::FromWasmAbi;
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Element, Event, EventTarget, Window};
+
+pub fn window() -> Window {
+    web_sys::window().unwrap_throw()
+}
+
+pub fn document() -> Document {
+    window().document().unwrap_throw()
+}
+
+pub fn root() -> Element {
+    document().document_element().unwrap_throw()
+}
+
+pub fn create<T: JsCast>(tag: &str) -> T {
+    document().create_element(tag).unwrap_throw().unchecked_into()
+}
+
+pub fn find(within: &Element, selector: &str) -> Option<Element> {
+    within.query_selector(selector).ok().flatten()
+}
+
+pub fn all(within: &Element, selector: &str) -> Vec<Element> {
+    let Ok(found) = within.query_selector_all(selector) else { return Vec::new() };
+    (0..found.length()).filter_map(|index| found.get(index)).map(JsCast::unchecked_into).collect()
+}
+
+pub fn set(element: &Element, attribute: &str, value: &str) {
+    if element.get_attribute(attribute).as_deref() != Some(value) {
+        let _ = element.set_attribute(attribute, value);
+    }
+}
+
+/// The element at or around an event's target that has `attribute`, and the attribute's value.
+pub fn target_with(event: &Event, attribute: &str) -> Option<(Element, String)> {
+    let element = event.target()?.dyn_into::<Element>().ok()?.closest(&format!("[{attribute}]")).ok()??;
+    let value = element.get_attribute(attribute)?;
+    Some((element, value))
+}
+
+/// A callback that lives as long as the page.
+pub fn forever<T: FromWasmAbi + 'static>(callback: impl FnMut(T) + 'static) -> js_sys::Function {
+    Closure::<dyn FnMut(T)>::new(callback).into_js_value().unchecked_into()
+}
+
+pub fn listen(target: &EventTarget, name: &str, callback: Box<dyn FnMut(Event)>) {
+    let _ = target.add_event_listener_with_callback(name, &forever(callback));
+}
+
+pub fn later(callback: impl FnOnce() + 'static) {
+    let _ = window().set_timeout_with_callback(Closure::once_into_js(callback).unchecked_ref());
+}
+
+pub fn prefers(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Milliseconds, on the page or in a worker.
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> f64;
+}

@@ -1,0 +1,96 @@
+//! Turns a lab's DOM events into actions. Listeners sit on the lab's element, so they outlive its contents.
+
+use crate::dom;
+use crate::morph::Field;
+use crate::mount::{Mounted, Shared};
+use lab::Action;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Event, EventTarget, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
+
+type Handler = fn(&mut Mounted, &Event) -> Option<()>;
+
+pub fn listen(shared: &Shared) {
+    let element = shared.borrow().element.clone();
+    let on = |target: &EventTarget, name: &str, handler: Handler| {
+        let shared = shared.clone();
+        // Removing a focused control fires events in the middle of a render; those are ours, not the student's.
+        let callback =
+            move |event: Event| drop(shared.try_borrow_mut().map(|mut lab| handler(&mut lab, &event)));
+        dom::listen(target, name, Box::new(callback));
+    };
+    let let_go: Handler = |lab, _| lab.grip.take().map(drop);
+    let restyle: Handler = |lab, _| {
+        lab.restyle();
+        None
+    };
+    on(&element, "input", input);
+    on(&element, "click", click);
+    on(&element, "keydown", Mounted::nudge);
+    on(&element, "pointerdown", |lab, event| lab.press_down(event).or_else(|| lab.point_at(event)));
+    on(&element, "pointermove", Mounted::point_at);
+    on(&element, "pointerup", let_go);
+    on(&element, "pointercancel", let_go);
+    on(&element, "mouseleave", |lab, _| {
+        lab.light(None, false);
+        None
+    });
+    // Zooming, or moving to another screen, changes the pixel ratio and fires `resize`.
+    for name in ["themechange", "resize", "beforeprint", "afterprint"] {
+        on(&dom::window(), name, restyle);
+    }
+    on(&dom::document().fonts(), "loadingdone", restyle);
+    if let Ok(Some(dark)) = dom::window().match_media("(prefers-color-scheme: dark)") {
+        on(&dark, "change", restyle);
+    }
+    observe(shared);
+}
+
+fn observe(shared: &Shared) {
+    let element = shared.borrow().element.clone();
+    let (resized, seen) = (shared.clone(), shared.clone());
+    let mut width = element.client_width();
+    let on_resize = dom::forever(move |_: JsValue| {
+        let mut lab = resized.borrow_mut();
+        if std::mem::replace(&mut width, lab.element.client_width()) != width {
+            lab.lay_out();
+        }
+    });
+    if let Ok(observer) = ResizeObserver::new(&on_resize) {
+        observer.observe(&element);
+    }
+    let on_scroll = dom::forever(move |entries: js_sys::Array| {
+        let mut lab = seen.borrow_mut();
+        lab.playback.is_on_screen =
+            entries.at(-1).unchecked_into::<IntersectionObserverEntry>().is_intersecting();
+        lab.keep_playing();
+    });
+    if let Ok(observer) = IntersectionObserver::new(&on_scroll) {
+        observer.observe(&element);
+    }
+}
+
+fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
+    let field = event.target()?.dyn_into::<web_sys::Element>().ok()?;
+    let text = Field::of(&field)?.value;
+    if let Some(name) = field.get_attribute("data-clock") {
+        lab.command(&name, Some(text.parse().ok()?));
+    } else if let Some(name) = field.get_attribute("data-slide") {
+        lab.act(Action::Slide { name, position: text.parse().ok()? });
+    } else {
+        lab.act(Action::Enter { name: field.get_attribute("name")?, text });
+    }
+    Some(())
+}
+
+fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
+    if let Some((_, name)) = dom::target_with(event, "data-clock") {
+        lab.command(&name, None);
+        return Some(());
+    }
+    match dom::target_with(event, "data-press") {
+        Some((_, name)) if name == "cancel" => lab.cancel(),
+        Some((_, name)) => lab.act(Action::Press { name }),
+        None => lab.click_plot(event)?,
+    }
+    Some(())
+}

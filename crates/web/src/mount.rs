@@ -1,0 +1,179 @@
+//! One lab on the page: keeps its element and its canvases in step with its state.
+
+use crate::morph::{self, Field};
+use crate::playback::Playback;
+use crate::pointer::Grip;
+use crate::runner::{News, NoWorker, Runner};
+use crate::surface::Surface;
+use crate::{dom, events, theme};
+use lab::{Action, Lab, wire};
+use plot::{Moment, Theme};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use web_sys::Element;
+
+const CANCELLED: &str = "The run was cancelled. Try a larger step, a shorter span or another method.";
+const LOST: &str = "The run was too long to do at once, and the background worker for it failed. \
+    Change anything, or press Reset, to try again.";
+
+pub type Shared = Rc<RefCell<Mounted>>;
+
+pub struct Mounted {
+    pub element: Element,
+    pub lab: Lab,
+    /// One for each panel that is a plot.
+    pub surfaces: Vec<Option<Surface>>,
+    pub playback: Playback,
+    pub grip: Option<Grip>,
+    /// The table row that is lit.
+    row: Option<u32>,
+    theme: Theme,
+    runner: Rc<Runner>,
+}
+
+pub fn mount(element: Element) {
+    let Some(spec) = element.get_attribute("data-spec").and_then(|text| wire::from_text(&text)) else {
+        return;
+    };
+    let shared = Rc::new_cyclic(|this: &Weak<RefCell<Mounted>>| {
+        let listener = this.clone();
+        let runner = Runner::new(Box::new(move |news| {
+            if let Some(shared) = listener.upgrade() {
+                shared.borrow_mut().hear(news);
+            }
+        }));
+        let (lab, playback, theme) = (Lab::new(spec), Playback::new(this.clone()), theme::current());
+        RefCell::new(Mounted {
+            element,
+            lab,
+            surfaces: Vec::new(),
+            playback,
+            grip: None,
+            row: None,
+            theme,
+            runner,
+        })
+    });
+    events::listen(&shared);
+    shared.borrow_mut().wake();
+}
+
+impl Mounted {
+    /// Starts from the page as built, with anything that was typed before the wasm arrived.
+    fn wake(&mut self) {
+        for field in dom::all(&self.element, "input[name], textarea[name]") {
+            let built = field.get_attribute("value").or(field.text_content()).unwrap_or_default();
+            if let Some(Field { value, .. }) = Field::of(&field).filter(|now| now.value != built) {
+                self.lab.act(Action::Enter {
+                    name: field.get_attribute("name").unwrap_or_default(),
+                    text: value,
+                });
+            }
+        }
+        self.update();
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.lab.act(action);
+        self.update();
+    }
+
+    pub fn cancel(&mut self) {
+        self.runner.cancel();
+        self.lab.fail(CANCELLED);
+        self.render();
+    }
+
+    fn update(&mut self) {
+        self.lab.busy = false;
+        match self.lab.job().map(|job| self.runner.run(&job)) {
+            Some(Ok(Some(answer))) => self.lab.accept(answer),
+            Some(Ok(None)) => self.lab.begin(),
+            Some(Err(NoWorker)) => self.lab.fail(LOST),
+            None => self.runner.cancel(),
+        }
+        self.render();
+    }
+
+    fn hear(&mut self, news: News) {
+        match news {
+            News::Progress(share) => {
+                if let Some(bar) = dom::find(&self.element, "progress") {
+                    dom::set(&bar, "value", &share.to_string());
+                }
+                return;
+            }
+            News::Answer(answer, is_latest) => {
+                self.lab.accept(answer);
+                self.lab.busy = !is_latest;
+            }
+            News::Lost => self.lab.fail(LOST),
+        }
+        self.render();
+    }
+
+    pub fn render(&mut self) {
+        dom::set(&self.element, "data-state", self.lab.status());
+        if self.lab.busy && self.lab.display.panels.is_empty() {
+            // The page as built already shows the first result's tables and sentences.
+            if let Some(progress) = dom::find(&self.element, ".lab-progress") {
+                let _ = progress.remove_attribute("hidden");
+            }
+            return;
+        }
+        self.start_if_endless();
+        morph::morph(&self.element, self.lab.html().as_str());
+        self.lay_out();
+        self.keep_playing();
+    }
+
+    pub fn restyle(&mut self) {
+        self.theme = theme::current();
+        self.lay_out();
+    }
+
+    /// Fits every plot to its canvas again, and draws it.
+    pub fn lay_out(&mut self) {
+        let mut spares = std::mem::take(&mut self.surfaces).into_iter();
+        let panels = dom::all(&self.element, "[data-panel]");
+        for (element, panel) in panels.iter().zip(&self.lab.display.panels) {
+            let spare = spares.next().flatten();
+            self.surfaces
+                .push(panel.as_plot().and_then(|plot| Surface::new(element, plot, &self.theme, spare)));
+        }
+        self.draw(|_| true);
+    }
+
+    /// Draws the plots for which `wanted` holds, at the clock's time.
+    pub fn draw(&self, wanted: fn(&plot::Figure) -> bool) {
+        let time =
+            self.lab.display.clock.as_ref().map_or(f64::INFINITY, |clock| clock.time(self.lab.player.frame));
+        for (surface, panel) in self.surfaces.iter().zip(&self.lab.display.panels) {
+            if let (Some(surface), Some(plot)) =
+                (surface, panel.as_plot().filter(|plot| wanted(&plot.figure)))
+            {
+                surface.draw(plot, &self.theme, Moment { time, row: self.row });
+            }
+        }
+    }
+
+    /// Lights a table row and its points. With `reveal`, the table scrolls to the row.
+    pub fn light(&mut self, row: Option<u32>, reveal: bool) {
+        if std::mem::replace(&mut self.row, row) == row {
+            return;
+        }
+        for lit in dom::all(&self.element, "tr.lit") {
+            let _ = lit.remove_attribute("class");
+        }
+        for line in
+            row.map(|row| dom::all(&self.element, &format!("tr[data-row=\"{row}\"]"))).unwrap_or_default()
+        {
+            dom::set(&line, "class", "lit");
+            if let (true, Ok(Some(scroller))) = (reveal, line.closest(".panel-text")) {
+                let (inner, outer) = (line.get_bounding_client_rect(), scroller.get_bounding_client_rect());
+                scroller.scroll_by_with_x_and_y(0.0, inner.top() - outer.top() - outer.height() / 2.0);
+            }
+        }
+        self.draw(|figure| figure.marks.iter().any(|mark| !mark.rows.is_empty()));
+    }
+}

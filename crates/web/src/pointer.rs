@@ -1,0 +1,100 @@
+//! Dragging handles, clicking and drawing on plots, and hovering over linked points and rows.
+
+use crate::dom;
+use crate::mount::Mounted;
+use lab::{Action, Gesture};
+use plot::Layout;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
+
+/// How far an arrow key moves a handle, in CSS pixels.
+const NUDGE: f64 = 4.0;
+
+/// A drag or a stroke in progress.
+pub struct Grip {
+    panel: usize,
+    /// `None` for a stroke.
+    handle: Option<usize>,
+    /// As it was at the start: axes that grow to hold a handle must not run away with it.
+    layout: Layout,
+}
+
+fn index(event: &Event, attribute: &str) -> Option<usize> {
+    dom::target_with(event, attribute)?.1.parse().ok()
+}
+
+impl Mounted {
+    fn gesture(&self, panel: usize) -> Option<Gesture> {
+        self.lab.display.panels.get(panel)?.as_plot()?.gesture
+    }
+
+    pub fn press_down(&mut self, event: &Event) -> Option<()> {
+        let (panel, handle) = (index(event, "data-panel")?, index(event, "data-handle"));
+        let pointer = event.dyn_ref::<PointerEvent>().filter(|pointer| pointer.button() == 0)?;
+        let surface = self.surfaces.get(panel)?.as_ref()?;
+        let (layout, pixel) = (surface.layout.clone(), surface.pixel(pointer));
+        if handle.is_none() && (self.gesture(panel) != Some(Gesture::Stroke) || !layout.shows(pixel)) {
+            return None;
+        }
+        let _ =
+            event.target()?.unchecked_into::<web_sys::Element>().set_pointer_capture(pointer.pointer_id());
+        if handle.is_none() {
+            self.act(Action::Point { panel, at: layout.point(pixel), begins: true });
+        }
+        self.grip = Some(Grip { panel, handle, layout });
+        Some(())
+    }
+
+    pub fn point_at(&mut self, event: &Event) -> Option<()> {
+        let pointer = event.dyn_ref::<MouseEvent>()?;
+        let Some(Grip { panel, handle, layout }) = &self.grip else {
+            let in_table = index(event, "data-row").map(|row| row as u32);
+            let on_plot = index(event, "data-panel").and_then(|panel| {
+                let surface = self.surfaces.get(panel)?.as_ref()?;
+                self.lab
+                    .display
+                    .panels
+                    .get(panel)?
+                    .as_plot()?
+                    .figure
+                    .row_near(&surface.layout, surface.pixel(pointer))
+            });
+            self.light(in_table.or(on_plot), on_plot.is_some());
+            return Some(());
+        };
+        let (panel, at) = (*panel, layout.point(self.surfaces.get(*panel)?.as_ref()?.pixel(pointer)));
+        self.act(match *handle {
+            Some(handle) => Action::Drag { panel, handle, to: at },
+            None => Action::Point { panel, at, begins: false },
+        });
+        Some(())
+    }
+
+    /// A click, not a press, so that a finger that scrolls the page adds nothing.
+    pub fn click_plot(&mut self, event: &Event) -> Option<()> {
+        let panel =
+            index(event, "data-panel").filter(|&panel| self.gesture(panel) == Some(Gesture::Click))?;
+        let surface = self.surfaces.get(panel)?.as_ref()?;
+        let pixel = surface.pixel(event.dyn_ref()?);
+        if surface.layout.shows(pixel) && index(event, "data-handle").is_none() {
+            self.act(Action::Point { panel, at: surface.layout.point(pixel), begins: true });
+        }
+        Some(())
+    }
+
+    pub fn nudge(&mut self, event: &Event) -> Option<()> {
+        let (panel, handle) = (index(event, "data-panel")?, index(event, "data-handle")?);
+        let [across, down] = match event.dyn_ref::<KeyboardEvent>()?.key().as_str() {
+            "ArrowLeft" => [-NUDGE, 0.0],
+            "ArrowRight" => [NUDGE, 0.0],
+            "ArrowUp" => [0.0, -NUDGE],
+            "ArrowDown" => [0.0, NUDGE],
+            _ => return None,
+        };
+        event.prevent_default();
+        let layout = &self.surfaces.get(panel)?.as_ref()?.layout;
+        let [x, y] = layout.pixel(self.lab.display.panels.get(panel)?.as_plot()?.handles.get(handle)?.at);
+        self.act(Action::Drag { panel, handle, to: layout.point([x + across, y + down]) });
+        Some(())
+    }
+}

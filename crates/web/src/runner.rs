@@ -1,0 +1,147 @@
+//! Answers a job within the frame if it can, and otherwise in a worker.
+
+use crate::dom::now;
+use js_sys::{Array, Uint8Array};
+use lab::{Answer, Job, Meter, wire};
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+
+/// How long a job may hold the page's thread.
+const BUDGET_MS: f64 = 20.0;
+/// More numbers than this cannot be written out within the budget.
+const BUDGET_NUMBERS: usize = 30_000;
+/// A job younger than this may finish before its successor starts, so that a drag still shows motion.
+const PATIENCE_MS: f64 = 150.0;
+/// A wasm memory never shrinks, so a worker is let go after a job that ran longer than this.
+const RETIRE_AFTER_MS: f64 = 1000.0;
+
+thread_local!(static PROGRAM: OnceCell<Array> = const { OnceCell::new() });
+
+pub fn configure(module: js_sys::WebAssembly::Module, glue_url: String) {
+    PROGRAM.with(|program| drop(program.set(Array::of2(&module, &glue_url.into()))));
+}
+
+struct Deadline(f64);
+
+impl Meter for Deadline {
+    fn proceed(&mut self, _: f64) -> bool {
+        now() < self.0
+    }
+
+    fn allows(&mut self, numbers: usize) -> bool {
+        numbers <= BUDGET_NUMBERS
+    }
+}
+
+/// What comes back from a worker.
+pub enum News {
+    Progress(f64),
+    /// An answer, and whether it is to the latest job. Answers come in the order of their jobs.
+    Answer(Answer, bool),
+    Lost,
+}
+
+struct Hired {
+    worker: Worker,
+    _listener: Closure<dyn FnMut(JsValue)>,
+}
+
+impl Drop for Hired {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+#[derive(Default)]
+struct Desk {
+    hired: Option<Hired>,
+    /// When the job in hand was sent.
+    started: Option<f64>,
+    waiting: Option<Vec<u8>>,
+}
+
+pub struct Runner {
+    desk: RefCell<Desk>,
+    tell: Box<dyn Fn(News)>,
+}
+
+/// The job could not be done here, and no worker could be started.
+pub struct NoWorker;
+
+impl Runner {
+    pub fn new(tell: Box<dyn Fn(News)>) -> Rc<Self> {
+        Rc::new(Self { desk: RefCell::default(), tell })
+    }
+
+    /// Takes the place of any earlier job. With no answer here and now, one comes later as [`News`].
+    pub fn run(self: &Rc<Self>, job: &Job) -> Result<Option<Answer>, NoWorker> {
+        if let Ok(answer) = job.run(&mut Deadline(now() + BUDGET_MS)) {
+            self.cancel();
+            return Ok(Some(answer));
+        }
+        self.desk.borrow_mut().waiting = Some(wire::to_bytes(job));
+        self.dispatch().map(|()| None)
+    }
+
+    pub fn cancel(&self) {
+        let mut desk = self.desk.borrow_mut();
+        desk.waiting = None;
+        if desk.started.take().is_some() {
+            desk.hired = None;
+        }
+    }
+
+    /// Sends the waiting job, unless the one in hand may be about to finish.
+    fn dispatch(self: &Rc<Self>) -> Result<(), NoWorker> {
+        let mut desk = self.desk.borrow_mut();
+        if desk.started.is_some_and(|started| now() - started < PATIENCE_MS) {
+            return Ok(());
+        }
+        let Some(job) = desk.waiting.take() else { return Ok(()) };
+        if desk.started.take().is_some() {
+            desk.hired = None;
+        }
+        let hired = desk.hired.take().or_else(|| hire(Rc::downgrade(self))).ok_or(NoWorker)?;
+        hired.worker.post_message(&Uint8Array::from(&job[..])).map_err(|_| NoWorker)?;
+        (desk.hired, desk.started) = (Some(hired), Some(now()));
+        Ok(())
+    }
+
+    fn hear(self: &Rc<Self>, message: &JsValue) {
+        let answer = || wire::from_bytes(&message.dyn_ref::<Uint8Array>()?.to_vec());
+        let news = if let Some(progress) = message.as_f64() {
+            News::Progress(progress)
+        } else if let Some(answer) = answer() {
+            let mut desk = self.desk.borrow_mut();
+            if desk.started.take().is_some_and(|started| now() - started > RETIRE_AFTER_MS) {
+                desk.hired = None;
+            }
+            News::Answer(answer, desk.waiting.is_none())
+        } else {
+            self.desk.take();
+            News::Lost
+        };
+        let sent = self.dispatch();
+        (self.tell)(if sent.is_ok() { news } else { News::Lost });
+    }
+}
+
+fn hire(runner: Weak<Runner>) -> Option<Hired> {
+    let options = WorkerOptions::new();
+    options.set_type(WorkerType::Module);
+    let worker = Worker::new_with_options("./worker.js", &options).ok()?;
+    let listener = Closure::<dyn FnMut(JsValue)>::new(move |event: JsValue| {
+        if let Some(runner) = runner.upgrade() {
+            runner.hear(&event.dyn_ref::<MessageEvent>().map_or(JsValue::NULL, MessageEvent::data));
+        }
+    });
+    worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
+    worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
+    let hired = Hired { worker, _listener: listener };
+    PROGRAM.with(|program| hired.worker.post_message(program.get()?).ok())?;
+    Some(hired)
+}

@@ -1,0 +1,85 @@
+//! One plot's canvas, sharp at any pixel ratio, with its handles.
+
+use crate::dom;
+use lab::Plot;
+use plot::{FINENESS, Fine, Layout, Moment, Point, Theme};
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, IntoDrawingArea};
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, MouseEvent};
+
+pub struct Surface {
+    canvas: HtmlCanvasElement,
+    /// The still layer of a figure that moves, off the page.
+    still: Option<HtmlCanvasElement>,
+    pub layout: Layout,
+}
+
+impl Surface {
+    /// Lays `plot` out on the canvas in `panel`. `spare` is the surface that was there before.
+    pub fn new(panel: &Element, plot: &Plot, theme: &Theme, spare: Option<Self>) -> Option<Self> {
+        let canvas: HtmlCanvasElement = dom::find(panel, "canvas")?.dyn_into().ok()?;
+        let bounds = canvas.get_bounding_client_rect();
+        let size = [bounds.width(), bounds.height()];
+        let pixels = size.map(|side| (side * dom::window().device_pixel_ratio()).round().max(1.0) as u32);
+        resize(&canvas, pixels);
+        let layout = Layout::new(&plot.figure, size);
+        let still = plot.figure.moves().then(|| {
+            let still = spare.and_then(|spare| spare.still).unwrap_or_else(|| dom::create("canvas"));
+            resize(&still, pixels);
+            if let Some(area) = cleared(&still, &layout, None) {
+                let _ = plot::draw_still(&area, &plot.figure, &layout, theme);
+            }
+            still
+        });
+        for (element, handle) in dom::all(panel, "[data-handle]").iter().zip(&plot.handles) {
+            let pixel = layout.pixel(layout.point(layout.pixel(handle.at)));
+            let style = element.unchecked_ref::<HtmlElement>().style();
+            let _ = style.set_property("translate", &format!("{}px {}px", pixel[0], pixel[1]));
+        }
+        Some(Self { canvas, still, layout })
+    }
+
+    pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {
+        let Some(area) = cleared(&self.canvas, &self.layout, self.still.as_ref()) else { return };
+        // The canvas backend fails only on coordinates that are not finite, which `plot` never gives it.
+        if self.still.is_none() {
+            let _ = plot::draw_still(&area, &plot.figure, &self.layout, theme);
+        }
+        let _ = plot::draw_moving(&area, &plot.figure, &self.layout, theme, moment);
+    }
+
+    /// Where the pointer is, in the canvas's CSS pixels.
+    pub fn pixel(&self, event: &MouseEvent) -> Point {
+        let bounds = self.canvas.get_bounding_client_rect();
+        [f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top()]
+    }
+}
+
+fn resize(canvas: &HtmlCanvasElement, [width, height]: [u32; 2]) {
+    if (canvas.width(), canvas.height()) != (width, height) {
+        canvas.set_width(width);
+        canvas.set_height(height);
+    }
+}
+
+/// The canvas, wiped down to `beneath` and scaled to the fine units that `plot` draws in.
+fn cleared(
+    canvas: &HtmlCanvasElement,
+    layout: &Layout,
+    beneath: Option<&HtmlCanvasElement>,
+) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.dyn_into().ok()?;
+    let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
+    context.reset_transform().ok()?;
+    context.clear_rect(0.0, 0.0, width, height);
+    if let Some(beneath) = beneath {
+        context.draw_image_with_html_canvas_element(beneath, 0.0, 0.0).ok()?;
+    }
+    let [across, down] = layout.size();
+    context.scale(width / across / FINENESS, height / down / FINENESS).ok()?;
+    context.set_line_cap("round");
+    context.set_line_join("round");
+    Some(Fine::new(CanvasBackend::with_canvas_object(canvas.clone())?, layout).into_drawing_area())
+}
