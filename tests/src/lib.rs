@@ -1,8 +1,12 @@
 //! Tests of the course as it stands in `www/`. Those that need a browser are in `browser/`.
 #![cfg(test)]
 
+mod figures;
+mod labs;
 mod theme;
+mod views;
 
+use lab::{Action, Lab};
 use site::{Files, Program};
 
 fn sources() -> Files {
@@ -11,6 +15,41 @@ fn sources() -> Files {
 
 fn built() -> Files {
     site::build(&sources(), &Program::default()).unwrap_or_else(|faults| panic!("{faults}"))
+}
+
+/// The name and the Markdown of every lesson and page.
+fn pages() -> Vec<(String, String)> {
+    let page = |(path, bytes): (String, Vec<u8>)| {
+        Some((path.rsplit('/').next()?.strip_suffix(".md")?.to_owned(), String::from_utf8(bytes).ok()?))
+    };
+    sources().into_iter().filter_map(page).collect()
+}
+
+/// The text of each block fenced as `kind`.
+fn blocks<'a>(markdown: &'a str, kind: &str) -> Vec<&'a str> {
+    let fenced = markdown.split("\n```").filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n'));
+    fenced.collect()
+}
+
+/// A lab as it opens, with its Markdown left as it is.
+fn open(source: &str) -> Lab {
+    let mut lab = Lab::new(lab::author::read_spec(source, &|text| Ok(text.into())).unwrap());
+    lab.refresh();
+    lab
+}
+
+fn labs_of(markdown: &str) -> impl Iterator<Item = Lab> {
+    blocks(markdown, "lab").into_iter().map(open)
+}
+
+fn enter(lab: &mut Lab, name: &str, text: &str) {
+    lab.act(Action::Enter { name: name.into(), text: text.into() });
+    lab.refresh();
+}
+
+fn press(lab: &mut Lab, name: &str) {
+    lab.act(Action::Press { name: name.into() });
+    lab.refresh();
 }
 
 #[test]
