@@ -16,7 +16,7 @@ fn panel(index: usize, panel: &Panel) -> Html {
         Content::Text(text) => {
             let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
             let content = html!(
-                r#"<div class="panel-text" role="group" aria-label="{}" tabindex="0" data-whole>{}</div>"#,
+                r#"<div class="panel-text scrolls" role="group" aria-label="{}" tabindex="0" data-whole>{}</div>"#,
                 name,
                 text
             );

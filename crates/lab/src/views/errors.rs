@@ -132,7 +132,7 @@ impl Errors {
             ratios.push(if halved.abs() > truth.floor(true_end) { error / halved } else { f64::NAN });
         }
         let ratios = ratios.into_iter().map(|ratio| html!("{}", number::rounded(ratio, 3)));
-        table.summary(html!("halving <var>h</var> divides the last error by"), ratios);
+        table.summary(html!("last error ÷ that at <var>h</var>/2"), ratios);
         Ok(table)
     }
 }

@@ -234,10 +234,11 @@ fn explain(context: &mut Context, method: Method, step: f64, spectrum: &Spectrum
             html!("{} is at the edge of the region: stability, not accuracy, is choosing the step.", opening),
         )
     } else if factor > 1.0 + EDGE {
-        let steps = libm::ceil(settings::span_length(&context.model) / step - 1e-9);
+        let steps = libm::floor(settings::span_length(&context.model) / step + 1e-9);
         let total = libm::pow(factor, steps);
-        let total = (spectrum.at.is_none() && steps > 1.0 && total.is_finite())
-            .then(|| html!(", and {} steps by {}", number::count(steps as u64), number::rounded(total, 2)));
+        let total = (spectrum.at.is_none() && steps > 1.0 && total.is_finite()).then(|| {
+            html!(", and {} whole steps by {}", number::count(steps as u64), number::rounded(total, 2))
+        });
         let text = html!(
             "{} is <b>outside</b> the region. This mode should {}, but each step multiplies its size by {}{}. {}",
             opening,
