@@ -1,6 +1,7 @@
 //! Holds the figures quoted in each lesson to what the solver gives. `docs/labs.md` describes the files.
 
-use lab::probe::{Known, Probe};
+use lab::number::Known;
+use lab::probe::Probe;
 use std::collections::BTreeMap;
 use toml::{Table, Value};
 

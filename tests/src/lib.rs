@@ -3,6 +3,7 @@
 
 mod figures;
 mod labs;
+mod questions;
 mod theme;
 mod views;
 
@@ -56,7 +57,7 @@ fn press(lab: &mut Lab, name: &str) {
 fn the_contents_list_twenty_lessons_and_link_the_written_ones() {
     let home = String::from_utf8(built().remove("index.html").unwrap()).unwrap();
     let written = sources().keys().filter(|path| path.starts_with("lessons/")).count();
-    assert_eq!(home.matches("<li class=\"written\">").count(), written);
+    assert_eq!(home.matches("<li class=\"written\"").count(), written);
     assert_eq!(home.matches("in preparation").count(), 20 - written);
 }
 

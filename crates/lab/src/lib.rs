@@ -21,6 +21,8 @@ mod meter;
 pub mod number;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod probe;
+pub mod progress;
+pub mod question;
 mod session;
 mod settings;
 mod spec;

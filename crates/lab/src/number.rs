@@ -149,6 +149,19 @@ pub fn round_down(rough: f64) -> f64 {
     format!("{digit}e{power}").parse().unwrap_or(rough)
 }
 
+/// Numbers by name, which an author's expressions may use.
+pub type Known = std::collections::BTreeMap<String, f64>;
+
+/// Writes each known number in place of its name.
+pub fn substitute(text: &str, known: &Known) -> String {
+    let is_inside = |sign: char| sign.is_alphanumeric() || sign == '_';
+    let signs: Vec<char> = text.chars().collect();
+    let words = signs.chunk_by(|a, b| is_inside(*a) == is_inside(*b)).map(String::from_iter);
+    words
+        .map(|word| known.get(&word).map_or(word, |value| format!("({:e})", value.clamp(f64::MIN, f64::MAX))))
+        .collect()
+}
+
 /// Reads a typed number. Anything constant in the equation language will do: `1/3`, `2e-3`, `0,5`, `pi/2`.
 ///
 /// # Errors

@@ -1,15 +1,13 @@
 //! One number read off a run, declared in TOML: how the figures quoted in lessons are computed.
 
-use crate::{Unlimited, meter, number};
+use crate::number::{self, Known, substitute};
+use crate::{Unlimited, meter};
 use lang::{Diagnostic, Formula, Run, Settings, Solved};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
 /// With no method named, a probe stands for the true solution.
 const TIGHT: f64 = 1e-13;
-
-/// Numbers by name, which a probe's expressions may use.
-pub type Known = BTreeMap<String, f64>;
 
 /// A number, or an expression of known numbers.
 #[derive(Clone, Debug, Deserialize)]
@@ -54,15 +52,7 @@ impl Amount {
     }
 }
 
-/// Writes each known number in place of its name.
-pub fn substitute(text: &str, known: &Known) -> String {
-    let is_inside = |sign: char| sign.is_alphanumeric() || sign == '_';
-    let signs: Vec<char> = text.chars().collect();
-    let words = signs.chunk_by(|a, b| is_inside(*a) == is_inside(*b)).map(String::from_iter);
-    words.map(|word| known.get(&word).map_or(word, |value| format!("({value:e})"))).collect()
-}
-
-fn first_message(errors: Vec<Diagnostic>) -> String {
+pub(crate) fn first_message(errors: Vec<Diagnostic>) -> String {
     errors.into_iter().next().map(|error| error.message).unwrap_or_default()
 }
 

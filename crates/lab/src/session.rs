@@ -142,6 +142,25 @@ impl Lab {
         }
     }
 
+    /// Whether the equations are the lesson's own, whatever has been done to the parameters.
+    pub(crate) fn has_own_equations(&self) -> bool {
+        let skeleton = |text: &str| {
+            let model = job::compiled(text).ok()?;
+            let zeros = model.parameters().iter().map(|parameter| (key::set(&parameter.name), 0.0));
+            let state = State { text: text.into(), numbers: zeros.collect(), ..State::default() };
+            Some(state.written(&model).split_whitespace().collect::<String>())
+        };
+        skeleton(&self.state.text) == skeleton(&self.spec.model)
+    }
+
+    /// What a goal can ask about: the parameters, the views' dials and what the views measured.
+    pub(crate) fn known(&self) -> number::Known {
+        let controls = self.controls().into_iter();
+        let controls = controls
+            .map(|control| (control.key.rsplit(':').next().unwrap_or_default().into(), control.value));
+        controls.chain(self.display.measures.clone()).collect()
+    }
+
     pub fn act(&mut self, action: Action) {
         match action {
             Action::Enter { name, text } => self.enter(name, text),

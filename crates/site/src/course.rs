@@ -34,6 +34,9 @@ pub struct Lesson {
     /// Whether its Markdown file exists. Only then is it linked.
     #[serde(skip_deserializing)]
     pub written: bool,
+    /// The ids of its questions, by which progress is counted.
+    #[serde(skip_deserializing)]
+    pub questions: Vec<String>,
 }
 
 /// Where a lesson stands in the course. Its neighbours are the nearest written lessons.

@@ -38,7 +38,7 @@ pub struct Program {
 
 /// Makes the site from the files of `www/`, or lists everything that is wrong with them.
 pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
-    let course = Course::read(sources)?;
+    let mut course = Course::read(sources)?;
     let assets = Assets::collect(sources)?;
     let templates = Templates::load(sources)?;
 
@@ -52,6 +52,11 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
     }
     // A page that failed would make every link to it look broken.
     Faults::check(faults)?;
+
+    for lesson in course.parts.iter_mut().flat_map(|part| &mut part.lessons) {
+        let page = pages.iter().find(|page| page.name == lesson.name);
+        lesson.questions = page.map(|page| page.body.questions.clone()).unwrap_or_default();
+    }
 
     let mut site = assets.files.clone();
     for page in &pages {

@@ -6,8 +6,11 @@ mod morph;
 mod mount;
 mod playback;
 mod pointer;
+mod question;
+mod reading;
 mod runner;
 mod solve;
+mod storage;
 mod surface;
 mod theme;
 mod worker;
@@ -32,5 +35,17 @@ pub fn start(module: js_sys::WebAssembly::Module, glue_url: String) {
     for element in dom::all(&dom::root(), "[data-lab]") {
         // One task for each, so that the page can scroll in between.
         dom::later(move || mount::mount(element));
+    }
+    let lesson =
+        dom::find(&dom::root(), "header[data-lesson]").and_then(|header| header.get_attribute("data-lesson"));
+    for element in dom::all(&dom::root(), "[data-question]") {
+        let lesson = lesson.clone().unwrap_or_default();
+        dom::later(move || _ = question::mount(element, lesson));
+    }
+    if let Some(lesson) = lesson {
+        reading::follow(lesson);
+    }
+    if let Some(resume) = dom::find(&dom::root(), ".resume") {
+        reading::keep_contents(resume);
     }
 }

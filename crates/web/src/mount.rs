@@ -31,6 +31,13 @@ pub struct Mounted {
     runner: Rc<Runner>,
 }
 
+thread_local!(static LABS: RefCell<Vec<Shared>> = const { RefCell::new(Vec::new()) });
+
+/// The lab on this page that has this id.
+pub fn find(id: &str) -> Option<Shared> {
+    LABS.with_borrow(|labs| labs.iter().find(|mounted| mounted.borrow().lab.spec.id == id).cloned())
+}
+
 pub fn mount(element: Element) {
     let Some(spec) = element.get_attribute("data-spec").and_then(|text| wire::from_text(&text)) else {
         return;
@@ -56,6 +63,7 @@ pub fn mount(element: Element) {
     });
     events::listen(&shared);
     shared.borrow_mut().wake();
+    LABS.with_borrow_mut(|labs| labs.push(shared));
 }
 
 impl Mounted {

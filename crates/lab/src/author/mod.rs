@@ -1,4 +1,10 @@
-//! Reads the `lab` blocks of a lesson, at build time.
+//! Reads the `lab` and `question` blocks of a lesson, at build time.
+
+mod fill;
+mod question;
+mod steps;
+
+pub use question::{question_html, read_question};
 
 use crate::{Action, Html, Lab, Spec, wire};
 use ode::Method;
@@ -51,10 +57,7 @@ pub fn method_html(name: &str, words: &str) -> Option<String> {
 /// # Errors
 /// If the block is not TOML, or has a key or a value that a lab does not have.
 pub fn read_spec(source: &str, inline: Inline) -> Result<Spec, Problem> {
-    let mut table: Table = source.parse().map_err(|error: toml::de::Error| Problem {
-        line: line_at(source, error.span().map_or(0, |span| span.start)),
-        message: error.message().into(),
-    })?;
+    let mut table = parse(source)?;
     render_prose(&mut table, source, inline)?;
     let views =
         table.remove("view").and_then(|views| views.try_into::<Vec<Table>>().ok()).unwrap_or_default();
@@ -65,9 +68,7 @@ pub fn read_spec(source: &str, inline: Inline) -> Result<Spec, Problem> {
     }
     spec.model = spec.model.trim_end().into();
     spec.presets.iter_mut().for_each(|preset| preset.model = preset.model.trim_end().into());
-    let is_name =
-        !spec.id.is_empty() && spec.id.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '-');
-    if !is_name || spec.title.is_empty() || spec.views.is_empty() {
+    if !is_name(&spec.id) || spec.title.is_empty() || spec.views.is_empty() {
         let message = "a lab needs an `id` of letters, digits and hyphens, a `title` and a `[[view]]`".into();
         return Err(Problem { line: 1, message });
     }
@@ -88,7 +89,7 @@ fn nest(view: Table) -> Table {
     placing
 }
 
-pub(crate) fn render_prose(table: &mut Table, source: &str, inline: Inline) -> Result<(), Problem> {
+fn render_prose(table: &mut Table, source: &str, inline: Inline) -> Result<(), Problem> {
     for (key, value) in table.iter_mut() {
         match value {
             Value::String(text) if PROSE.contains(&key.as_str()) => {
@@ -123,6 +124,17 @@ fn check(lab: &mut Lab, source: &str) -> Result<(), Problem> {
             crate::Content::Plot(_) => Html::default(),
         });
     Err(Problem { line: view_line(source, view), message: reasons.collect::<Html>().plain() })
+}
+
+fn parse(source: &str) -> Result<Table, Problem> {
+    source.parse().map_err(|error: toml::de::Error| Problem {
+        line: line_at(source, error.span().map_or(0, |span| span.start)),
+        message: error.message().into(),
+    })
+}
+
+fn is_name(id: &str) -> bool {
+    !id.is_empty() && id.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '-')
 }
 
 fn misread(source: &str, from_line: usize, error: &toml::de::Error) -> Problem {

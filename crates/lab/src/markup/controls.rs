@@ -8,7 +8,7 @@ use crate::{Html, Lab, number, settings};
 use ode::Method;
 
 /// Stops a phone from "correcting" mathematics. With no `inputmode`, its keyboard keeps the minus sign.
-pub(super) const AS_TYPED: &str =
+pub(crate) const AS_TYPED: &str =
     r#"autocomplete="off" autocorrect="off" autocapitalize="off" spellcheck="false""#;
 
 pub(super) fn pressable(name: &str, is_pressed: bool, label: &Html) -> Html {
@@ -21,7 +21,7 @@ pub(super) fn pressable(name: &str, is_pressed: bool, label: &Html) -> Html {
 }
 
 /// Not `disabled`, which would drop the keyboard's focus when the last step is reached.
-pub(super) fn disabled(is_disabled: bool) -> Option<Html> {
+pub(crate) fn disabled(is_disabled: bool) -> Option<Html> {
     is_disabled.then(|| html!(" aria-disabled=\"true\""))
 }
 

@@ -8,6 +8,8 @@ mod editor;
 mod panels;
 mod transport;
 
+pub(crate) use controls::{AS_TYPED, disabled};
+
 use crate::{Html, Lab, Tone};
 
 impl Lab {

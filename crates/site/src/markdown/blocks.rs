@@ -1,4 +1,4 @@
-//! Headings, callouts and labs.
+//! Headings, callouts, labs and questions.
 
 use std::ops::Range;
 
@@ -81,6 +81,24 @@ impl Renderer<'_> {
             }
             Err(problem) => {
                 self.fault_below(at, problem.line, format!("bad lab: {}", problem.message));
+                String::new()
+            }
+        }
+    }
+
+    pub(super) fn question(&mut self, at: usize) -> String {
+        let source = self.fenced_text();
+        let number = self.body.questions.len() + 1;
+        match lab::author::question_html(&source, number, &|fragment| self.fragment(fragment)) {
+            Ok(html) => {
+                self.note_links_in(html.split("<script").next().unwrap_or_default(), at);
+                self.body
+                    .questions
+                    .extend(crate::html::attributes(&html, "data-question").first().map(|id| id.to_string()));
+                html + "\n"
+            }
+            Err(problem) => {
+                self.fault_below(at, problem.line, format!("bad question: {}", problem.message));
                 String::new()
             }
         }

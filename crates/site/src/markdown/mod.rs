@@ -3,7 +3,7 @@
 //! | Written | Meaning |
 //! |---|---|
 //! | `$…$`, `$$…$$` | LaTeX, set as MathML; on a narrow screen a display may break at `\qquad` |
-//! | a fenced block marked `lab` | a lab, declared in TOML |
+//! | a fenced block marked `lab` or `question` | a lab or a checked question, declared in TOML |
 //! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `slip`, `try` or `summary` |
 //! | `[RK4](method:rk4)` | a method's name, in its colour |
 //! | `[lesson 5](lesson:euler)` | a link once that lesson is written, plain words until then |
@@ -31,6 +31,8 @@ const OPTIONS: Options = Options::ENABLE_MATH
 pub struct Body {
     pub html: String,
     pub sections: Vec<Section>,
+    /// The ids of its questions.
+    pub questions: Vec<String>,
     #[serde(skip)]
     pub links: Vec<Link>,
 }
@@ -109,6 +111,9 @@ impl<'a> Renderer<'a> {
             }
             Event::Start(Tag::CodeBlock(ref kind)) if blocks::is_fenced(kind, "lab") => {
                 out.push(raw(self.lab(at)))
+            }
+            Event::Start(Tag::CodeBlock(ref kind)) if blocks::is_fenced(kind, "question") => {
+                out.push(raw(self.question(at)))
             }
             Event::Start(Tag::Table(_)) => out.extend([raw("<div class=\"table scrolls\">".into()), event]),
             Event::End(TagEnd::Table) => out.extend([event, raw("</div>".into())]),

@@ -1,0 +1,112 @@
+//! One question on the page.
+
+use crate::morph::{self, Field};
+use crate::storage::Local;
+use crate::{dom, mount};
+use lab::progress::{self, Trouble};
+use lab::question::{Grade, Question, Sitting};
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, EventTarget, KeyboardEvent};
+
+struct Mounted {
+    element: Element,
+    form: Element,
+    lesson: String,
+    sitting: Sitting,
+}
+
+pub fn mount(element: Element, lesson: String) -> Option<()> {
+    let question = Question::from_json(&dom::find(&element, "script")?.text_content()?)?;
+    let form = dom::find(&element, "form")?;
+    let mut mounted = Mounted { element, form: form.clone(), lesson, sitting: Sitting::new(question) };
+    mounted.wake();
+    let shared = Rc::new(RefCell::new(mounted));
+    let on = |target: &EventTarget, name: &str, handler: fn(&mut Mounted, &Event) -> Option<()>| {
+        let shared = shared.clone();
+        dom::listen(
+            target,
+            name,
+            Box::new(move |event| {
+                drop(shared.try_borrow_mut().map(|mut question| handler(&mut question, &event)))
+            }),
+        );
+    };
+    on(&form, "input", |question, event| {
+        question.take_entry(&event.target()?.dyn_into().ok()?)?;
+        question.save(false);
+        Some(())
+    });
+    on(&form, "click", |question, event| {
+        question.press(&dom::target_with(event, "data-press")?.1);
+        Some(())
+    });
+    on(&form, "keydown", |question, event| {
+        dom::target_with(event, "data-field")
+            .filter(|_| event.dyn_ref::<KeyboardEvent>().is_some_and(|key| key.key() == "Enter"))?;
+        event.prevent_default();
+        question.press("check");
+        Some(())
+    });
+    // Another tab may have solved it.
+    on(&dom::window(), "storage", |question, _| {
+        progress::answered(&Local, &question.lesson, &question.sitting.question.id)
+            .ok()?
+            .filter(|saved| saved.solved)?;
+        question.sitting.is_solved = true;
+        question.render();
+        Some(())
+    });
+    Some(())
+}
+
+impl Mounted {
+    /// What was typed before the wasm arrived comes before what was saved.
+    fn wake(&mut self) {
+        for field in dom::all(&self.form, "[type=text], :checked") {
+            self.take_entry(&field);
+        }
+        match progress::answered(&Local, &self.lesson, &self.sitting.question.id) {
+            Ok(Some(saved)) if self.sitting.entries.iter().all(String::is_empty) => {
+                self.sitting.resume(saved)
+            }
+            Ok(saved) => self.sitting.is_solved = saved.is_some_and(|saved| saved.solved),
+            // A blocked store is mentioned once there is work to lose.
+            Err(trouble) => {
+                self.sitting.trouble = Some(trouble).filter(|trouble| *trouble != Trouble::Blocked)
+            }
+        }
+        self.render();
+    }
+
+    fn take_entry(&mut self, field: &Element) -> Option<()> {
+        self.sitting.enter(field.get_attribute("data-field")?.parse().ok()?, Field::of(field)?.value);
+        Some(())
+    }
+
+    fn press(&mut self, name: &str) {
+        let lab = self.sitting.lab().and_then(mount::find);
+        let lab = lab.as_ref().map(|lab| lab.borrow());
+        self.sitting.press(name, lab.as_ref().map(|mounted| &mounted.lab));
+        if matches!(name, "hint" | "solution") { self.render() } else { self.save(name == "replace") }
+    }
+
+    fn save(&mut self, replace: bool) {
+        let Self { lesson, sitting, .. } = self;
+        sitting.trouble =
+            progress::save(&Local, lesson, &sitting.question.id, sitting.record(), replace).err();
+        self.render();
+    }
+
+    fn render(&self) {
+        let state = match self.sitting.verdict.as_ref().map(|verdict| verdict.grade) {
+            Some(Grade::Right) => "right",
+            Some(Grade::Wrong) => "wrong",
+            Some(Grade::Unread) => "unread",
+            None => "ready",
+        };
+        dom::set(&self.element, "data-state", state);
+        morph::morph(&self.form, self.sitting.html().as_str());
+    }
+}

@@ -1,0 +1,137 @@
+// Checked questions, and the progress that is kept of them.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { pages, useSite } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
+
+const visit = useSite();
+const KEY = "slopewise.question/runge-kutta/next-error";
+
+async function openQuestion(page, id) {
+  const root = page.locator(`[data-question="${id}"]:not([data-state="idle"])`);
+  await root.waitFor();
+  const { variants } = JSON.parse(await root.locator("script").textContent());
+  const press = (name) => root.getByRole("button", { name, exact: true }).click();
+  const check = async () => {
+    await press("Check");
+    return root.getAttribute("data-state");
+  };
+  const answer = async (isRight, variant = 0) => {
+    const { Blanks, Formulas, Choice } = variants[variant].task;
+    if (Choice) await root.getByRole("radio").nth(Choice.findIndex(({ right }) => right === isRight)).check();
+    const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within)));
+    const formulas = Formulas?.answers.map((text) => (isRight ? text : `1.1(${text}) + 0.013`));
+    for (const [index, text] of (numbers ?? formulas ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
+    return check();
+  };
+  return { root, variants, press, check, answer };
+}
+
+for (const address of pages()) {
+  test(`every question of ${address} is marked, hinted and explained`, () =>
+    visit(address, {}, async (page) => {
+      for (const id of await page.locator("[data-question]").evaluateAll((all) => all.map((one) => one.dataset.question))) {
+        const question = await openQuestion(page, id);
+        await question.press("Hint");
+        assert.equal(await question.root.locator(".hint").count(), 1, id);
+        await question.press("Solution");
+        assert.ok(await question.root.locator(".solution > div").isVisible(), id);
+        assert.notEqual(await question.check(), "right", id);
+        if (question.variants[0].task.Goal) continue;
+        assert.deepEqual([await question.answer(false), await question.answer(true)], ["wrong", "right"], id);
+        if (question.variants.length === 1) continue;
+        await question.press("Try another");
+        assert.ok(!(await question.root.locator(".solution > div").isVisible()), id);
+        assert.equal(await question.answer(true, 1), "right", id);
+      }
+    }));
+}
+
+test("a formula is read back before it is marked, and Enter checks it", () =>
+  visit("runge-kutta.html", {}, async (page) => {
+    const { root } = await openQuestion(page, "heun-factor");
+    await root.locator("input").pressSequentially("1 + z + 1/2z^2");
+    assert.match(await root.locator(".reading-back").textContent(), /ambiguous/);
+    await page.keyboard.press("Enter");
+    assert.equal(await root.getAttribute("data-state"), "unread");
+    await root.locator("input").fill("(1 + (1 + z)²)/2");
+    assert.equal(await root.locator(".reading-back mfrac").count(), 1);
+    await page.keyboard.press("Enter");
+    assert.equal(await root.getAttribute("data-state"), "right");
+  }));
+
+test("a goal is met in its lab", () =>
+  visit("runge-kutta.html", {}, async (page) => {
+    const [lab, goal] = [await openLab(page, "error-table"), await openQuestion(page, "seven-places")];
+    assert.equal(await goal.check(), "wrong");
+    await lab.enter("step", "0.066");
+    assert.equal(await goal.check(), "right");
+  }));
+
+test("work in two tabs is all kept, shown in the contents, and there to continue", () =>
+  visit("runge-kutta.html", {}, async (page) => {
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    const [here, there] = [await openQuestion(page, "next-error"), await openQuestion(other, "read-the-order")];
+    await here.answer(true);
+    await there.answer(true);
+    await other.close();
+    await page.reload();
+    const again = await openQuestion(page, "next-error");
+    assert.equal(await again.root.locator("input").inputValue(), "20");
+    assert.equal(await again.root.locator(".solved").count(), 1);
+
+    await page.locator("#what-accuracy-costs").evaluate((heading) => heading.scrollIntoView());
+    await page.waitForFunction(() => localStorage.getItem("slopewise.place").includes("what-accuracy-costs"));
+    await page.goto(new URL("index.html", page.url()).href);
+    await page.getByText("2 of 5 solved").waitFor();
+    await page.getByRole("link", { name: "Continue where you left off: Runge–Kutta" }).click();
+    assert.match(page.url(), /runge-kutta.html#what-accuracy-costs$/);
+  }));
+
+test("progress in the first format is read", () => {
+  const fixture = JSON.parse(readFileSync("crates/lab/fixtures/progress-1.json", "utf8"));
+  const prepare = (page) => page.addInitScript((saved) => Object.assign(localStorage, saved), fixture);
+  return visit("index.html", { prepare }, (page) => page.locator('.resume a[href="stiffness.html#two-time-scales"]').waitFor());
+});
+
+test("a damaged record is left alone until the student sets it aside", () => {
+  const prepare = (page) => page.addInitScript((key) => localStorage.setItem(key, "{broken"), KEY);
+  return visit("runge-kutta.html", { prepare }, async (page) => {
+    const question = await openQuestion(page, "next-error");
+    const saved = () => page.evaluate(() => ({ ...localStorage }));
+    assert.equal(await question.answer(true), "right");
+    assert.equal((await saved())[KEY], "{broken");
+    await question.press("Set it aside and save afresh");
+    assert.equal((await saved())[`${KEY}#damaged-1`], "{broken");
+    assert.ok(JSON.parse((await saved())[KEY]).solved);
+  });
+});
+
+const FAULTS = {
+  "does not let": () =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("blocked", "SecurityError");
+      },
+    }),
+  "is full": () => {
+    for (let size = 1 << 23; size >= 1; size >>= 1) {
+      try {
+        localStorage.setItem(String(size), "x".repeat(size));
+      } catch {
+        // That piece did not fit; a smaller one may.
+      }
+    }
+  },
+};
+
+for (const [words, fault] of Object.entries(FAULTS)) {
+  test(`a lesson works, and says so, when the browser's storage ${words.replace("does not let", "is blocked")}`, () =>
+    visit("runge-kutta.html", { prepare: (page) => page.addInitScript(fault) }, async (page) => {
+      const question = await openQuestion(page, "next-error");
+      assert.equal(await question.answer(true), "right");
+      assert.match(await question.root.locator(".unsaved").textContent(), new RegExp(words));
+    }));
+}
