@@ -107,6 +107,10 @@ impl Span {
         Span { start: self.start, end: last.end.max(self.start) }
     }
 
+    pub fn cover(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
     pub fn before(self) -> Span {
         Span { end: self.start, ..self }
     }

@@ -46,7 +46,7 @@ impl Check<'_> {
         let spread =
             (1..=SAMPLES).map(move |k| from + (to - from) * (k as f64 * 0.618_033_988_749_895).fract());
         let far = if start == to { from } else { to };
-        [1.3e-6, 1.7e-4, 1.1e-2].map(|share| start + (far - start) * share).into_iter().chain(spread)
+        spread.chain([1.1e-2, 1.7e-4, 1.3e-6].map(|share| start + (far - start) * share))
     }
 
     fn initial_values(&self) -> Option<(Span, String)> {

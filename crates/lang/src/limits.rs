@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Fault, Span, fault};
 
-/// The most bytes of text: 100 kB, of 1,024 bytes each.
-pub const TEXT_BYTES: usize = 102_400;
+/// The most bytes of text.
+pub const TEXT_BYTES: usize = 100_000;
 /// The deepest nesting of brackets, signs, powers and `if`.
 pub const NESTING: usize = 200;
 /// The most unknowns, counting x and x′ as two in a second-order equation.

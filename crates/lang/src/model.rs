@@ -24,7 +24,7 @@ pub struct Parameter {
     pub label: Option<String>,
     /// The bytes of the text that give its value.
     pub value_span: Range<usize>,
-    /// Whether it is used in a family's bound or index.
+    /// Whether it is used in a family's bound or index, or in the span of a difference equation.
     pub whole: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct Parameter {
 pub struct Model {
     pub(crate) shape: Rc<Shape>,
     pub(crate) start: Rc<Start>,
-    /// The entries of the state whose exact solutions fail, once that has been looked into.
+    /// Why the exact solutions fail, once that has been looked into.
     pub(crate) mismatches: Rc<OnceCell<Vec<Diagnostic>>>,
 }
 
@@ -174,7 +174,7 @@ impl Model {
 /// The model as plain text with every product and bracket explicit, which reads back as the same model.
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&print::plain(&self.shape.builder.borrow()))
+        f.write_str(&print::plain(&self.shape.builder.borrow(), self.span()))
     }
 }
 

@@ -121,7 +121,7 @@ impl Start {
 }
 
 fn is_close(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 4.0 * f64::EPSILON * a.abs().max(b.abs())
+    (a - b).abs() <= 4.0 * f64::EPSILON * a.abs().min(b.abs())
 }
 
 fn initial_time(shape: &Shape, times: &[f64]) -> Result<f64, Fault> {
@@ -147,7 +147,7 @@ fn initial_time(shape: &Shape, times: &[f64]) -> Result<f64, Fault> {
 
 fn span(shape: &Shape, t: f64, typed: (f64, f64)) -> Result<(f64, f64), Fault> {
     let time = shape.initial[0].time.span;
-    let at = shape.span.map_or(time, |[from, to]| from.span.to(to.span));
+    let at = shape.span.map_or(time, |[from, to]| from.span.cover(to.span));
     let snap = |end: f64| if is_close(end, t) { t } else { end };
     let (from, to) =
         if shape.span.is_some() { (snap(typed.0), snap(typed.1)) } else { (t, t + DEFAULT_LENGTH) };

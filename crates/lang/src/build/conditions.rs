@@ -48,7 +48,7 @@ impl Builder {
                 "An initial value must be known before the run",
             )?;
             for target in targets {
-                self.charge(1, target.span)?;
+                self.charge(0, target.span)?;
                 let unknown = self.initial_unknown(target, instance)?;
                 let Some(time) = target.at.as_ref().or(target.index.as_ref()) else { continue };
                 let time = self.placed(

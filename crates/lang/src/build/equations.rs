@@ -69,6 +69,12 @@ impl Builder {
         span: Span,
         position: usize,
     ) -> Result<Equation, Fault> {
+        if let Form::Call { function, primes: 1.., .. } = &*sides[0].form
+            && let Some(&statement) = self.functions.get(function)
+            && !sides[1].any(&mut |expr| matches!(&*expr.form, Form::Reference(name) if name.primes > 0))
+        {
+            return Err(self.solved_twice(self.scope.spelling(*function), self.statements[statement].span));
+        }
         let (mut left, mut right) =
             (self.node_for(sides[0], &instance.locals)?, self.node_for(sides[1], &instance.locals)?);
         if self.scope.discrete {

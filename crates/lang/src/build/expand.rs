@@ -141,10 +141,11 @@ impl Builder {
             return self.add_case(earlier, instance, target.span);
         }
         let entry = &self.scope[member.name];
+        let is_single = instance.mode.is_none() || entry.definitions == 1;
         let is_set = entry.assigned && entry.role(member.index.is_some()) == Role::Constant;
         let parameter = (range.is_some()
             || is_set
-            || member.index.is_none() && instance.mode.is_none() && value.is_literal())
+            || member.index.is_none() && is_single && value.is_literal())
         .then(|| {
             self.parameters.push(Parameter {
                 name: self.member_name(member),

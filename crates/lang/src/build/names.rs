@@ -153,7 +153,7 @@ impl Builder {
             );
             self.lags.push(Lag { node: lag, span: whole, name });
         }
-        Ok(self.transform(whole, &|graph| graph.delay(id, lag))?)
+        Ok(self.transform(whole, &|graph| graph.delay(id, lag, whole))?)
     }
 
     pub(super) fn definition(&mut self, index: usize) -> Lowered {

@@ -234,6 +234,9 @@ impl Builder {
     fn assemble(mut self, parts: Parts) -> Result<Shape, Fault> {
         let (instances, size) = (&parts.instances[..], parts.unknowns.len());
         let span = self.span(instances)?;
+        if self.scope.discrete {
+            self.whole.extend(span.iter().flatten().map(|end| end.node));
+        }
         let history = self.curves(instances, &parts.order, size, false)?;
         let exact = self.curves(instances, &parts.order, size, true)?;
         let events = self.events(instances)?;

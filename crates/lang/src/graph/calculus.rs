@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Graph, Id, Node, ONE, Op, TIME, ZERO, uses};
+use crate::diagnostic::Span;
 
 impl Graph {
     /// The derivative along solutions. Each unknown gains a prime.
@@ -170,10 +171,13 @@ impl Graph {
     }
 
     /// An expression as it was a time `lag` ago.
-    pub fn delay(&mut self, root: Id, lag: Id) -> Id {
+    pub fn delay(&mut self, root: Id, lag: Id, origin: Span) -> Id {
         self.substitute(root, uses::MOVING, &mut |graph, Node { op, fields: [a, b, c] }| match op {
             Op::Time => Some(graph.binary(Op::Subtract, TIME, lag)),
-            Op::Unknown => Some(graph.make(Op::Lagged, [lag, a, b])),
+            Op::Unknown => {
+                graph.origin = origin;
+                Some(graph.make(Op::Lagged, [lag, a, b]))
+            }
             Op::Lagged => {
                 let longer = graph.binary(Op::Add, a, lag);
                 Some(graph.make(Op::Lagged, [longer, b, c]))

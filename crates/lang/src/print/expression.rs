@@ -69,9 +69,9 @@ impl Pen<'_> {
     }
 
     fn bracketed(&mut self, expr: &Expr) {
-        self.open();
+        let start = self.open();
         self.expression(expr);
-        self.close();
+        self.close(start);
     }
 
     fn grouped(&mut self, expr: &Expr) {
@@ -260,11 +260,14 @@ impl Pen<'_> {
     }
 
     fn function_name(&mut self, builtin: Builtin) {
-        match builtin {
-            Builtin::Direct(Op::Log10) => self.either("log10", "<msub><mi>log</mi><mn>10</mn></msub>"),
-            Builtin::Direct(Op::Log2) => self.either("log2", "<msub><mi>log</mi><mn>2</mn></msub>"),
-            _ => self.either(builtin.name(), &format!("<mi>{}</mi>", builtin.name())),
-        }
+        let name = builtin.name();
+        let markup = match name.strip_prefix("log") {
+            Some(base) => format!("<msub><mi>log</mi><mn>{base}</mn></msub>"),
+            None => format!("<mi>{name}</mi>"),
+        };
+        // The model's own name may hide it, but not in every case of letters.
+        let is_hidden = self.scope.find(name).is_some_and(|own| self.scope[own].is_defined());
+        self.either(&if is_hidden { name.to_ascii_uppercase() } else { name.into() }, &markup);
     }
 
     #[inline(never)]
@@ -281,14 +284,14 @@ impl Pen<'_> {
 
     fn arguments(&mut self, arguments: &[Expr]) {
         self.tag("<mo>&#x2061;</mo>");
-        self.open();
+        let start = self.open();
         for (position, argument) in arguments.iter().enumerate() {
             if position > 0 {
                 self.sign(", ", ",");
             }
             self.expression(argument);
         }
-        self.close();
+        self.close(start);
     }
 
     #[inline(never)]
@@ -320,8 +323,8 @@ impl Pen<'_> {
     /// A chain of `else if`s is one set of cases.
     #[inline(never)]
     fn choice(&mut self, mut expr: &Expr) {
-        const CELL: &str = r#"<mtd columnalign="left">"#;
-        self.tag(r#"<mrow><mo>{</mo><mtable class="cases">"#);
+        const CELL: &str = r#"<mtd style="text-align:left;text-align:-webkit-left">"#;
+        self.tag("<mrow><mo>{</mo><mtable>");
         while let Form::If { condition, then, otherwise } = &*expr.form {
             let (first, second) = if self.typeset { (then, condition) } else { (condition, then) };
             self.either("if ", &format!("<mtr>{CELL}"));

@@ -172,11 +172,17 @@ fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
     notes
 }
 
-pub fn plain(builder: &Builder) -> String {
+pub fn plain(builder: &Builder, span: (f64, f64)) -> String {
     let mut pen = Pen::new(&builder.scope, false);
     for statement in builder.statements.iter() {
         pen.statement(statement);
         pen.out += &statement.label.as_ref().map_or("\n".into(), |label| format!("  # {label}\n"));
+    }
+    // Primes do not name the independent variable as dy/dx does.
+    let has_span = builder.statements.iter().any(|statement| matches!(statement.body, Body::Span(_)));
+    let variable = builder.scope.spelling(builder.scope.independent());
+    if !has_span && variable != "t" {
+        pen.out += &format!("{variable} in {}..{}\n", number(span.0), number(span.1));
     }
     pen.out
 }

@@ -37,12 +37,22 @@ impl<'a> Pen<'a> {
         self.either(words, &format!("<mtext>{}</mtext>", escape(words).replace(' ', "\u{a0}")));
     }
 
-    pub fn open(&mut self) {
-        self.either("(", "<mrow><mo>(</mo><mrow>");
+    /// Returns the place for [`close`](Pen::close) to put the opening bracket.
+    pub fn open(&self) -> usize {
+        self.out.len()
     }
 
-    pub fn close(&mut self) {
-        self.either(")", "</mrow><mo>)</mo></mrow>");
+    /// Brackets stretch only round something tall, since Chromium sets stretchy ones loosely.
+    pub fn close(&mut self, start: usize) {
+        if !self.typeset {
+            self.out.insert(start, '(');
+            return self.out.push(')');
+        }
+        let is_tall =
+            ["<mfrac", "<mtable", "<munderover"].iter().any(|tall| self.out[start..].contains(tall));
+        let bracket = if is_tall { "<mo>" } else { r#"<mo stretchy="false">"# };
+        self.out.insert_str(start, &format!("<mrow>{bracket}(</mo><mrow>"));
+        self.out += &format!("</mrow>{bracket})</mo></mrow>");
     }
 
     pub fn number(&mut self, value: f64) {

@@ -47,21 +47,24 @@ impl Pen<'_> {
             Body::Define { targets, value, range } => {
                 self.equals(targets, value);
                 if let Some(range) = range {
-                    self.either(" in ", &format!("{GAP}<mtext>in\u{a0}</mtext><mrow><mo>[</mo>"));
+                    self.either(
+                        " in ",
+                        &format!("{GAP}<mtext>in\u{a0}</mtext><mrow><mo stretchy=\"false\">[</mo>"),
+                    );
                     self.ends(range, "<mo>,</mo>");
-                    self.tag("<mo>]</mo></mrow>");
+                    self.tag(r#"<mo stretchy="false">]</mo></mrow>"#);
                 }
             }
             Body::Function { name, arguments, value } => {
                 self.name(*name, None, 0);
-                self.open();
+                let start = self.open();
                 for (position, &argument) in arguments.iter().enumerate() {
                     if position > 0 {
                         self.sign(", ", ",");
                     }
                     self.name(argument, None, 0);
                 }
-                self.close();
+                self.close(start);
                 self.sign(" = ", "=");
                 self.expression(value);
             }

@@ -9,13 +9,16 @@ pub struct Journal {
     /// One list for each parameter that actions set.
     changes: Vec<Vec<(usize, f64)>>,
     entries: usize,
+    /// What each firing will take in the finished result.
+    pub event_bytes: usize,
 }
 
 impl Journal {
     pub fn new(model: &Model) -> Journal {
         let changes =
             model.shape.assigned.iter().map(|&index| vec![(0, model.start.values[index])]).collect();
-        Journal { events: 0, modes: vec![(0, model.start.mode)], changes, entries: 0 }
+        let event_bytes = size_of::<super::Event>() + 2 * size_of_val(model.initial_state());
+        Journal { event_bytes, events: 0, modes: vec![(0, model.start.mode)], changes, entries: 0 }
     }
 
     pub fn record_mode(&mut self, mode: usize) {
@@ -29,7 +32,7 @@ impl Journal {
     }
 
     pub fn bytes(&self) -> usize {
-        self.entries * size_of::<(usize, f64)>()
+        self.entries * size_of::<(usize, f64)>() + self.events * self.event_bytes
     }
 
     pub fn mode_after(&self, events: usize) -> usize {

@@ -21,8 +21,8 @@ use recurrence::Recurrence;
 use solved::{Leg, Rows};
 use system::System;
 
-/// Steps between looks at the memory that events have used.
-const BATCH: u64 = 1024;
+/// The memory that events may take between two looks at it, if each fires in every step.
+const BYTES_PER_BATCH: usize = 1 << 20;
 
 /// A run in progress.
 pub struct Run {
@@ -112,8 +112,9 @@ impl Run {
             Work::Discrete(recurrence) => return recurrence.advance(steps),
             Work::Continuous(legs) => legs,
         };
+        let bytes_per_step = self.model.shape.events.len() * legs.system.journal.event_bytes;
         while steps > 0 && !legs.is_done {
-            let batch = steps.min(BATCH);
+            let batch = steps.min(1 + (BYTES_PER_BATCH / bytes_per_step.max(1)) as u64);
             steps -= batch;
             if advance(&mut legs.integrator, &mut legs.system, batch) {
                 legs.is_done = !legs.turn_back(&self.model);
@@ -155,7 +156,7 @@ impl Run {
                 return Solved::new(model, seed, outcome, warnings, Rows::Discrete(recurrence));
             }
         };
-        let last = end_leg(&model, legs.integrator, legs.system, &legs.options);
+        let last = end_leg(&model, legs.integrator, legs.system, &legs.options, legs.onward.is_some());
         let (onward, back) = match legs.onward {
             Some(onward) => (onward, Some(last)),
             None => (last, None),
@@ -194,7 +195,7 @@ impl Legs {
             std::mem::replace(&mut self.system, system),
             std::mem::replace(&mut self.integrator, integrator),
         );
-        let onward = end_leg(model, integrator, system, &self.options);
+        let onward = end_leg(model, integrator, system, &self.options, false);
         options.max_memory = options.max_memory.saturating_sub(onward.solution.bytes());
         if let Ok(leg) = begin(model, end, &options) {
             (self.system, self.integrator) = leg;
@@ -204,13 +205,22 @@ impl Legs {
     }
 }
 
-fn end_leg(model: &Model, integrator: Integrator, mut system: System, options: &Options) -> Leg {
+fn end_leg(
+    model: &Model,
+    integrator: Integrator,
+    mut system: System,
+    options: &Options,
+    is_second: bool,
+) -> Leg {
     let mut solution = integrator.finish();
     match &mut solution.outcome.ending {
         ending @ ode::Ending::Limit(_) if system.journal.bytes() > options.max_memory => {
             *ending = ode::Ending::Limit(ode::Limit::Memory(options.max_memory));
         }
         // The second leg was given only what the first had left, but the message names the run's limit.
+        ode::Ending::Limit(ode::Limit::Steps(steps)) if is_second && *steps == solution.stats.steps => {
+            *steps = options.max_steps
+        }
         ode::Ending::Limit(ode::Limit::Memory(bytes)) => *bytes = options.max_memory,
         _ => {}
     }

@@ -45,6 +45,7 @@ fn may_be_zeno(model: &Model) -> Option<Warning> {
         let (event, moved) = (&events[index], readers.guards_moved_by(&events[index]));
         let trials = [0, 1, 2].map(|trial| after_firing(model, index, trial));
         let is_kept_off = |other: usize| match &trials {
+            [Some(a), ..] if a[other].is_nan() => true,
             [Some(a), Some(b), Some(c)] => {
                 a[other].abs() > 1e-9
                     && [b, c].iter().all(|b| (a[other] - b[other]).abs() <= 1e-7 * a[other].abs())

@@ -26,9 +26,14 @@ pub fn join_decimals(tokens: &[Token], text: &str, scope: &Scope) -> Result<Vec<
             (Kind::Comma, Some(whole @ Token { kind: Kind::Number(_), .. }), Some(fraction))
                 if holds_list.last() != Some(&true) && is_between_digits(token.span, text) =>
             {
-                let span = whole.span.to(fraction.span);
-                *whole = Token { kind: Kind::Number(decimal(span, text)?), span, spaced: whole.spaced };
+                let mut span = whole.span.to(fraction.span);
                 rest = &after[1..];
+                while let [comma @ Token { kind: Kind::Comma, .. }, group, later @ ..] = rest
+                    && is_between_digits(comma.span, text)
+                {
+                    (span, rest) = (span.to(group.span), later);
+                }
+                *whole = Token { kind: Kind::Number(decimal(span, text)?), span, spaced: whole.spaced };
                 continue;
             }
             _ => {}
@@ -55,7 +60,10 @@ fn decimal(span: Span, text: &str) -> Result<f64, Fault> {
         let message = format!(
             "The number {shown} is ambiguous: it has more than one point or comma. Write thousands without a separator."
         );
-        return Err(fault(span, message));
+        let error = fault(span, message);
+        let is_grouped =
+            fraction.split('.').next().is_some_and(|groups| groups.split(',').all(|group| group.len() == 3));
+        return Err(if is_grouped && !whole.contains('.') { error.replace(span, grouped) } else { error });
     };
     if whole.len() <= 3
         && !whole.starts_with('0')

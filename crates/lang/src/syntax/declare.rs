@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::builtin::Builtin;
 use super::leibniz::{self, name_independent};
 use super::lines::{Line, Purpose};
 use super::scope::{Name, Role, Scope};
@@ -37,6 +38,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
         scope.named_independent = Some(Name::X);
     }
     declare_primed(lines, &locals, &[scope.independent()], text, scope);
+    scope.named_independent = Some(scope.independent());
     check_independent(lines, scope)?;
 
     for (line, locals) in lines.iter_mut().zip(&locals) {
@@ -94,18 +96,28 @@ fn words_of(tokens: &[Token]) -> impl Iterator<Item = (usize, Name)> {
 
 /// Settles the plain cases: keywords, spans and `name = …`. The rest are equations until shown otherwise.
 fn declare_definitions(lines: &mut [Line], scope: &mut Scope) {
+    for body in lines.iter().map(Line::body) {
+        for head in heads(body).iter().filter(|head| head.primes > 0 || !has_primes(body)) {
+            scope[head.name].definitions += usize::from(head.arguments.is_none() || head.primes == 0);
+        }
+    }
+    let has_modes = lines.iter().any(|line| kind_at(line.body(), 0) == Kind::Keyword(Keyword::Mode));
     for line in lines {
         let body = line.body();
         let heads = heads(body);
         let is_bare = |head: &Head| head.length == 1;
-        // In `y = t y' + 1` the name is an unknown.
+        // `y = t y' + 1` is an equation, and so is `F = m x''` where F has a value already.
+        let is_known = |head: &Head| !has_modes && scope[head.name].definitions > 0 && has_primes(body);
         let is_differentiated = |head: &Head| {
             body.windows(2).any(|pair| pair[0].kind == Kind::Word(head.name) && has_primes(&pair[1..]))
         };
         let purpose = match kind_at(body, 0) {
             Kind::Keyword(_) => Purpose::Keyword,
             _ if span_variable(body).is_some() => Purpose::Span,
-            _ if heads.first().is_some_and(|head| is_bare(head) && !is_differentiated(head)) => {
+            _ if heads
+                .first()
+                .is_some_and(|head| is_bare(head) && !is_known(head) && !is_differentiated(head)) =>
+            {
                 Purpose::Define
             }
             _ => Purpose::Equation,
@@ -212,6 +224,13 @@ fn purpose(line: &Line, primed: &Primed, scope: &Scope) -> Purpose {
         other => other == Kind::Comma && at % 2 == 1,
     });
     if is_plain && is_list {
+        // `sin(t) = y' + y`
+        if has_primes(body)
+            && !primed.anywhere.contains(&head.name)
+            && (scope[head.name].definitions > 0 || Builtin::named(&scope[head.name].canonical).is_some())
+        {
+            return Purpose::Equation;
+        }
         let [Token { kind: argument @ Kind::Word(name), .. }] = *arguments else { return Purpose::Function };
         let is_value = scope[name].role == Role::Constant || name == Name::PI || name == Name::E;
         let is_used = body[head.length..].iter().any(|token| token.kind == argument);
@@ -266,6 +285,7 @@ fn declare_primed(lines: &[Line], locals: &[Locals], variables: &[Name], text: &
     let mut found = Vec::new();
     for (line, locals) in lines.iter().zip(locals).filter(|(line, _)| line.purpose == Purpose::Equation) {
         let body = line.body();
+        let is_in_sum = heads(body).is_empty();
         for (at, name) in primed_words(body) {
             let indexed = is_indexed(body, at);
             let is_product = |&independent: &Name| {
@@ -277,11 +297,23 @@ fn declare_primed(lines: &[Line], locals: &[Locals], variables: &[Name], text: &
                 readings.iter().any(ends_well)
             };
             if scope[name].role(indexed) == Role::Undefined && !variables.iter().any(is_product) {
-                found.push((name, indexed));
+                found.push((name, indexed, is_in_sum));
             }
         }
     }
-    found.into_iter().for_each(|(name, indexed)| *scope[name].role_mut(indexed) = Role::Unknown);
+    for (name, indexed, is_in_sum) in found {
+        // No initial value has named the x of `mx'' + kx = 0`, and it is x(0) that the error should ask for.
+        let word = scope.spelling(name).to_string();
+        let (factor, last) = word.split_at(word.char_indices().last().map_or(0, |last| last.0));
+        let is_scaled = is_in_sum
+            && last.starts_with(char::is_alphabetic)
+            && scope.find(factor).is_some_and(|factor| scope[factor].role == Role::Constant);
+        let last = is_scaled.then(|| scope.intern(last)).filter(|&last| {
+            !variables[..1].contains(&last)
+                && matches!(scope[last].role(indexed), Role::Undefined | Role::Unknown)
+        });
+        *scope[last.unwrap_or(name)].role_mut(indexed) = Role::Unknown;
+    }
 }
 
 /// Whether the model uses an undefined x and no t.

@@ -39,12 +39,14 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
     let mut lines = Vec::new();
     let mut current: Vec<Token> = Vec::new();
     let mut brackets = Brackets::default();
-    let (mut in_event, mut at_head, mut in_loop_head) = (false, true, false);
+    let (mut in_event, mut at_head, mut in_loop_head, mut has_sign) = (false, true, false, false);
 
     for (at, &token) in tokens.iter().enumerate() {
         let last = current.last().map_or(Kind::End, |token| token.kind);
         let ends = match token.kind {
-            Kind::Newline | Kind::Comment => !goes_on(last, &tokens[at..]),
+            Kind::Newline | Kind::Comment => {
+                !goes_on(last, &tokens[at..]) || breaks_off(last, has_sign, &tokens[at..])
+            }
             Kind::Semicolon => true,
             Kind::Comma => !in_event && !is_between_digits(token.span, text),
             Kind::Colon => current.len() == 2 && current[0].kind == Kind::Keyword(Keyword::Mode),
@@ -63,7 +65,7 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
             if let (Kind::Comment, true, Some(line)) = (token.kind, trails, lines.last_mut()) {
                 line.comment = Some(token.span);
             }
-            (in_event, at_head, in_loop_head) = (false, true, false);
+            (in_event, at_head, in_loop_head, has_sign) = (false, true, false, false);
         } else if !matches!(token.kind, Kind::Newline | Kind::Comment) {
             let names_mode = matches!(last, Kind::Keyword(Keyword::Mode | Keyword::Goto))
                 || current.len() >= 2 && current[current.len() - 2].kind == Kind::Keyword(Keyword::Start);
@@ -80,6 +82,7 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
                 }
                 other => other,
             };
+            has_sign |= kind == Kind::Equals;
             in_event |= kind == Kind::Keyword(Keyword::When);
             at_head = in_loop_head && kind == Kind::Colon;
             in_loop_head = in_loop_head && !at_head || kind == Kind::Keyword(Keyword::For);
@@ -95,14 +98,24 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
 
 /// Whether a statement carries on past a line break.
 fn goes_on(last: Kind, rest: &[Token]) -> bool {
-    use super::token::Keyword::{And, Else, Not, Or, Then};
+    use super::token::Keyword::{And, Else, In, Not, Or, Then};
     use super::token::Kind::*;
     let next = || rest.iter().take(8).map(|token| token.kind).find(|kind| !matches!(kind, Newline | Comment));
     matches!(
         last,
         Plus | Minus | Times | Slash | Caret | Relation(_) | Equals | Assign | Colon | Comma | Dots
-    ) || matches!(last, Keyword(Then | Else | And | Or | Not))
+    ) || matches!(last, Keyword(Then | Else | And | Or | Not | In))
         || matches!(next(), Some(Keyword(Then | Else)))
+}
+
+/// Whether an operator is left dangling before a line that is a statement of its own.
+fn breaks_off(last: Kind, has_sign: bool, rest: &[Token]) -> bool {
+    let ends =
+        |token: &&Token| matches!(token.kind, Kind::Newline | Kind::Comment | Kind::Semicolon | Kind::Comma);
+    matches!(last, Kind::Plus | Kind::Minus | Kind::Times | Kind::Slash | Kind::Caret)
+        && rest[0].kind == Kind::Newline
+        && has_sign
+        && rest[1..].iter().take_while(|token| !ends(token)).any(|token| token.kind == Kind::Equals)
 }
 
 fn leading_keyword(word: &str, rest: &[Token]) -> Option<Keyword> {
@@ -168,6 +181,13 @@ impl Brackets {
                 }
                 Some(_) => {}
             },
+            Kind::Stray('\u{1b}') => {
+                // The code that follows holds a bracket, which would otherwise get the blame.
+                return Err(fault(
+                    token.span,
+                    "This is a terminal's colour code. Copy the model as plain text.",
+                ));
+            }
             Kind::Semicolon => self.finish(last)?,
             Kind::Newline | Kind::Comment => {
                 for open in self.open.iter_mut().rev().take_while(|open| open.2.is_none()) {

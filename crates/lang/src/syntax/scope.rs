@@ -42,6 +42,8 @@ pub struct Entry {
     pub family: Role,
     /// Whether some statement begins with it, which tells the quotient `dx/dt` from the derivative.
     pub heads_statement: bool,
+    /// How many statements give it a value with no derivative in it, or give one of its derivatives.
+    pub definitions: usize,
     /// Whether an action sets it.
     pub assigned: bool,
 }
@@ -91,6 +93,7 @@ impl Scope {
                 role,
                 family,
                 heads_statement: false,
+                definitions: 0,
                 assigned: false,
             });
             Name(self.entries.len() as u32 - 1)

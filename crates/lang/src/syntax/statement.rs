@@ -109,16 +109,22 @@ impl Parser<'_> {
             return self.interval().map(Body::Span);
         }
         const USAGE: &str = "A span is written as in 0 <= t <= 10, or t in 0..10.";
-        let rises = |parser: &mut Self| {
-            let found =
-                parser.eat(Kind::Relation(Relation::AtMost)) || parser.eat(Kind::Relation(Relation::Less));
+        let falls = self.tokens[self.at..]
+            .iter()
+            .any(|token| matches!(token.kind, Kind::Relation(Relation::AtLeast | Relation::Greater)));
+        let signs =
+            if falls { [Relation::AtLeast, Relation::Greater] } else { [Relation::AtMost, Relation::Less] };
+        let sign = |parser: &mut Self| {
+            let found = signs.iter().any(|&sign| parser.eat(Kind::Relation(sign)));
             if found { Ok(()) } else { Err(parser.missing(USAGE)) }
         };
-        let from = self.sum()?;
-        rises(self)?;
+        let first = self.sum()?;
+        sign(self)?;
         self.expect(Kind::Independent, USAGE)?;
-        rises(self)?;
-        Ok(Body::Span(Interval { from, to: self.sum()? }))
+        sign(self)?;
+        let second = self.sum()?;
+        let (from, to) = if falls { (second, first) } else { (first, second) };
+        Ok(Body::Span(Interval { from, to }))
     }
 
     fn interval(&mut self) -> Parsed<Interval> {
@@ -208,7 +214,16 @@ impl Parser<'_> {
                 span,
                 "This is not an equation: it has no = sign. To carry a line on, end the one before with an operator.",
             );
-            return Err(error.offer("Make it a comment", self.tokens[0].span.before(), "# "));
+            let after = self.text[span.end as usize..]
+                .split(super::characters::is_line_break)
+                .next()
+                .unwrap_or_default();
+            let hides_more = after.contains('=');
+            return Err(if hides_more {
+                error
+            } else {
+                error.offer("Make it a comment", self.tokens[0].span.before(), "# ")
+            });
         }
         let left = self.sum()?;
         if !self.eat(Kind::Equals) {

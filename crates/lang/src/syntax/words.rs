@@ -160,6 +160,7 @@ fn nearest(word: &str, is_applied: bool, scope: &Scope) -> Option<String> {
         |text: &str| text.chars().take(LONGEST_PRODUCT).map(|c| c.to_ascii_lowercase()).collect::<Vec<_>>();
     let typed = letters(word);
     let allowed = match typed.len() {
+        _ if greek_letter(stem(word).0).is_some() => 0,
         0..=2 => 0,
         3..=5 => 1,
         _ => 2,

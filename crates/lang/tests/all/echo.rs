@@ -1,0 +1,41 @@
+//! The typeset echo.
+
+use crate::model;
+
+const EVERYTHING: &str = "g = 9.81 in 0..20  # gravity
+    L = 2.5e-7; n = 3; rate = 1e8; tau = 1
+    theta'' = -g/L sin(theta) - rate theta'^2/(1 + t^2) + log(2) sin^2(t)
+    theta(0) = theta'(0) = pi/2
+    f(u, v) = ((u) - (v - 1)) - (-u)^2 + e^(-u/2) 2 + sqrt(|u|) (u v)^(1/3)
+    x_max = if t < 1 and not L > 2 then 1 else if t >= 2 then -f(t, 2) else floor(t)
+    for k in 1..n: v[k]' = sum(j in 1..k, v[j] - 1) - v[k](t - tau) + v[k] (t - tau)
+    for k in 1..n: v[k](0) = 0
+    when theta falls to 0: theta' := -theta'/2, record
+    t in 0..10";
+
+#[test]
+fn every_form_is_typeset() {
+    let lines = model(EVERYTHING).echo().into_iter();
+    let lines: Vec<String> = lines
+        .map(|line| format!("{} {} {:?}\n{}\n", line.line, line.kind.name(), line.note, line.mathml))
+        .collect();
+    insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn plain_text_shows_every_product_and_only_the_brackets_needed() {
+    let model = model("a = 1; dy/dx = 2ay(1 - y) - ((x))^2y + e^-x*2 + sin 2x; y(0) = 0,5");
+    assert_eq!(
+        model.to_string(),
+        "a = 1\ny' = 2*a*y*(1 - y) - x^2*y + e^(-x)*2 + sin(2*x)\ny(0) = 0.5\nx in 0..10\n"
+    );
+}
+
+#[test]
+fn names_are_typeset_and_escaped() {
+    let prime = r#"<mo lspace="0" rspace="0">′</mo>"#;
+    assert_eq!(lang::name_mathml("theta'"), format!("<math><msup><mi>θ</mi>{prime}</msup></math>"));
+    assert_eq!(lang::name_mathml("v[2]"), lang::name_mathml("v₂"));
+    assert_eq!(lang::name_mathml("<b>&"), "<math><mi>&lt;b&gt;&amp;</mi></math>");
+    assert!(!lang::name_mathml("x[<script>]").contains("<script"));
+}
