@@ -46,6 +46,10 @@ impl Referee {
         Some(Referee { run: Box::new(run) })
     }
 
+    pub fn path(&self) -> &Path {
+        self.run.path()
+    }
+
     /// Attempts one more step, and gives the outcome once there is one.
     pub fn advance(&mut self, rhs: &mut Rhs) -> Option<&Outcome> {
         self.run.advance(&mut Stretch { system: rhs.system, path: &rhs.context.path }, 1);

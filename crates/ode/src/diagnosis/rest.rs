@@ -29,15 +29,12 @@ impl RestFinder {
         RestFinder { moved: vec![0.0; n], slopes: std::array::from_fn(|_| vec![0.0; n]), trial: vec![0.0; n] }
     }
 
-    /// Moves unknowns of the step's result onto such points of rest. Returns whether any moved.
+    /// Moves unknowns of the step's start onto such points of rest. Returns whether any moved.
     pub fn settle(&mut self, rhs: &mut Rhs, step: &mut Step) -> bool {
         let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
         for (slope, reach) in self.slopes.iter_mut().zip([NEAR, -NEAR, FAR, -FAR]) {
-            self.moved
-                .iter_mut()
-                .zip(&step.result)
-                .for_each(|(moved, y)| *moved = y + reach * tolerance.at(*y));
-            rhs.probe(step.end, &self.moved, Branches::Live, slope);
+            self.moved.iter_mut().zip(&step.y).for_each(|(moved, y)| *moved = y + reach * tolerance.at(*y));
+            rhs.probe(step.t, &self.moved, Branches::Live, slope);
         }
         let (mut tried, mut any_moved) = (0, false);
         for i in 0..step.y.len() {
@@ -47,7 +44,7 @@ impl RestFinder {
             if above < 0.0 && below > 0.0 && steep && step.slope[i] != 0.0 && tried < MOST {
                 tried += 1;
                 if let Some(rest) = self.zero_of_slope(rhs, step, i) {
-                    (step.result[i], any_moved) = (rest, true);
+                    (step.y[i], any_moved) = (rest, true);
                 }
             }
         }
@@ -56,13 +53,13 @@ impl RestFinder {
 
     /// Bisects among the floating-point numbers for one at which the unknown's slope is exactly zero.
     fn zero_of_slope(&mut self, rhs: &mut Rhs, step: &Step, i: usize) -> Option<f64> {
-        let reach = NEAR * rhs.tolerance().at(step.result[i]);
-        let [mut low, mut high] = [-reach, reach].map(|by| rank((step.result[i] + by).to_bits() as i64));
-        self.moved.copy_from_slice(&step.result);
+        let reach = NEAR * rhs.tolerance().at(step.y[i]);
+        let [mut low, mut high] = [-reach, reach].map(|by| rank((step.y[i] + by).to_bits() as i64));
+        self.moved.copy_from_slice(&step.y);
         while low.abs_diff(high) > 1 {
             let middle = low.midpoint(high);
             self.moved[i] = f64::from_bits(rank(middle) as u64);
-            rhs.probe(step.end, &self.moved, Branches::Live, &mut self.trial);
+            rhs.probe(step.t, &self.moved, Branches::Live, &mut self.trial);
             match self.trial[i] * rhs.context.direction {
                 0.0 => return Some(self.moved[i]),
                 0.0.. => low = middle,

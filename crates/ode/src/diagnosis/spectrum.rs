@@ -2,7 +2,6 @@
 
 use crate::Complex;
 use crate::linear::{self, dot, irregular, largest};
-use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
 
 /// Up to this many unknowns, all the eigenvalues are found from the Jacobian.
@@ -33,27 +32,27 @@ impl Spectrum {
         }
     }
 
-    /// The eigenvalues at the start of the step; none if they cannot be found.
-    pub fn at(&mut self, rhs: &mut Rhs, step: &Step) -> &[Complex] {
-        let n = step.y.len();
+    /// The eigenvalues at a point; none if they cannot be found.
+    pub fn at(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) -> &[Complex] {
+        let n = y.len();
         let count = if n <= DENSE {
-            rhs.jacobian(step.t, &step.y, &mut self.matrix);
+            rhs.jacobian(t, y, &mut self.matrix);
             if linear::eigenvalues(&self.matrix, &mut self.work, &mut self.values[..n]) { n } else { 0 }
         } else {
-            let size = self.project(rhs, step);
+            let size = self.project(rhs, t, y);
             self.ritz_values(size)
         };
         &self.values[..count]
     }
 
     /// Arnoldi's process, multiplying by ∂f/∂y through differences. Returns the dimension reached.
-    fn project(&mut self, rhs: &mut Rhs, step: &Step) -> usize {
-        let n = step.y.len();
-        rhs.probe(step.t, &step.y, Branches::Frozen, &mut self.slope);
+    fn project(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) -> usize {
+        let n = y.len();
+        rhs.probe(t, y, Branches::Frozen, &mut self.slope);
         // A mode that is being amplified soon dominates the slope.
         let speed = largest(&self.slope).max(f64::MIN_POSITIVE);
         (0..n).for_each(|i| self.basis[i] = self.slope[i] / speed + 0.01 * irregular(i));
-        let reach = 1e-7 * largest(&step.y).max(1e-3);
+        let reach = 1e-7 * largest(y).max(1e-3);
         self.matrix.fill(0.0);
         for k in 0..KRYLOV {
             let (known, rest) = self.basis.split_at_mut((k + 1) * n);
@@ -65,11 +64,11 @@ impl Spectrum {
                 }
                 self.matrix[k * KRYLOV + k - 1] = length;
             }
-            for ((entry, moved), y) in newest.iter_mut().zip(&mut self.moved).zip(&step.y) {
+            for ((entry, moved), y) in newest.iter_mut().zip(&mut self.moved).zip(y) {
                 *entry /= length;
                 *moved = y + reach * *entry;
             }
-            rhs.probe(step.t, &self.moved, Branches::Frozen, image);
+            rhs.probe(t, &self.moved, Branches::Frozen, image);
             image.iter_mut().zip(&self.slope).for_each(|(image, slope)| *image = (*image - slope) / reach);
             for (j, vector) in known.chunks_exact(n).enumerate() {
                 let along = dot(vector, image);

@@ -2,6 +2,7 @@
 
 use super::spectrum::Spectrum;
 use crate::methods::Step;
+use crate::path::Path;
 use crate::rhs::Rhs;
 use crate::{Complex, Instability, Method};
 
@@ -15,6 +16,18 @@ struct Amplified {
     step: f64,
     eigenvalue: Complex,
     growth: f64,
+}
+
+fn worse(known: Option<Amplified>, other: Option<Amplified>) -> Option<Amplified> {
+    known.filter(|known| other.is_none_or(|other| known.growth >= other.growth)).or(other)
+}
+
+/// What the eigenvalues at one point show.
+#[derive(Default)]
+struct Survey {
+    worst: Option<Amplified>,
+    worst_damped: Option<Amplified>,
+    near_the_edge: bool,
 }
 
 pub struct StabilityWatch {
@@ -64,28 +77,40 @@ impl StabilityWatch {
         self.steps += 1;
     }
 
-    /// Returns whether any mode is within reach of the edge of the stability region.
-    fn check(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
-        let (h, direction, method) = (step.h.abs(), rhs.context.direction, self.method);
-        let (mut worst, mut worst_damped, mut near_the_edge) = (None::<Amplified>, None::<Amplified>, false);
-        for &value in self.spectrum.at(rhs, step) {
+    fn survey(&mut self, rhs: &mut Rhs, t: f64, y: &[f64], h: f64) -> Survey {
+        let (direction, mut survey) = (rhs.context.direction, Survey::default());
+        for &value in self.spectrum.at(rhs, t, y) {
             let (mut eigenvalue, size) = (Complex::new(direction * value.re, value.im.abs()), value.norm());
-            near_the_edge |= h * size > 0.2;
+            survey.near_the_edge |= h * size > 0.2;
             if eigenvalue.re.abs() <= NEUTRAL * size {
                 eigenvalue.re = 0.0;
             }
             // Verlet's method has no growth factor, but fails once hω passes 2.
-            let growth = method.growth(h * eigenvalue).unwrap_or(0.5 * h * eigenvalue.im);
-            if eigenvalue.re <= 0.0 && growth > 1.0 + 1e-9 {
-                let mode = Amplified { t: step.t, step: h, eigenvalue, growth };
-                let worse =
-                    |known: Option<Amplified>| known.filter(|known| known.growth >= growth).or(Some(mode));
-                worst = worse(worst);
-                if eigenvalue.re < 0.0 {
-                    worst_damped = worse(worst_damped);
-                }
+            let growth = self.method.growth(h * eigenvalue).unwrap_or(0.5 * h * eigenvalue.im);
+            if eigenvalue.re <= 0.0 && (growth > 1.0 + 1e-9 || growth.is_nan()) {
+                let mode = Some(Amplified { t, step: h, eigenvalue, growth });
+                survey.worst = worse(survey.worst, mode);
+                survey.worst_damped = worse(survey.worst_damped, mode.filter(|_| eigenvalue.re < 0.0));
             }
         }
+        survey
+    }
+
+    /// Looks for the cause of an overflow along the true solution, since the run's own states are nonsense.
+    pub fn explain_from(&mut self, rhs: &mut Rhs, truth: &Path, h: f64) -> Option<Instability> {
+        const SAMPLES: usize = 16;
+        let rows = (0..=SAMPLES).map(|k| k * (truth.len() - 1) / SAMPLES);
+        let modes = rows.map(|row| self.survey(rhs, truth.time(row), truth.state(row), h).worst);
+        // A mode that the step resolves is amplified too slowly to be sure of.
+        let mode = modes.fold(None, worse).filter(|mode| mode.growth > 1.5)?;
+        self.proven = Some(mode);
+        self.explanation()
+    }
+
+    /// Returns whether any mode is within reach of the edge of the stability region.
+    fn check(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
+        let (h, method) = (step.h.abs(), self.method);
+        let Survey { worst, worst_damped, near_the_edge } = self.survey(rhs, step.t, &step.y, h);
         self.suspect = worst.or(self.suspect);
         self.swelling_since = worst_damped.and(self.swelling_since.or(worst_damped));
         let damped = worst_damped

@@ -13,6 +13,8 @@ pub struct StiffnessWatch {
     /// The explicit method's limit on h|λ|, and the share of it that accuracy alone would not reach.
     limit: f64,
     share: f64,
+    /// A running mean of h|λ|, since a step held by stability tends to swing about the limit.
+    reach: f64,
     score: u32,
 }
 
@@ -20,12 +22,14 @@ impl StiffnessWatch {
     pub fn new(explicit: Method, rtol: f64) -> Self {
         let limit = explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY);
         // A step that resolves a mode to the tolerance has h|λ| of about rtol to the error's exponent.
-        let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.8);
-        StiffnessWatch { limit, share, score: 0 }
+        let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.6);
+        StiffnessWatch { limit, share, reach: 0.0, score: 0 }
     }
 
     /// Takes in h|λ| for the fastest mode of an accepted step.
     pub fn note(&mut self, reach: f64, is_implicit: bool) {
+        self.reach += 0.25 * (reach.min(2.0 * self.limit) - self.reach);
+        let reach = self.reach;
         let misfit =
             if is_implicit { reach < COMFORTABLE * self.limit } else { reach > self.share * self.limit };
         self.score = if misfit { self.score.saturating_add(1) } else { self.score.saturating_sub(1) };

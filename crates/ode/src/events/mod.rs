@@ -5,16 +5,17 @@
 mod illinois;
 mod scan;
 mod track;
+mod vet;
 pub mod zeno;
 
 pub use scan::Crossing;
-pub use track::Role;
 use track::Track;
+pub use track::{Change, Role};
 
 use crate::linear::irregular;
 use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
-use crate::{Options, System};
+use crate::{Guard, Options, System};
 
 /// Evaluates every watched function at once: guards, then margins, then divisors.
 struct Sampler {
@@ -66,27 +67,38 @@ pub struct Watch {
     /// The state at the start of a window.
     state: Vec<f64>,
     /// How fast the state was moving into the last crossing.
-    arrival: Vec<f64>,
+    pub arrival: Vec<f64>,
     /// The length of time over which the watched functions were last found to be simple.
     window: f64,
     event_tolerance: f64,
     /// A guard that has sunk through its level, and when.
     pub sunk: Option<(usize, f64)>,
+    /// A divisor that went to zero and back in the last step searched by `finds_zero`.
+    pub touched_zero: Option<usize>,
 }
 
 impl Watch {
     /// Fixed-step runs watch guards only.
     pub fn new(system: &dyn System, n: usize, options: &Options, adapts: bool) -> Self {
         let (switches, divisors) = if adapts { (system.switches(), system.divisors()) } else { (0, 0) };
-        let guards =
-            system.guards().iter().enumerate().map(|(index, &guard)| Track::new(Role::Guard(guard), index));
+        let watch = Watch::of(system.guards(), switches, divisors, n);
+        Watch { event_tolerance: options.event_tolerance.unwrap_or(0.0), ..watch }
+    }
+
+    pub fn of_divisors(system: &dyn System, n: usize) -> Self {
+        Watch::of(&[], 0, system.divisors(), n)
+    }
+
+    fn of(guards: &[Guard], switches: usize, divisors: usize, n: usize) -> Self {
+        let sampler = Sampler { guards: guards.len(), switches, y: vec![0.0; n] };
+        let guards = guards.iter().enumerate().map(|(index, &guard)| Track::new(Role::Guard(guard), index));
         let tracks: Vec<_> = guards
             .chain((0..switches).map(|index| Track::new(Role::Switch, index)))
             .chain((0..divisors).map(|index| Track::new(Role::Divisor, index)))
             .collect();
         let values = vec![f64::NAN; tracks.len()];
         Watch {
-            sampler: Sampler { guards: system.guards().len(), switches, y: vec![0.0; n] },
+            sampler,
             tracks,
             samples: std::array::from_fn(|_| values.clone()),
             spare: std::array::from_fn(|_| values.clone()),
@@ -94,8 +106,9 @@ impl Watch {
             state: vec![0.0; n],
             arrival: vec![0.0; n],
             window: f64::NAN,
-            event_tolerance: options.event_tolerance.unwrap_or(0.0),
+            event_tolerance: 0.0,
             sunk: None,
+            touched_zero: None,
         }
     }
 
@@ -140,7 +153,8 @@ impl Watch {
             if track.role != Role::Divisor && !track.fires && value == self.samples[0][k] {
                 continue;
             }
-            let on_level = value.abs() <= track.noise + self.spare[0][k];
+            let touching = track.fires && track.touches && value == self.samples[0][k];
+            let on_level = touching || value.abs() <= track.noise + self.spare[0][k];
             track.arm(value, on_level);
             track.may_sink = on_level
                 && track.far_side() != 0.0
@@ -155,7 +169,7 @@ impl Watch {
                 crossing.map_or(0.0, |crossing| 1e-4 * crossing.step),
             );
         }
-        self.tracks.iter_mut().for_each(|track| track.fires = false);
+        self.tracks.iter_mut().for_each(|track| (track.fires, track.touches) = (false, false));
         self.arrival = arrival;
     }
 
@@ -170,7 +184,7 @@ impl Watch {
             // A guard that fires and carries straight on has done its job. One that was stopped has not.
             let [arriving, leaving] =
                 [arriving[k], leaving[k]].map(|moved| track.far_side() * (moved - self.values[k]));
-            track.may_sink = !track.fires || leaving < 1e-3 * arriving;
+            track.may_sink = !track.fires || leaving < 1e-3 * arriving || arriving < 0.0;
         }
     }
 

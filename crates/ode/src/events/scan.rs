@@ -42,8 +42,11 @@ fn is_simple(start: f64, [first, middle, third, end]: [f64; 4], noise: f64) -> b
     let misfit = (bend_at(first, FRACTIONS[0]) - bend).abs() + (bend_at(third, FRACTIONS[2]) - bend).abs();
     let side = start.signum();
     let clearance = (side * start).min(side * end) + 0.25 * (side * bend).min(0.0);
+    // A V whose tip lies just inside one end looks almost straight, with a misfit of a few times that end.
+    let may_hide_tip = [start, end].iter().any(|end| (end.abs()..1e3 * end.abs()).contains(&misfit))
+        && misfit > 20.0 * noise;
     clearance > misfit
-        || rise.abs() > bend.abs() + 4.0 * misfit
+        || rise.abs() > bend.abs() + 4.0 * misfit && !may_hide_tip
         || all.iter().all(|value| (value - start).abs() <= 4.0 * noise)
 }
 
@@ -71,26 +74,51 @@ impl Watch {
         }
     }
 
-    /// Divisors that hardly change over a step need no search: the method would have felt a pole.
-    fn skip_steady_divisors(&mut self, rhs: &mut Rhs, piece: &Piece) -> bool {
-        if self.sampler.guards + self.sampler.switches > 0 {
+    /// Whether a divisor passes through zero in a step, or dips nearly to it. If so, the watch must be armed
+    /// again before its next use. For a watch of divisors only.
+    pub fn finds_zero(&mut self, rhs: &mut Rhs, piece: &Piece) -> bool {
+        if self.tracks.is_empty() {
             return false;
         }
-        self.sampler.sample_piece(rhs, piece, piece.t1, &mut self.spare[0]);
+        // Divisors that hardly change need no search.
         let steady =
             |(old, new): (&f64, &f64)| (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan();
-        let skip = self.values.iter().zip(&self.spare[0]).all(steady);
-        if skip {
+        if [0.5 * (piece.t0 + piece.t1), piece.t1].into_iter().all(|t| {
+            self.sampler.sample_piece(rhs, piece, t, &mut self.spare[0]);
+            self.values.iter().zip(&self.spare[0]).all(steady)
+        }) {
             std::mem::swap(&mut self.values, &mut self.spare[0]);
+            return false;
         }
-        skip
+        self.tracks.iter_mut().for_each(|track| track.least = f64::INFINITY);
+        let crosses = self.scan(rhs, piece, false, false).is_some();
+        let dipping = |depth: f64| {
+            self.tracks.iter().zip(&self.values).position(|(track, end)| track.least < depth * end.abs())
+        };
+        // In a very short step, rounding in t keeps the samples from coming any closer.
+        let grain =
+            (16.0 * rhs.context.shortest_step(piece.t1) / (piece.t1 - piece.t0)).abs().clamp(1e-4, 0.2);
+        let dips = dipping(1e-6_f64.max(grain * grain)).is_some();
+        self.touched_zero = dipping(grain * grain).filter(|_| !crosses);
+        crosses || dips
+    }
+
+    /// Takes over the divisors' values at the end of a step in which `other` found no zero. Returns false,
+    /// doing nothing, if there is anything else to watch.
+    pub fn follow(&mut self, other: &Watch, t: f64) -> bool {
+        let same = self.values.len() == other.values.len();
+        if same {
+            self.values.copy_from_slice(&other.values);
+            self.move_on(t);
+        }
+        same
     }
 
     /// Finds the first crossing in a step, and moves the watch on to it or to the end. If `inclusive`, a guard
     /// that is within rounding of crossing at the end fires there. If `may_cut`, a step that is too long to
     /// search ends early, at a point where nothing crosses.
     pub fn scan(&mut self, rhs: &mut Rhs, piece: &Piece, inclusive: bool, may_cut: bool) -> Option<Crossing> {
-        if self.tracks.is_empty() || self.skip_steady_divisors(rhs, piece) {
+        if self.tracks.is_empty() {
             return None;
         }
         let (length, direction) = ((piece.t1 - piece.t0).abs(), rhs.context.direction);
@@ -116,7 +144,8 @@ impl Watch {
             for (t, values) in times.iter().zip(&mut self.samples) {
                 self.sampler.sample_piece(rhs, piece, *t, values);
             }
-            if !self.window_is_simple() && width.min(left) > least {
+            let simple = self.window_is_simple();
+            if !simple && width.min(left) > least {
                 if !std::mem::replace(&mut noise_known, true) {
                     let mut state = std::mem::take(&mut self.state);
                     piece.state_at(from, &mut state);
@@ -131,7 +160,11 @@ impl Watch {
                 if let Some(crossing) = self.first_crossing(rhs, piece, (from, t), j) {
                     return Some(crossing);
                 }
+                let touches = noise_known && windows < MAX_WINDOWS && self.mark_touches(j, !simple);
                 std::mem::swap(&mut self.values, &mut self.samples[j]);
+                if touches {
+                    return Some(self.settle(rhs, piece, t, 0.0));
+                }
                 self.move_on(t);
                 from = t;
             }
@@ -141,6 +174,25 @@ impl Watch {
             return self.tracks.iter().any(|track| track.fires).then_some(crossing);
         }
         None
+    }
+
+    /// Marks the guards that reach their level at sample `j` without passing through, as a distance does. They
+    /// have come within rounding of it or, in a window that is `unresolved`, nearer than they move in it.
+    fn mark_touches(&mut self, j: usize, unresolved: bool) -> bool {
+        let mut any = false;
+        for (k, track) in self.tracks.iter_mut().enumerate().take(self.sampler.guards) {
+            let (before, now) = (self.values[k], self.samples[j][k]);
+            let reach =
+                if unresolved { (before - now).abs().max((self.samples[3][k] - now).abs()) } else { 0.0 }
+                    + 4.0 * track.noise;
+            track.touches = now.abs() < 1e-10 * track.size
+                && (unresolved || now.abs() < before.abs())
+                && track.crosses_to(now - track.side * reach)
+                && !track.crosses_to(self.samples[3][k]);
+            track.fires = track.touches;
+            any |= track.fires;
+        }
+        any
     }
 
     /// Of the tracks that cross on the way to these values, the one that a straight line puts first.
@@ -208,8 +260,11 @@ impl Watch {
         let step = piece.t1 - piece.t0;
         let tie = (TIE * t.abs().max((t - piece.t0).abs())).min(step.abs());
         self.sampler.sample_piece(rhs, piece, t + tie.copysign(step), &mut self.spare[0]);
-        for (track, &value) in self.tracks.iter_mut().zip(&self.spare[0]) {
-            track.fires |= track.is_guard() && track.crosses_to(value);
+        for (k, track) in self.tracks.iter_mut().enumerate().take(self.sampler.guards) {
+            let (here, beyond) = (self.values[k], self.spare[0][k]);
+            // A guard that changes sign through infinity has not reached its level.
+            let pole = here.abs() > 1e6 && here.abs() > 8.0 * beyond.abs();
+            track.fires = (track.fires || track.crosses_to(beyond)) && !pole;
         }
         self.move_on(t);
         piece.rate_at(t, &mut self.arrival);

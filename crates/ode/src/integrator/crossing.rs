@@ -2,13 +2,10 @@
 
 use super::{Flow, Pace, Run, end};
 use crate::diagnosis::undefined_at;
-use crate::events::{Crossing, Role, zeno};
-use crate::linear::all_finite;
+use crate::events::{Change, Crossing, Role, zeno};
+use crate::linear::{all_finite, irregular};
 use crate::rhs::{Branches, Rhs};
 use crate::{Action, Concern, Ending, Event};
-
-/// A switch that sends the solution straight back this many times running is not being crossed.
-const REBOUNDS: u32 = 12;
 
 impl Run {
     /// Stores the step, up to the crossing if there is one, and makes its end the start of the next.
@@ -79,13 +76,19 @@ impl Run {
             return self.undefined_here(rhs, Some(divisor));
         }
         self.make_room(rhs.context, resets, events)?;
+        if matches!(self.pace, Pace::Fixed(_)) && resets > 0 {
+            // A coarse interpolant can run against the field.
+            rhs.probe(t, &self.step.y, Branches::Live, &mut self.watch.arrival);
+        }
         self.fire_guards(rhs)?;
+        let change = if switches { self.compare_branches(rhs) } else { Change::Negligible };
         for track in self.watch.tracks.iter_mut().filter(|track| track.fires && track.role != Role::Divisor) {
-            if track.role == Role::Switch {
-                (track.rebounds, track.slack) =
-                    if track.entered { (0, 0.0) } else { (track.rebounds + 1, track.slack) };
+            if track.role == Role::Switch && track.flip(t, rhs.context.span, change) {
+                return end(t, Ending::Chatter { switch: Some(track.index) });
             }
-            if self.options.ignore_zeno || track.rebounds > 0 {
+            if self.options.ignore_zeno
+                || track.role == Role::Switch && (track.rebounds > 0 || change != Change::Jump)
+            {
                 continue;
             }
             track.times.push(t);
@@ -94,7 +97,6 @@ impl Run {
                 return end(limit, Ending::Zeno { guard: track.is_guard().then_some(track.index) });
             }
         }
-        self.heed_rebounds(rhs)?;
         Ok(resets > 0 || switches)
     }
 
@@ -126,20 +128,27 @@ impl Run {
         stopped.map_or(Ok(()), |guard| end(t, Ending::Stopped { guard }))
     }
 
-    /// A switch that keeps flipping back is a trap if f jumps across it. If not, it is only rounding that
-    /// flips it, and it is given some slack.
-    fn heed_rebounds(&mut self, rhs: &mut Rhs) -> Flow {
-        let step = &mut self.step;
-        for track in self.watch.tracks.iter_mut().filter(|track| track.fires && track.rebounds >= REBOUNDS) {
-            rhs.probe(step.t, &step.y, Branches::Frozen, &mut step.result);
-            rhs.probe(step.t, &step.y, Branches::Live, &mut step.end_slope);
-            let jump = rhs.tolerance().norm(&step.y, &step.y, |i| step.result[i] - step.end_slope[i]);
-            if jump * rhs.context.span > 100.0 && track.slack == 0.0 {
-                return end(step.t, Ending::Chatter { switch: Some(track.index) });
-            }
-            track.slack = 16.0 * track.slack.max(track.noise).max(1e-30);
+    /// Compares the branches just left with those now entered, which it freezes.
+    fn compare_branches(&mut self, rhs: &mut Rhs) -> Change {
+        let (n, tolerance, step) = (self.step.y.len(), rhs.tolerance(), &mut self.step);
+        let later = step.t + rhs.context.direction * 1e5 * rhs.context.shortest_step(step.t);
+        (0..n).for_each(|i| step.result[i] = step.y[i] + irregular(i) * tolerance.at(step.y[i]));
+        for slopes in step.stage_slopes.chunks_mut(2 * n).take(2) {
+            let (here, nearby) = slopes.split_at_mut(n);
+            rhs.probe(step.t, &step.y, Branches::Frozen, here);
+            rhs.probe(later, &step.result, Branches::Frozen, nearby);
+            rhs.freeze(step.t, &step.y);
         }
-        Ok(())
+        let slopes = &step.stage_slopes;
+        let [here, nearby] =
+            [0, n].map(|k| tolerance.norm(&step.y, &step.y, |i| slopes[k + i] - slopes[2 * n + k + i]));
+        if here * rhs.context.span <= 10.0 {
+            Change::Negligible
+        } else if nearby > 30.0 * here {
+            Change::Kink
+        } else {
+            Change::Jump
+        }
     }
 
     pub(super) fn undefined_here<T>(&mut self, rhs: &mut Rhs, divisor: Option<usize>) -> Flow<T> {
@@ -157,12 +166,13 @@ impl Run {
             return self.undefined_here(rhs, None);
         }
         if let Pace::Adaptive(adaptive) = &mut self.pace {
+            adaptive.divisors.arm(rhs, step, None);
             adaptive.breakpoints.pass(step.t);
             if jumps {
                 adaptive.breakpoints.add_jump(step.t, 0);
             }
             // Radau's first step has no earlier one to check its interpolant against, so it must be short.
-            if jumps || step.method.is_implicit() {
+            if self.reset_row == rhs.context.path.len() - 1 || step.method.is_implicit() {
                 adaptive.controller.restart();
             }
         }

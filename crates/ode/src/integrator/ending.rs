@@ -67,7 +67,11 @@ impl Run {
             return self.keep_step(rhs, Some(crossing));
         }
         if let Some(pole) = pole {
-            return blow_up(pole.unknown);
+            // A logarithm is still small here, so a divisor that causes it is the better explanation.
+            return match self.watch.vanishing_divisor() {
+                None => blow_up(pole.unknown),
+                divisor => self.undefined_here(rhs, divisor),
+            };
         }
         self.lay_straight(rhs, reach);
         if let Some(undefined) = undefined_at(rhs, self.step.end, &self.step.result, None) {
@@ -147,10 +151,17 @@ impl Run {
     pub(super) fn continue_review(&mut self, rhs: &mut Rhs) -> Flow {
         let Some((referee, own)) = &mut self.review else { return Ok(()) };
         let Some(opinion) = referee.advance(rhs) else { return Ok(()) };
-        Err(match opinion.ending {
-            Ending::BlowUp { .. } => opinion.clone(),
-            Ending::Limit(Limit::Range(_)) => Outcome { t: own.t, ..opinion.clone() },
-            _ => own.clone(),
-        })
+        match opinion.ending {
+            Ending::BlowUp { .. } => return Err(opinion.clone()),
+            Ending::Limit(Limit::Range(_)) => return end(own.t, opinion.ending.clone()),
+            _ => {}
+        }
+        if let (Ending::Unstable(_) | Ending::Limit(_), Pace::Fixed(fixed)) = (&own.ending, &mut self.pace)
+            && let Some(stability) = &mut fixed.stability
+            && let Some(cause) = stability.explain_from(rhs, referee.path(), self.step.h.abs())
+        {
+            own.ending = Ending::Unstable(cause);
+        }
+        Err(own.clone())
     }
 }

@@ -16,6 +16,7 @@ use crate::diagnosis::trap::TrapWatch;
 use crate::events::Watch;
 use crate::methods::{Step, Stepper};
 use crate::past::Breakpoints;
+use crate::path::Path;
 use crate::rhs::{Context, Rhs, round_to_single};
 use crate::{
     Concern, Ending, Event, Limit, Method, Observer, Options, Outcome, SetupError, Solution, Stats, System,
@@ -73,6 +74,10 @@ struct Adaptive {
     reserve: Option<Box<dyn Stepper>>,
     /// How many times running the step has collapsed and been carried on to a crossing.
     leaps: u32,
+    /// Looks over the divisors before a step is accepted.
+    divisors: Watch,
+    /// The end and length of the last step that was first to show a divisor changing sign.
+    doubted: Option<(f64, f64)>,
 }
 
 enum Pace {
@@ -125,7 +130,7 @@ fn check(
 }
 
 impl Pace {
-    fn new(context: &Context, n: usize, options: &Options, adapts: bool) -> Pace {
+    fn new(system: &dyn System, context: &Context, n: usize, options: &Options, adapts: bool) -> Pace {
         let method = options.method;
         if !adapts {
             let stability = (!method.is_implicit()).then(|| StabilityWatch::new(method, n));
@@ -143,6 +148,8 @@ impl Pace {
             rest: RestFinder::new(n),
             reserve: None,
             leaps: 0,
+            divisors: Watch::of_divisors(system, n),
+            doubted: None,
         }))
     }
 }
@@ -166,7 +173,7 @@ impl Integrator {
             options: options.clone(),
             stepper: method.stepper(system, n, adapts)?,
             step: Step::new(method, span.0, &y0),
-            pace: Pace::new(&context, n, options, adapts),
+            pace: Pace::new(system, &context, n, options, adapts),
             watch: Watch::new(system, n, options, adapts),
             events: Vec::new(),
             warnings: Vec::new(),
@@ -213,6 +220,10 @@ impl Integrator {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         self.context.stats
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.context.path
     }
 
     /// How the run ended, if it has.

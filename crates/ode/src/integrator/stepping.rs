@@ -19,6 +19,7 @@ const REST_INTERVAL: u64 = 64;
 pub enum Fault {
     /// Its error is this many tolerances.
     Inaccurate(f64),
+    /// It met a value that is not finite, or the zero of a divisor.
     NotFinite,
     /// An iteration did not converge.
     Unsolved,
@@ -68,10 +69,15 @@ impl Run {
     fn attempt_adaptive(&mut self, rhs: &mut Rhs) -> Flow {
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
         let stop = adaptive.breakpoints.next().map_or(rhs.context.end, |next| next.min(rhs.context.end));
-        if !adaptive.controller.propose(rhs, &mut self.step, stop) {
+        let moves = adaptive.controller.propose(rhs, &mut self.step, stop);
+        // A step of a few roundings is too short to search, and could hop over the zero of a divisor.
+        let blind =
+            self.step.end != stop && self.step.h.abs() < 64.0 * rhs.context.shortest_step(self.step.t);
+        if !moves || blind && self.watch.vanishing_divisor().is_some() {
             return self.collapse(rhs);
         }
-        let fault = self.try_step(rhs, true).err();
+        let meets_zero = self.try_step(rhs, true).and_then(|()| self.doubt_divisors(rhs));
+        let fault = meets_zero.err();
         rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
         let error = if let Some(Fault::Inaccurate(error)) = fault { Some(error) } else { None };
@@ -93,15 +99,46 @@ impl Run {
         adaptive.leaps = 0;
         adaptive.controller.accept(&self.step);
         self.stepper.accept(&self.step);
-        let crawls = rhs.context.stats.steps % REST_INTERVAL == REST_INTERVAL - 1
-            && self.step.h.abs() < 1e-3 * rhs.context.span;
-        if crawls && adaptive.rest.settle(rhs, &mut self.step) {
-            self.step.has_end_slope = false;
-            self.stepper.restart();
-        }
+        let touched_zero = adaptive.divisors.touched_zero.filter(|_| meets_zero == Ok(true));
+        let searched = meets_zero == Ok(false) && self.watch.follow(&adaptive.divisors, self.step.end);
         self.weigh_stiffness(rhs);
-        let crossing = self.watch.scan(rhs, &self.step.piece(), self.step.end == rhs.context.end, true);
-        self.keep_step(rhs, crossing)
+        let is_last = self.step.end == rhs.context.end;
+        let crossing = if searched { None } else { self.watch.scan(rhs, &self.step.piece(), is_last, true) };
+        if let Some(crossing) = &crossing {
+            self.watch.vet(rhs, &mut self.step, crossing);
+        } else if touched_zero.is_some() {
+            return self.undefined_here(rhs, touched_zero);
+        }
+        let from = self.step.t;
+        self.keep_step(rhs, crossing)?;
+        let crawls = (self.step.t - from).abs() < 1e-3 * rhs.context.span;
+        if crawls && rhs.context.stats.steps.is_multiple_of(REST_INTERVAL) {
+            self.seek_rest(rhs)?;
+        }
+        Ok(())
+    }
+
+    fn seek_rest(&mut self, rhs: &mut Rhs) -> Flow {
+        let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
+        if !adaptive.rest.settle(rhs, &mut self.step) {
+            return Ok(());
+        }
+        self.make_room(rhs.context, 1, 0)?;
+        rhs.context.path.push(self.step.t, &self.step.y, &[]);
+        self.restart(rhs, None, false)
+    }
+
+    /// A divisor smaller than the tolerance can change sign by error alone. So the step is rejected, and
+    /// the zero is believed only if it is still there in steps a thousand times shorter. Returns whether it is.
+    fn doubt_divisors(&mut self, rhs: &mut Rhs) -> Result<bool, Fault> {
+        let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &self.step) else { return Ok(false) };
+        if !adaptive.divisors.finds_zero(rhs, &step.piece()) {
+            return Ok(false);
+        }
+        adaptive.divisors.arm(rhs, step, None);
+        adaptive.doubted.take_if(|(end, _)| (step.t - *end) * step.h >= 0.0);
+        let (_, first) = *adaptive.doubted.get_or_insert((step.end, step.h));
+        if step.h / first > 1e-3 { Err(Fault::NotFinite) } else { Ok(true) }
     }
 
     /// One pass of the method over the step, with its interpolant if the step is any good.

@@ -87,6 +87,10 @@ impl Implicit {
                 }
                 continue;
             }
+            if iteration > MAX_ITERATIONS / 2 && residual <= 1e-6 * rhs.tolerance().absolute {
+                // The root is on the edge of the domain, where the iteration only creeps.
+                return Ok(());
+            }
             rhs.counted_jacobian(step.end, &step.result, &mut self.jacobian);
             if self.factored.1 != weight || self.factored.0 != self.jacobian {
                 self.lu.factor(1.0 / weight, &self.jacobian);
@@ -103,6 +107,8 @@ impl Implicit {
             rhs.observer.newton(&iterate);
             if !correction.is_finite() {
                 break;
+            } else if correction < f64::MIN_POSITIVE {
+                return Ok(());
             }
             let small =
                 |i: usize| self.correction[i].abs() <= CONVERGED * step.result[i].abs() + f64::MIN_POSITIVE;

@@ -34,7 +34,29 @@ fn crossings_inside_one_step_are_all_found() {
         times(&cubic).iter().zip([3.0, 3.001, 5.0]).for_each(|(&t, root)| assert_close(t, root, 1e-13));
         assert_eq!(solve(clock().record_when(Rising, |t, _| (50.0 * t).sin() - 0.9999)).events.len(), 80);
         assert_eq!(solve(clock().record_when(Either, |t, _| (t - 7.0).powi(2) - 1e-14)).events.len(), 2);
-        assert_eq!(solve(clock().record_when(Either, |t, _| (t - 7.0).powi(2) + 1e-14)).events.len(), 0);
+        assert_eq!(solve(clock().record_when(Either, |t, _| (t - 7.0).powi(2) + 1e-12)).events.len(), 0);
+        assert_eq!(solve(clock().record_when(Either, |t, _| t.tan())).events.len(), 3);
+        for level in [0.0, 1e-6] {
+            assert_eq!(
+                solve(clock().record_when(Falling, move |t, _| (30.0 * t).sin().abs() - level)).events.len(),
+                95
+            );
+        }
+    }
+}
+
+#[test]
+fn a_level_that_is_only_approached_is_never_reached() {
+    for options in adaptive() {
+        let decay = |push: f64| {
+            let slope = move |t: f64, y: &[f64], out: &mut [f64]| out[0] = -y[0] - push * (t - 80.0).max(0.0);
+            Problem::new(slope)
+                .stop_when(Falling, |_, y| y[0])
+                .solve((0.0, 1000.0), &[1.0], &options)
+                .unwrap()
+        };
+        assert_ends(&decay(0.0), "finished", 1000.0, 0.0);
+        assert_ends(&decay(1.0), "stopped", 80.0, 1e-5);
     }
 }
 

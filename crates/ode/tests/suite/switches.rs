@@ -117,6 +117,10 @@ fn a_divisor_may_not_pass_through_zero() {
         assert_ends(&circle.solve(&[1.0], 2.0, &options), "undefined", 1.0, 1e3 * rtol);
         let mut weak_pole = divided(|t, _| t - 1.3, |t, _, _| 1e-14 / (t - 1.3));
         assert_ends(&weak_pole.solve(&[1.0], 2.0, &options), "undefined", 1.3, 1e-12);
+        let mut touching = divided(|_, y| y[0] * y[0], |_, y, _| -1.0 / (y[0] * y[0]));
+        assert_ends(&touching.solve(&[1.0], 2.0, &options), "undefined", 1.0 / 3.0, 1e3 * rtol);
+        let mut decaying = divided(|_, y| y[0], |_, y, _| -y[0]);
+        assert_ends(&decaying.solve(&[1.0], 200.0, &options), "finished", 200.0, 0.0);
         let mut cotangent = divided(|t, _| (t + 1.0).tan(), |t, _, _| 1.0 / (t + 1.0).tan());
         assert_ends(&cotangent.solve(&[1.0], 2.0, &options), "finished", 2.0, 0.0);
     }
