@@ -18,9 +18,10 @@ impl Sitting {
                 goal.lab
             ),
         };
-        let hints = variant.hints[..self.hints_shown]
-            .iter()
-            .map(|hint| html!(r#"<div class="hint"><span class="label">Hint</span> {}</div>"#, hint));
+        let hints = variant.hints[..self.hints_shown].iter().enumerate().map(|(index, hint)| {
+            let place = (variant.hints.len() > 1).then(|| html!(" {} of {}", index + 1, variant.hints.len()));
+            html!(r#"<div class="hint"><span class="label">Hint{}</span> {}</div>"#, place, hint)
+        });
         // Without JavaScript the style sheet shows the solution's summary, so that it can still be opened.
         html!(
             r#"<p class="question-head"><span class="label" id="{}-name">Question {}</span>{}</p><div class="prompt" data-whole>{}</div>{}{}<div class="verdict" role="status">{}</div><div class="hints" aria-live="polite">{}</div><details class="solution" data-key="solution {}"{}><summary>Worked solution</summary><div data-whole><span class="label">Worked solution</span> {}</div></details>{}"#,
@@ -45,9 +46,8 @@ impl Sitting {
             html!(r#"<button type="button" class="quiet" data-press="another">Try another</button>"#)
         });
         html!(
-            r#"<div class="question-buttons"><button type="button" class="primary" data-press="check">Check</button><button type="button" class="quiet" data-press="hint"{}>{}</button><button type="button" class="quiet" data-press="solution" aria-expanded="{}">Solution</button>{}</div>"#,
+            r#"<div class="question-buttons"><button type="button" class="primary" data-press="check">Check</button><button type="button" class="quiet" data-press="hint"{}>Hint</button><button type="button" class="quiet" data-press="solution" aria-expanded="{}">Solution</button>{}</div>"#,
             disabled(self.hints_shown == hints),
-            if self.hints_shown > 0 && self.hints_shown < hints { "Next hint" } else { "Hint" },
             self.is_solution_shown.to_string(),
             another,
         )
