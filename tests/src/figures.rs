@@ -72,7 +72,7 @@ fn every_quoted_figure_is_on_its_page_and_right_to_its_last_digit() {
     for path in crate::sources().into_keys().filter(|path| path.starts_with("lessons/")) {
         let lesson = path.trim_start_matches("lessons/").trim_end_matches(".md");
         let markdown = &crate::pages().into_iter().find(|(name, _)| name == lesson).unwrap().1;
-        let list = std::fs::read_to_string(format!("{}/figures/{lesson}.toml", env!("CARGO_MANIFEST_DIR")));
+        let list = std::fs::read_to_string(format!("figures/{lesson}.toml"));
         let file: File =
             toml::from_str(&list.unwrap_or_else(|_| panic!("{lesson} has no list of figures"))).unwrap();
         let mut known = Known::new();

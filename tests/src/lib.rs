@@ -10,8 +10,14 @@ mod views;
 use lab::{Action, Lab};
 use site::{Files, Program};
 
+/// `ONLY_PAGES=euler,errors` leaves the other lessons out, for an author in a hurry.
 fn sources() -> Files {
-    site::read_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/../www").as_ref()).unwrap()
+    let mut files = site::read_folder("../www".as_ref()).unwrap();
+    if let Ok(wanted) = std::env::var("ONLY_PAGES") {
+        let is_wanted = |path: &str| wanted.split(',').any(|name| path == format!("lessons/{name}.md"));
+        files.retain(|path, _| !path.starts_with("lessons/") || is_wanted(path));
+    }
+    files
 }
 
 fn built() -> Files {

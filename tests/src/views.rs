@@ -3,11 +3,11 @@
 use crate::{enter, open, press};
 use lab::{Action, Lab};
 
-fn lab(model: &str, settings: &str, view: &str) -> Lab {
+pub fn lab(model: &str, settings: &str, view: &str) -> Lab {
     open(&format!("id = 'a'\ntitle = 'A'\nmodel = \"{model}\"\n{settings}\n[[view]]\n{view}"))
 }
 
-fn says(lab: &Lab, words: &str) -> bool {
+pub fn says(lab: &Lab, words: &str) -> bool {
     lab.html().plain().contains(words)
 }
 

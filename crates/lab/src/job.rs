@@ -2,7 +2,7 @@
 
 use crate::meter::{self, Interrupted, Meter};
 use crate::{Display, Spec, State, evaluate};
-use lang::{Diagnostic, Model, Request, Run, report};
+use lang::{Diagnostic, Model, Request, report};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
@@ -58,12 +58,11 @@ fn solve(text: &str, options: &str, meter: &mut dyn Meter) -> Result<String, Int
             let message = format!("The options cannot be read: {problem}.");
             vec![Diagnostic { span: 0..0, line: 1, column: 1, message, fixes: Vec::new() }]
         })?;
-        let set: Vec<_> = request.set.into_iter().collect();
-        let model = if set.is_empty() { compiled(text)? } else { lang::compile_with(text, &set)? };
-        Ok::<_, Vec<Diagnostic>>((Run::new(&model, &request.settings)?, model.unknowns().len(), request.at))
+        Ok::<_, Vec<Diagnostic>>((request.start(text)?, request.at))
     };
     match prepare() {
-        Ok((run, unknowns, at)) => {
+        Ok((run, at)) => {
+            let unknowns = run.model().unknowns().len();
             let solved = meter::finish(run, unknowns, None, meter)?;
             // Writing many rows is slow too, so a meter with a deadline gets its say.
             let figures = at.as_ref().map_or(solved.len(), Vec::len) * (unknowns + 1);
