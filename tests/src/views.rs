@@ -109,3 +109,19 @@ fn the_clock_steps_by_its_stride_and_ends_with_the_run() {
     lab.player.advance(&clock, 100.0);
     assert!(!lab.player.playing && (clock.time(lab.player.frame) - 7.123).abs() < 1e-9);
 }
+
+#[test]
+fn a_scene_repeats_hides_and_drags_its_shapes() {
+    let shapes = "[{ shape = 'car', at = ['x[k]', 'k'], when = 'x[k] - 2.5', each = { k = ['1', 'N'] } }, \
+        { shape = 'block', at = ['x[1]', '0'], drag = { set = 'a', along = [1, 0] } }]";
+    let model = "N = 3; a = 0 in -1..1; for k in 1..N: x[k]' = k; for k in 1..N: x[k](0) = a; t in 0..1";
+    let mut lab = lab(model, "", &format!("kind = 'scene'\nshapes = {shapes}"));
+    let shown = |lab: &Lab| {
+        let marks = &lab.display.panels[0].as_plot().unwrap().figure.marks;
+        marks.iter().map(|mark| mark.points[0][0].is_finite()).collect::<Vec<_>>()
+    };
+    assert_eq!(shown(&lab), [false, false, true, true]);
+    lab.act(Action::Drag { panel: 0, handle: 0, to: [0.75, 0.0] });
+    lab.refresh();
+    assert_eq!(shown(&lab), [false, true, true, true]);
+}

@@ -70,6 +70,26 @@ pub fn values_at(
     Ok(times.iter().map(|&t| read(solved, quantity, t, None)).collect())
 }
 
+/// As [`values_at`] for several quantities, which share the state at each time.
+pub fn columns_at(
+    context: &mut Context,
+    solved: &Solved,
+    quantities: &[Quantity],
+    times: &[f64],
+) -> Shown<Vec<Vec<f64>>> {
+    let mut columns = vec![Vec::new(); quantities.len()];
+    for (index, &t) in times.iter().enumerate() {
+        if index % (BETWEEN_TICKS / quantities.len().max(1)).max(1) == 0 {
+            context.tick(index as f64 / times.len() as f64)?;
+        }
+        columns
+            .iter_mut()
+            .zip(quantities)
+            .for_each(|(column, quantity)| column.push(read(solved, quantity, t, None)));
+    }
+    Ok(columns)
+}
+
 /// A quantity against time: `smooth` by the method's dense output, or else straight from step to step.
 pub fn against_time(
     context: &mut Context,

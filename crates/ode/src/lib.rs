@@ -53,3 +53,7 @@ pub use system::{Action, Delay, Direction, Guard, Point, System};
 
 /// A complex number.
 pub type Complex = num_complex::Complex64;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/methods.md")]
+struct Manual;

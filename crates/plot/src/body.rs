@@ -12,6 +12,10 @@ pub enum Body {
     Trailer,
     /// Its position is its tip.
     Dart,
+    Block,
+    /// Its position is its front bumper.
+    Car,
+    Fly,
 }
 
 #[derive(Clone, Copy)]
@@ -19,12 +23,22 @@ pub(crate) enum Paint {
     Own,
     Tyre,
     Glass,
+    Wing,
 }
 
 /// A rectangle with cut corners.
 fn slab([left, right]: [f64; 2], [near, far]: [f64; 2], cut: f64) -> Vec<Point> {
     let edge = |x: f64, inward: f64| [[x + inward, near], [x, near + cut], [x, far - cut], [x + inward, far]];
     edge(left, cut).into_iter().chain(edge(right, -cut).into_iter().rev()).collect()
+}
+
+/// An ellipse with these half axes, turned by `tilt`.
+fn oval([x, y]: Point, [long, short]: Point, tilt: f64) -> Vec<Point> {
+    let (sine, cosine) = libm::sincos(tilt);
+    let rim = (0..16).map(|i| libm::sincos(f64::from(i) * std::f64::consts::TAU / 16.0));
+    rim.map(|(up, across)| [long * across, short * up])
+        .map(|[along, aside]| [x + along * cosine - aside * sine, y + along * sine + aside * cosine])
+        .collect()
 }
 
 impl Body {
@@ -47,6 +61,18 @@ impl Body {
                 parts.push((Paint::Own, slab([-0.85, 0.85], [-0.52, 0.52], 0.1)));
                 parts
             }
+            Self::Block => vec![(Paint::Own, slab([-1.0, 1.0], [-1.0, 1.0], 0.12))],
+            Self::Car => vec![
+                (Paint::Own, slab([-2.0, 0.0], [-0.48, 0.48], 0.16)),
+                (Paint::Glass, vec![[-0.55, -0.36], [-0.55, 0.36], [-0.82, 0.3], [-0.82, -0.3]]),
+                (Paint::Glass, vec![[-1.5, -0.28], [-1.5, 0.28], [-1.68, 0.33], [-1.68, -0.33]]),
+            ],
+            Self::Fly => vec![
+                (Paint::Wing, oval([-0.35, 0.5], [0.65, 0.28], -0.8)),
+                (Paint::Wing, oval([-0.35, -0.5], [0.65, 0.28], 0.8)),
+                (Paint::Own, oval([-0.1, 0.0], [0.65, 0.3], 0.0)),
+                (Paint::Own, oval([0.65, 0.0], [0.24, 0.26], 0.0)),
+            ],
             Self::Dart => vec![(Paint::Own, vec![[0.0, 0.0], [-1.4, 0.55], [-1.05, 0.0], [-1.4, -0.55]])],
         }
     }

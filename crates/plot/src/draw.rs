@@ -5,12 +5,10 @@ use crate::clip::Frame;
 use crate::pen::{Drawn, Ink, Pen};
 use crate::text::{self, LABEL_SIZE};
 use crate::{Colour, Dash, Figure, Layout, Mark, Marker, Motion, Point, Shape, Side, Theme};
-use crate::{between, distance};
+use crate::{between, distance, link};
 use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, DrawingBackend};
 use plotters::style::text_anchor::HPos;
-
-const SPRING_TURNS: usize = 7;
 
 /// What the moving layer depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -102,7 +100,12 @@ impl<B: DrawingBackend> Pen<'_, B> {
             Shape::Label(words, side) => shown.try_for_each(|at| self.label(words, at, *side, mark)),
             Shape::Segments => pairs.try_for_each(|(from, to)| stroke(&[from, to])),
             Shape::Arrows => pairs.try_for_each(|(from, to)| self.arrow(from, to, ink, mark.dash)),
-            Shape::Springs => pairs.try_for_each(|(from, to)| stroke(&spring(from, to, mark.size))),
+            Shape::Springs => pairs.try_for_each(|(from, to)| {
+                stroke(&stretched(from, to, |length| link::spring(length, mark.size)))
+            }),
+            Shape::Links(link) => pairs.try_for_each(|(from, to)| {
+                stroke(&stretched(from, to, |length| link.outline(length, mark.size)))
+            }),
             Shape::Circles => {
                 pairs.try_for_each(|(centre, rim)| stroke(&circle(centre, distance(centre, rim))))
             }
@@ -117,6 +120,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
                         Paint::Own => mark.colour,
                         Paint::Tyre => Colour::Ink,
                         Paint::Glass => Colour::Raised,
+                        Paint::Wing => Colour::Sky,
                     };
                     let heading = heading.unwrap_or([1.0, 0.0]);
                     self.outline(&outline, at, heading, mark.size, Ink { colour, ..ink })
@@ -170,15 +174,8 @@ impl<B: DrawingBackend> Pen<'_, B> {
     }
 }
 
-fn spring(from: Point, to: Point, reach: f64) -> Vec<Point> {
-    let (length, heading) = (distance(from, to), heading(from, to));
-    let lead = (0.15 * length).min(12.0);
-    let bends = 2 * SPRING_TURNS;
-    let coil = (0..bends).map(|i| {
-        let along = lead + (length - 2.0 * lead) * (i as f64 + 0.5) / bends as f64;
-        [along, if i % 2 == 0 { reach } else { -reach }]
-    });
-    let outline =
-        [[0.0, 0.0], [lead, 0.0]].into_iter().chain(coil).chain([[length - lead, 0.0], [length, 0.0]]);
-    outline.map(|corner| turned(from, heading, corner)).collect()
+/// Lays a line that is drawn for a length along the x axis between two points.
+fn stretched(from: Point, to: Point, outline: impl Fn(f64) -> Vec<Point>) -> Vec<Point> {
+    let heading = heading(from, to);
+    outline(distance(from, to)).into_iter().map(|corner| turned(from, heading, corner)).collect()
 }

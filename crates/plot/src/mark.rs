@@ -1,6 +1,6 @@
 //! A mark is a list of points and a way to draw them.
 
-use crate::{Body, Colour, Dash, Marker, Motion, Point};
+use crate::{Body, Colour, Dash, Link, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
 
 /// Where a label stands relative to its point.
@@ -34,6 +34,8 @@ pub enum Shape {
     Arrows,
     /// Pairs of ends.
     Springs,
+    /// Pairs of ends.
+    Links(Link),
     /// Pairs: a centre and a point on the rim.
     Circles,
     /// Pairs: a position and a vector. Only the vector's direction shows.
@@ -69,7 +71,9 @@ impl Mark {
             Shape::Verticals | Shape::Horizontals => (1.0, 0.0, 1.0),
             Shape::Directions { .. } => (1.0, 7.0, 1.0),
             Shape::Bodies(_) => (1.5, 14.0, 1.0),
-            Shape::Label(..) | Shape::Segments | Shape::Springs | Shape::Circles => (1.5, 8.0, 1.0),
+            Shape::Label(..) | Shape::Segments | Shape::Springs | Shape::Links(_) | Shape::Circles => {
+                (1.5, 8.0, 1.0)
+            }
         };
         let (dash, motion) = (Dash::Solid, Motion::Still);
         Self { shape, points, colour, opacity, width, size, dash, motion, rows: Vec::new() }

@@ -144,6 +144,7 @@ fn mark() -> impl Strategy<Value = Mark> {
     use Shape::*;
     let mut shapes = vec![Line, Area, Verticals, Horizontals, Segments, Arrows, Springs, Circles];
     shapes.extend([Marker::Ring, Marker::Cross, Marker::Diamond].map(Dots));
+    shapes.extend([plot::Link::Resistor, plot::Link::Coil, plot::Link::Source, plot::Link::Wall].map(Links));
     shapes.extend([Label("k_1".into(), Side::Left), Directions { heads: true }, Bodies(Body::Tractor)]);
     let motion =
         (prop::collection::vec(number(), 0..5), number(), 0..6).prop_map(

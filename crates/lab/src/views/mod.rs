@@ -3,6 +3,7 @@
 mod convergence;
 mod errors;
 mod phase;
+mod piece;
 mod scene;
 mod slopes;
 mod stability;

@@ -1,6 +1,6 @@
 //! A finished run.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 
 use super::journal::Journal;
@@ -35,6 +35,8 @@ pub struct Solved {
     rows: Rows,
     /// Room for the parameters and the state at one point.
     scratch: RefCell<(Vec<f64>, Vec<f64>)>,
+    /// The time of the state in `scratch`, so that many formulas at one time interpolate once.
+    interpolated_at: Cell<f64>,
 }
 
 pub enum Rows {
@@ -111,7 +113,17 @@ impl Solved {
             }
         }
         let scratch = RefCell::new((model.start.values.clone(), model.initial_state().to_vec()));
-        Solved { outcome, warnings, stats, events, model, seed, rows, scratch }
+        Solved {
+            outcome,
+            warnings,
+            stats,
+            events,
+            model,
+            seed,
+            rows,
+            scratch,
+            interpolated_at: Cell::new(f64::NAN),
+        }
     }
 
     pub fn model(&self) -> &Model {
@@ -228,7 +240,10 @@ impl Solved {
         let ((parameters, interpolated), events) = (&mut *self.scratch.borrow_mut(), leg.events_by(row));
         leg.journal.restore(&self.model, events, parameters);
         let (t, state) = match between {
-            Some(t) if leg.solution.state_at(t, interpolated) => (t, &interpolated[..]),
+            Some(t) if t == self.interpolated_at.get() || leg.solution.state_at(t, interpolated) => {
+                self.interpolated_at.set(t);
+                (t, &interpolated[..])
+            }
             _ => (place.time(), place.state()),
         };
         let past = |index: usize, lag: f64| if lag == 0.0 { state[index] } else { self.past(index, t - lag) };
