@@ -1,6 +1,7 @@
 //! The browser shell: DOM, canvas and worker. What a lab does is decided in `lab`.
 
 mod dom;
+mod download;
 mod events;
 mod morph;
 mod mount;

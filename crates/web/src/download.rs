@@ -1,0 +1,33 @@
+//! Hands the student a file that was made in the browser.
+
+use crate::dom;
+use js_sys::{Array, Object, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlElement;
+
+/// Some browsers read the file only once the student has chosen where to put it.
+const KEPT_MS: i32 = 600_000;
+
+#[wasm_bindgen]
+extern "C" {
+    type Blob;
+    #[wasm_bindgen(constructor)]
+    fn new(parts: &Array, options: &Object) -> Blob;
+    #[wasm_bindgen(js_namespace = URL, js_name = createObjectURL)]
+    fn address_of(blob: &Blob) -> String;
+    #[wasm_bindgen(js_namespace = URL, js_name = revokeObjectURL)]
+    fn release(address: &str);
+}
+
+pub fn save(name: &str, media_type: &str, bytes: &[u8]) {
+    let options = Object::new();
+    let _ = Reflect::set(&options, &"type".into(), &media_type.into());
+    let address = address_of(&Blob::new(&Array::of1(&Uint8Array::from(bytes)), &options));
+    let link: HtmlElement = dom::create("a");
+    dom::set(&link, "href", &address);
+    dom::set(&link, "download", name);
+    link.click();
+    let forget = Closure::once_into_js(move || release(&address));
+    let _ =
+        dom::window().set_timeout_with_callback_and_timeout_and_arguments_0(forget.unchecked_ref(), KEPT_MS);
+}
