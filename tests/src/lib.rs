@@ -6,6 +6,7 @@ mod labs;
 mod questions;
 mod theme;
 mod views;
+mod views_cost;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

@@ -1,6 +1,7 @@
 //! General views. Each works on any model that suits it, and says so when one does not.
 
 mod convergence;
+mod cost;
 mod errors;
 mod phase;
 mod piece;
@@ -8,6 +9,7 @@ mod scene;
 mod slopes;
 mod stability;
 mod stages;
+mod target;
 mod time;
 mod values;
 mod working;
@@ -36,6 +38,7 @@ macro_rules! views {
 
 views! {
     Convergence(convergence),
+    Cost(cost),
     Errors(errors),
     Phase(phase),
     Scene(scene),
