@@ -15,6 +15,7 @@ mod control;
 mod curve;
 mod display;
 mod evaluate;
+mod gesture;
 mod job;
 mod markup;
 mod meter;

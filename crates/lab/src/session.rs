@@ -1,17 +1,15 @@
 //! One lab as the student works it: the state, the last good display, and what is wrong just now.
 
 use crate::control::{Control, Kind};
+use crate::gesture::Drafts;
 use crate::state::key;
-use crate::{Answer, Display, Gesture, Job, Player, Spec, State, job, number, settings};
+use crate::{Answer, Display, Job, Player, Spec, State, job, number, settings};
 use lang::{Diagnostic, Model};
 use ode::Method;
 use plot::Point;
 use std::collections::BTreeMap;
 
 pub(crate) const MOST_METHODS: usize = 5;
-/// The oldest clicks make way for new ones.
-const MOST_CLICKS: usize = 30;
-const LONGEST_STROKE: usize = 4000;
 
 /// Something the student did. Names are those that the lab's own HTML gives its controls.
 #[derive(Clone, Debug)]
@@ -59,15 +57,17 @@ pub struct Lab {
     /// Why the last job gave no display.
     pub(crate) refusal: Vec<String>,
     pub(crate) typed: BTreeMap<String, Typed>,
+    pub(crate) drafts: Drafts,
     /// Work is under way elsewhere.
     pub busy: bool,
 }
 
 impl Lab {
     pub fn new(spec: Spec) -> Self {
-        let (display, model, text_errors, refusal, typed) = Default::default();
+        let (display, model, text_errors, refusal, typed, drafts) = Default::default();
         let (state, player) = (State::opening(&spec), Player::opening(None, None));
-        let mut lab = Self { spec, state, display, player, model, text_errors, refusal, typed, busy: false };
+        let mut lab =
+            Self { spec, state, display, player, model, text_errors, refusal, typed, drafts, busy: false };
         lab.compile();
         lab
     }
@@ -174,7 +174,11 @@ impl Lab {
                     self.slide(&binding.key, |track| track.nearest(binding.value(to)));
                 }
             }
-            Action::Point { panel, at, begins } => self.add_point(panel, at, begins),
+            Action::Point { panel, at, begins } => {
+                if let Some(view) = self.display.panels.get(panel).map(|panel| panel.view) {
+                    self.add_point(view, at, begins);
+                }
+            }
         }
     }
 
@@ -200,6 +204,9 @@ impl Lab {
         let method_slot = name.strip_prefix("method:").and_then(|index| index.parse::<usize>().ok());
         if name == "text" {
             self.edit(text);
+        } else if name.starts_with(key::POINT) {
+            self.drafts.texts.insert(name, text);
+            self.drafts.problem = None;
         } else if let Some(slot) = method_slot.and_then(|index| self.state.methods.get_mut(index)) {
             *slot = text;
             self.forget_hidden_fields();
@@ -248,17 +255,19 @@ impl Lab {
                 self.state = State::opening(&self.spec);
                 self.player = Player::opening(self.spec.clock.as_ref(), self.display.clock.as_ref());
                 self.display.clock = None;
+                self.drafts = Drafts::default();
                 self.typed.clear();
                 self.compile();
             }
             "preset" => {
                 if let Some(preset) = self.spec.presets.get(index) {
                     self.edit(self.spec.preset_model(preset).into());
-                    self.state.points.clear();
+                    self.clear_points(None);
                 }
             }
             "fix" => self.fix(index),
-            "clear" => self.state.points.clear(),
+            "add-point" => self.add_typed_point(index),
+            "clear" => self.clear_points(rest.parse().ok()),
             "adapt" => {
                 self.state.adapt = !self.state.adapt;
                 self.typed.clear();
@@ -290,20 +299,6 @@ impl Lab {
         if text.get(fix.span.clone()).is_some() {
             text.replace_range(fix.span.clone(), &fix.replacement);
             self.edit(text);
-        }
-    }
-
-    fn add_point(&mut self, panel: usize, at: Point, begins: bool) {
-        let Some(panel) = self.display.panels.get(panel) else { return };
-        let Some(gesture) = panel.as_plot().and_then(|plot| plot.gesture) else { return };
-        let points = self.state.points.entry(panel.view).or_default();
-        match gesture {
-            Gesture::Click if points.len() >= MOST_CLICKS => drop(points.drain(..1)),
-            Gesture::Stroke if begins => points.clear(),
-            _ => {}
-        }
-        if points.len() < LONGEST_STROKE {
-            points.push(at);
         }
     }
 }

@@ -24,6 +24,14 @@ pub mod key {
     pub const STEP: &str = "step";
     pub const TOLERANCE: &str = "tolerance";
     pub const SET: &str = "set:";
+    pub const POINT: &str = "point:";
+    /// The dial that shows the answer to what the student draws. A fresh stroke turns it off.
+    pub const REVEAL: &str = "reveal";
+
+    /// The field for one coordinate of a point that is typed for a view.
+    pub fn point(view: usize, axis: usize) -> String {
+        format!("{POINT}{view}:{axis}")
+    }
 
     /// A parameter.
     pub fn set(name: &str) -> String {

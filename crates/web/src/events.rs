@@ -18,18 +18,17 @@ pub fn listen(shared: &Shared) {
             move |event: Event| drop(shared.try_borrow_mut().map(|mut lab| handler(&mut lab, &event)));
         dom::listen(target, name, Box::new(callback));
     };
-    let let_go: Handler = |lab, _| lab.grip.take().map(drop);
     let restyle: Handler = |lab, _| {
         lab.restyle();
         None
     };
     on(&element, "input", input);
     on(&element, "click", click);
-    on(&element, "keydown", Mounted::nudge);
+    on(&element, "keydown", |lab, event| lab.nudge(event).or_else(|| lab.submit(event)));
     on(&element, "pointerdown", |lab, event| lab.press_down(event).or_else(|| lab.point_at(event)));
     on(&element, "pointermove", Mounted::point_at);
-    on(&element, "pointerup", let_go);
-    on(&element, "pointercancel", let_go);
+    on(&element, "pointerup", Mounted::let_go);
+    on(&element, "pointercancel", Mounted::let_go);
     on(&element, "mouseleave", |lab, _| {
         lab.light(None, false);
         None

@@ -5,13 +5,15 @@ use crate::mount::Mounted;
 use lab::{Action, Gesture};
 use plot::Layout;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
+use web_sys::{Event, KeyboardEvent, PointerEvent};
 
 /// How far an arrow key moves a handle, in CSS pixels.
 const NUDGE: f64 = 4.0;
 
 /// A drag or a stroke in progress.
 pub struct Grip {
+    /// Other fingers, or a resting palm, neither move nor end it.
+    pointer: i32,
     panel: usize,
     /// `None` for a stroke.
     handle: Option<usize>,
@@ -30,7 +32,9 @@ impl Mounted {
 
     pub fn press_down(&mut self, event: &Event) -> Option<()> {
         let (panel, handle) = (index(event, "data-panel")?, index(event, "data-handle"));
-        let pointer = event.dyn_ref::<PointerEvent>().filter(|pointer| pointer.button() == 0)?;
+        let pointer = event
+            .dyn_ref::<PointerEvent>()
+            .filter(|pointer| pointer.button() == 0 && pointer.is_primary())?;
         let surface = self.surfaces.get(panel)?.as_ref()?;
         let (layout, pixel) = (surface.layout.clone(), surface.pixel(pointer));
         if handle.is_none() && (self.gesture(panel) != Some(Gesture::Stroke) || !layout.shows(pixel)) {
@@ -41,13 +45,20 @@ impl Mounted {
         if handle.is_none() {
             self.act(Action::Point { panel, at: layout.point(pixel), begins: true });
         }
-        self.grip = Some(Grip { panel, handle, layout });
+        self.grip = Some(Grip { pointer: pointer.pointer_id(), panel, handle, layout });
         Some(())
     }
 
+    pub fn let_go(&mut self, event: &Event) -> Option<()> {
+        let pointer = event.dyn_ref::<PointerEvent>()?.pointer_id();
+        self.grip.take_if(|grip| grip.pointer == pointer).map(drop)
+    }
+
     pub fn point_at(&mut self, event: &Event) -> Option<()> {
-        let pointer = event.dyn_ref::<MouseEvent>()?;
-        let Some(Grip { panel, handle, layout }) = &self.grip else {
+        let pointer = event.dyn_ref::<PointerEvent>()?;
+        let Some(Grip { panel, handle, layout, .. }) =
+            self.grip.as_ref().filter(|grip| grip.pointer == pointer.pointer_id())
+        else {
             let in_table = index(event, "data-row").map(|row| row as u32);
             let on_plot = index(event, "data-panel").and_then(|panel| {
                 let surface = self.surfaces.get(panel)?.as_ref()?;
@@ -80,6 +91,12 @@ impl Mounted {
             self.act(Action::Point { panel, at: surface.layout.point(pixel), begins: true });
         }
         Some(())
+    }
+
+    /// The Enter key in a field presses the button that the field belongs to.
+    pub fn submit(&mut self, event: &Event) -> Option<()> {
+        let (_, name) = dom::target_with(event, "data-submits")?;
+        (event.dyn_ref::<KeyboardEvent>()?.key() == "Enter").then(|| self.act(Action::Press { name }))
     }
 
     pub fn nudge(&mut self, event: &Event) -> Option<()> {

@@ -6,6 +6,7 @@
 mod controls;
 mod editor;
 mod panels;
+mod points;
 mod transport;
 
 pub(crate) use controls::{AS_TYPED, disabled};
@@ -21,7 +22,7 @@ impl Lab {
         let methods = self.method_menus();
         let (front_methods, back_methods) =
             if spec.choose_methods { (Some(methods), None) } else { (None, Some(methods)) };
-        let front = html!("{}{}{}", self.control_group(&front), front_methods, self.clear_button());
+        let front = html!("{}{}{}", self.control_group(&front), front_methods, self.point_rows());
         let back = html!("{}{}", self.control_group(&back), back_methods);
         let (above, within, summary) = match spec.editor_first {
             true => (Some(self.editor()), None, "Method and step"),
@@ -55,14 +56,6 @@ impl Lab {
         let buttons: Html = buttons.collect();
         (!buttons.is_empty()).then(|| {
             html!(r#"<div class="lab-presets" role="group" aria-label="Examples">{}</div>"#, buttons)
-        })
-    }
-
-    fn clear_button(&self) -> Option<Html> {
-        let mut plots = self.display.panels.iter().filter_map(|panel| panel.as_plot());
-        let is_clear = self.state.points.values().all(Vec::is_empty);
-        plots.any(|plot| plot.gesture.is_some()).then(|| {
-            html!(r#"<div class="control"><button type="button" data-press="clear"{}>Clear the plot</button></div>"#, controls::disabled(is_clear))
         })
     }
 
