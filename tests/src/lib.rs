@@ -7,6 +7,7 @@ mod questions;
 mod theme;
 mod views;
 mod views_cost;
+mod views_models;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

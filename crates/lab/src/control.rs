@@ -79,4 +79,6 @@ pub enum Kind {
     Choice(Vec<Html>),
     /// 0 or 1.
     Toggle,
+    /// Sends this [`Action::Press`](crate::Action::Press).
+    Button(String),
 }

@@ -282,6 +282,11 @@ impl Lab {
                 self.state.methods.remove(index);
                 self.forget_hidden_fields();
             }
+            "set-all" => {
+                for pair in rest.split(' ').collect::<Vec<_>>().chunks_exact(2) {
+                    self.set(pair[0], pair[1].parse().unwrap_or(f64::NAN));
+                }
+            }
             "set" => {
                 if let Some((name, Ok(value))) =
                     rest.rsplit_once(' ').map(|(name, value)| (name, value.parse()))

@@ -46,6 +46,13 @@ impl Lab {
         match &control.kind {
             Kind::Slider(track) => self.slider(control, track),
             Kind::Toggle => tick_box(&set(1.0 - value), *value != 0.0, label),
+            Kind::Button(press) => {
+                html!(
+                    r#"<div class="control"><button type="button" data-press="{}">{}</button></div>"#,
+                    press,
+                    label
+                )
+            }
             Kind::Stepper { count } => {
                 let last = count.saturating_sub(1) as f64;
                 html!(

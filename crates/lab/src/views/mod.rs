@@ -3,6 +3,8 @@
 mod convergence;
 mod cost;
 mod errors;
+mod fit;
+mod parts;
 mod phase;
 mod piece;
 mod scene;
@@ -40,6 +42,8 @@ views! {
     Convergence(convergence),
     Cost(cost),
     Errors(errors),
+    Fit(fit),
+    Parts(parts),
     Phase(phase),
     Scene(scene),
     Stability(stability),

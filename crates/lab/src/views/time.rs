@@ -33,6 +33,8 @@ pub struct Time {
     pub steps: bool,
     /// Says in a sentence where each method ends.
     pub report: bool,
+    /// Other initial values of the first quantity, whose solutions are drawn faintly.
+    pub starts: Vec<f64>,
 }
 
 /// The time axis of the lab's model.
@@ -100,7 +102,7 @@ impl Time {
                 let style = if by_method { Style::of(method) } else { self.own_style(index) };
                 let (style, points) = self.add_run(context, &mut plot, (method, &solved), quantity, style)?;
                 widen(&mut run_extent, curve::calm_extent(&points, &solved));
-                described.push(describe(quantity, method, &points));
+                described.push(describe(quantity, (!context.model.is_discrete()).then_some(method), &points));
                 if methods.len() == 1 && quantities.len() > 1 {
                     let words =
                         self.labels.get(index).filter(|_| self.show.get(index) == Some(&quantity.name));
@@ -117,7 +119,12 @@ impl Time {
                 }
             }
         }
-        plot.figure.y = match self.y.filter(|_| context.is_as_declared()) {
+        self.add_family(context, &mut plot, quantities.first(), methods[0])?;
+        // A declared window gives way when a typed value has put every curve outside it.
+        let is_seen = |window: &Interval| {
+            run_extent.is_none_or(|runs| runs.low() <= window.high() && window.low() <= runs.high())
+        };
+        plot.figure.y = match self.y.filter(|window| context.is_as_declared() && is_seen(window)) {
             Some(window) if self.log => Axis::log(label, [window.low(), window.high()]),
             Some(window) => Axis::linear(label, window),
             None if self.log => {
@@ -139,6 +146,34 @@ impl Time {
         plot.description = described.join(" ");
         let title = self.only.map(|_| style::method(methods[0])).unwrap_or_default();
         context.show(Panel::plot(title, plot));
+        Ok(())
+    }
+
+    fn add_family(
+        &self,
+        context: &mut Context,
+        plot: &mut Plot,
+        quantity: Option<&Quantity>,
+        method: Method,
+    ) -> Shown {
+        let Some((quantity, unknown)) = quantity.and_then(|quantity| Some((quantity, quantity.unknown?)))
+        else {
+            return Ok(());
+        };
+        if self.starts.is_empty() || !context.is_as_declared() {
+            return Ok(());
+        }
+        let (model, mut points) = (context.model.clone(), Vec::new());
+        let mut state = model.initial_state().to_vec();
+        for &start in &self.starts {
+            state[unknown] = start;
+            let moved = model.starting_from(model.initial_time(), &state, model.span());
+            let solved = context.solve(&moved, &context.settings(method), None)?;
+            points.extend(curve::against_time(context, &solved, quantity, context.adapts(method))?);
+            points.push(plot::GAP);
+        }
+        plot.figure.marks.insert(0, Style::EXACT.line(points).width(1.0).opacity(0.5));
+        plot.name(Style::EXACT, html!("other starts"));
         Ok(())
     }
 
@@ -197,7 +232,7 @@ pub fn add_cursor(context: &Context, plot: &mut Plot) {
     }
 }
 
-fn describe(quantity: &Quantity, method: Method, points: &[Point]) -> String {
+fn describe(quantity: &Quantity, method: Option<Method>, points: &[Point]) -> String {
     let (Some(first), Some(last), Some(extent)) = (points.first(), points.last(), curve::extent(points, 1))
     else {
         return format!("{} has no values.", quantity.name);
@@ -205,8 +240,8 @@ fn describe(quantity: &Quantity, method: Method, points: &[Point]) -> String {
     let range = (first[1] != last[1] || points.iter().any(|point| point[1] != first[1]))
         .then(|| html!(", staying between {} and {}", extent.low(), extent.high()));
     html!(
-        "By {}, {} goes from {} at {} to {} at {}{}.",
-        method.title(),
+        "{}{} goes from {} at {} to {} at {}{}.",
+        method.map(|method| html!("By {}, ", method.title())),
         quantity.name,
         first[1],
         first[0],
@@ -228,15 +263,11 @@ fn report(
     let against: Option<Html> =
         truth.map(|truth| html!("; the {} value is {}", truth.name(), number::rounded(truth.at(t), 5)));
     let steps = number::counted(solved.stats.steps, "step");
-    let text = html!(
-        "After {} {} gives {}({}) = <b>{}</b>{}.",
-        steps,
-        style::method(method),
-        quantity.symbol(),
-        t,
-        number::rounded(value, 5),
-        against
-    );
+    let place = match context.model.is_discrete() {
+        true => html!("{}<sub>{}</sub>", quantity.symbol(), t),
+        false => html!("{} gives {}({})", style::method(method), quantity.symbol(), t),
+    };
+    let text = html!("After {} {} = <b>{}</b>{}.", steps, place, number::rounded(value, 5), against);
     context.say(Tone::Plain, text);
     context.measure_for(&quantity.name, method, value);
 }

@@ -1,0 +1,82 @@
+//! Fitting a model's parameters to observations of one quantity.
+
+use crate::context::{Context, Quantity, Shown, Stop};
+use crate::job;
+use crate::least_squares::{self, Least};
+use lang::{Settings, Solved};
+use plot::Point;
+
+/// The search takes differences of runs, so they must be far more accurate than a plot needs.
+const TOLERANCE: f64 = 1e-10;
+
+pub struct Fitting<'a> {
+    pub names: Vec<String>,
+    pub quantity: &'a Quantity,
+    /// Times and observed values.
+    pub data: &'a [Point],
+    settings: Settings,
+}
+
+/// Model minus observation. NaN at the times that the run did not reach.
+pub fn residuals(solved: &Solved, quantity: &Quantity, data: &[Point]) -> Vec<f64> {
+    let residual =
+        |&[t, observed]: &Point| solved.value_at(&quantity.formula, t).unwrap_or(f64::NAN) - observed;
+    data.iter().map(residual).collect()
+}
+
+impl<'a> Fitting<'a> {
+    /// `present` is the lab's own run, which shows how much work is reasonable for a trial.
+    pub fn new(
+        context: &Context,
+        present: &Solved,
+        names: Vec<String>,
+        quantity: &'a Quantity,
+        data: &'a [Point],
+    ) -> Self {
+        let own = context.settings(context.methods[0]);
+        let settings = Settings {
+            rtol: own.rtol.map(|tolerance| tolerance.min(TOLERANCE)),
+            atol: own.atol.map(|tolerance| tolerance.min(TOLERANCE / 100.0)),
+            max_steps: Some(2000 + 20 * present.stats.steps),
+            ..own
+        };
+        Self { names, quantity, data, settings }
+    }
+
+    /// `None` if the model refuses these values.
+    pub fn run(&self, context: &mut Context, values: &[f64]) -> Shown<Option<Solved>> {
+        let set: Vec<_> = self.names.iter().cloned().zip(values.iter().copied()).collect();
+        let Ok(model) = context.model.with(&set) else { return Ok(None) };
+        match context.solve(&model, &self.settings, None) {
+            Err(Stop::Refused(_)) => Ok(None),
+            solved => solved.map(Some),
+        }
+    }
+
+    pub fn residuals(&self, context: &mut Context, values: &[f64]) -> Shown<Vec<f64>> {
+        Ok(match self.run(context, values)? {
+            Some(solved) => residuals(&solved, self.quantity, self.data),
+            None => vec![f64::NAN; self.data.len()],
+        })
+    }
+
+    /// The fitted parameters' values in `model`.
+    pub fn values_in(&self, model: &lang::Model) -> Vec<f64> {
+        let value = |name: &String| model.parameters().iter().find(|known| known.name == *name);
+        self.names.iter().map(|name| value(name).map_or(f64::NAN, |parameter| parameter.value)).collect()
+    }
+
+    /// The better of two searches: from the values in the text, and from where the sliders stand.
+    pub fn best(&self, context: &mut Context) -> Shown<Option<Least>> {
+        let typed = job::compiled(&context.state.text).map_err(Stop::Refused)?;
+        let mut starts = vec![self.values_in(&typed), self.values_in(&context.model)];
+        starts.dedup();
+        let mut best: Option<Least> = None;
+        for start in starts {
+            let found = least_squares::minimise(&start, &mut |values| self.residuals(context, values))?;
+            // On a tie the first stands, so that its last digits do not flicker as a slider moves.
+            best = found.filter(|new| best.as_ref().is_none_or(|old| new.sum < 0.999 * old.sum)).or(best);
+        }
+        Ok(best)
+    }
+}
