@@ -119,6 +119,9 @@ fn every_lab_answers_on_models_unlike_its_own() {
 #[test]
 fn a_typo_keeps_the_text_and_the_last_picture_and_reset_restores_all() {
     every_lab(|lab| {
+        if !lab.spec.has_equations() {
+            return;
+        }
         let (opening, panels) = (lab.html(), lab.display.panels.len());
         let typo = format!("{}\nzz' = sinn(zz) # <script>\nzz(0) = 1", lab.text());
         enter(lab, "text", &typo);

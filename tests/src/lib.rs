@@ -4,6 +4,7 @@
 mod figures;
 mod labs;
 mod questions;
+mod records;
 mod theme;
 mod views;
 mod views_cost;

@@ -128,6 +128,11 @@ impl<'a> Context<'a> {
         Ok(meter::finish(run, model.unknowns().len(), observer, self.meter)?)
     }
 
+    /// Call this before working through many numbers with no chance to [`tick`](Self::tick).
+    pub fn expect(&mut self, numbers: usize) -> Shown {
+        if self.meter.allows(numbers) { Ok(()) } else { Err(Stop::Interrupted) }
+    }
+
     /// Call this now and then in any long loop, with the share of it that is done.
     pub fn tick(&mut self, progress: f64) -> Shown {
         if self.meter.proceed(progress) { Ok(()) } else { Err(Stop::Interrupted) }

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Display {
+    /// Stands above the panels.
+    pub preface: Html,
     pub panels: Vec<Panel>,
     pub notes: Vec<Note>,
     /// The controls that the views add.
@@ -16,6 +18,23 @@ pub struct Display {
     pub clock: Option<Clock>,
     /// What the views found, by name: for goals and tests.
     pub measures: BTreeMap<String, f64>,
+    pub downloads: Vec<Download>,
+    /// Of the student's file, if this job had to read it.
+    pub reading: Option<survey::Reading>,
+}
+
+/// A table that the student can save.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Download {
+    /// Without its extension.
+    pub name: String,
+    pub csv: String,
+}
+
+impl Download {
+    pub fn csv(name: &str, csv: String) -> Self {
+        Self { name: name.into(), csv }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,8 @@
 use crate::context::{Context, Shown, Stop};
 use crate::meter::{Interrupted, Meter};
 use crate::spec::Placed;
-use crate::{Answer, Clock, Html, Panel, Spec, State, Tone, curve, job, settings, style};
+use crate::{Answer, Clock, Html, Panel, Spec, State, Tone, curve, job, number, settings, style};
+use lang::Solved;
 
 pub fn evaluate(spec: &Spec, state: &State, meter: &mut dyn Meter) -> Result<Answer, Interrupted> {
     let model = match job::compiled(&state.text).and_then(|model| state.apply(&model)) {
@@ -90,12 +91,26 @@ fn report_step(context: &mut Context) {
     context.measure("h", step);
 }
 
+/// A comment on the line of a `stop` says what it means.
+fn named_stop(solved: &Solved) -> Option<String> {
+    let event = solved.events.last().filter(|_| solved.outcome.kind.name() == "stopped")?;
+    let line = solved.model().text().lines().nth(event.line - 1)?;
+    let (_, meaning) = line.split_once('#').filter(|(statement, _)| statement.contains("stop"))?;
+    let time = number::rounded(event.t, 7).plain();
+    Some(format!(
+        "Stopped at {} = {time}: {}.",
+        solved.model().independent(),
+        meaning.trim().trim_end_matches('.')
+    ))
+}
+
 fn report_runs(context: &mut Context) {
     let runs = std::mem::take(&mut context.reported);
     for (method, solved) in &runs {
         let kind = solved.outcome.kind.name();
         let tone = if solved.outcome.kind.is_success() { Tone::Plain } else { Tone::Failure };
-        let outcome = (kind != "finished").then_some((tone, kind, &solved.outcome.message));
+        let ending = named_stop(solved).unwrap_or_else(|| solved.outcome.message.clone());
+        let outcome = (kind != "finished").then_some((tone, kind, &ending));
         let warnings =
             solved.warnings.iter().map(|warning| (Tone::Warning, warning.kind.name(), &warning.message));
         // The outcome of an unstable run says all that its warning would.
@@ -104,6 +119,7 @@ fn report_runs(context: &mut Context) {
         for (tone, _, message) in outcome.into_iter().chain(warnings).collect::<Vec<_>>() {
             let is_shared = runs.iter().all(|(_, other)| {
                 other.outcome.message == *message
+                    || named_stop(other).as_ref() == Some(message)
                     || other.warnings.iter().any(|warning| warning.message == *message)
             });
             let whose = (!is_shared).then(|| html!("{}: ", style::method(*method)));

@@ -34,14 +34,16 @@ mod state;
 mod style;
 mod table;
 mod truth;
+mod upload;
 mod views;
 pub mod wire;
 
 pub use clock::{Clock, Player};
-pub use display::{Content, Display, Gesture, Handle, Note, Panel, Plot, Tone};
+pub use display::{Content, Display, Download, Gesture, Handle, Note, Panel, Plot, Tone};
 pub use html::Html;
 pub use job::{Answer, Job};
 pub use meter::{Interrupted, Meter, Unlimited};
 pub use session::{Action, Lab};
 pub use spec::Spec;
 pub use state::State;
+pub use survey::MOST_BYTES as MOST_FILE_BYTES;

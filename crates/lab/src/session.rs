@@ -37,6 +37,11 @@ pub enum Action {
         at: Point,
         begins: bool,
     },
+    /// Chose a file: its bytes, or why they could not be had.
+    Load {
+        name: String,
+        bytes: Result<Vec<u8>, String>,
+    },
 }
 
 /// The text of a number field, kept as typed, and what is wrong with it.
@@ -76,12 +81,15 @@ impl Lab {
     pub fn job(&self) -> Option<Job> {
         let is_wrong =
             !self.text_errors.is_empty() || self.typed.values().any(|typed| typed.problem.is_some());
-        (!is_wrong).then(|| Job::Lab(Box::new((self.spec.clone(), self.state.clone()))))
+        (!is_wrong).then(|| Job::Lab(Box::new((self.spec.clone(), self.state.for_job()))))
     }
 
     pub fn accept(&mut self, answer: Answer) {
         match answer {
-            Answer::Display(display) => {
+            Answer::Display(mut display) => {
+                if let (Some(upload), Some(reading)) = (&mut self.state.upload, display.reading.take()) {
+                    upload.reading = Some(reading);
+                }
                 match (&self.display.clock, &display.clock) {
                     (Some(old), Some(new)) => self.player.carry(old, new),
                     (_, new) => self.player = Player::opening(self.spec.clock.as_ref(), new.as_ref()),
@@ -179,6 +187,7 @@ impl Lab {
                     self.add_point(view, at, begins);
                 }
             }
+            Action::Load { name, bytes } => self.state.load(name, bytes),
         }
     }
 

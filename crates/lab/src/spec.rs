@@ -72,6 +72,16 @@ pub struct Placed {
 }
 
 impl Spec {
+    /// A lab with no `model` shows records rather than solutions.
+    pub fn has_equations(&self) -> bool {
+        !self.model.is_empty()
+    }
+
+    /// Every lab has a model, even if no view looks at it.
+    pub(crate) fn text(&self) -> &str {
+        if self.has_equations() { &self.model } else { "y' = 0; y(0) = 0" }
+    }
+
     pub fn preset_model<'a>(&'a self, preset: &'a Preset) -> &'a str {
         if preset.model.is_empty() { &self.model } else { &preset.model }
     }

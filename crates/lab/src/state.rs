@@ -1,6 +1,7 @@
 //! Everything that the student has chosen in one lab.
 
 use crate::Spec;
+use crate::upload::Upload;
 use lang::{Diagnostic, Model};
 use ode::Method;
 use plot::Point;
@@ -17,6 +18,7 @@ pub struct State {
     pub numbers: BTreeMap<String, f64>,
     /// What has been clicked or drawn on each view, by its index.
     pub points: BTreeMap<usize, Vec<Point>>,
+    pub upload: Option<Upload>,
 }
 
 /// Names of the numbers in a [`State`], which are also the names of their controls.
@@ -50,7 +52,7 @@ impl State {
         if methods.is_empty() {
             methods.push(Method::default().name().into());
         }
-        Self { text: spec.model.clone(), methods, adapt: spec.step.is_none(), ..Self::default() }
+        Self { text: spec.text().into(), methods, adapt: spec.step.is_none(), ..Self::default() }
     }
 
     pub fn methods(&self) -> Vec<Method> {

@@ -22,6 +22,9 @@ pub use folder::{publish, read_folder};
 use page::Page;
 use templates::Templates;
 
+/// A file for the project's students to try.
+const SIMULATED_DAY: &str = "simulated-day.csv";
+
 /// File contents by path, relative to their folder and with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -59,6 +62,7 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
     }
 
     let mut site = assets.files.clone();
+    site.insert(SIMULATED_DAY.into(), survey::simulation::csv().into_bytes());
     for page in &pages {
         let html = templates.render(page, &course, &assets, program)?;
         if site.insert(page.address.clone(), html.into_bytes()).is_some() {

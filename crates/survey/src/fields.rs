@@ -151,11 +151,12 @@ impl Interview<'_> {
         if name == "time" && holds_clocks(column) {
             return Some(Measured { column: index, unit: None });
         }
-        let words = words(&column.heading);
+        let mut words = words(&column.heading);
+        // A unit given in the name and again in a row of units is not `mm`.
+        words.dedup();
         let written = column.samples.first().map_or("", |cell| number::split_unit(cell).1);
-        let endings = (0..words.len()).flat_map(|first| (first..words.len()).map(move |last| first..=last));
-        let phrases: Vec<String> =
-            endings.map(|range| words[range].concat()).take(200).chain([written.into()]).collect();
+        let phrases = (1..=3).flat_map(|count| words.windows(count).map(<[String]>::concat));
+        let phrases: Vec<String> = phrases.chain([written.into()]).collect();
         let named =
             (0..units.len()).filter(|&unit| phrases.iter().any(|phrase| is_spelling(units[unit], phrase)));
         // The answer belongs to this column: choosing another must not carry it over.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use sheet::Sheet;
 use sheet::number::{self, Decimal};
 
-const PREVIEWED: usize = 3;
 /// The share of the work that is reading rows; the rest is sorting and counting.
 const READING_SHARE: f64 = 0.9;
 
@@ -29,8 +28,8 @@ pub struct Found {
     pub survey: Survey,
     /// Lines above the table.
     pub skipped_lines: usize,
-    /// The time, speed and length of the first vehicles in the file.
-    pub preview: Vec<[f64; 3]>,
+    /// The time, speed and length of the first vehicle in the file.
+    pub first: [f64; 3],
 }
 
 /// `proceed` is told the share that is done. If it says no, the result is `None`.
@@ -96,13 +95,15 @@ impl Reading {
         if records.calendar.settle(&mut records.vehicles, interview).is_none() {
             return Some(());
         }
-        let preview =
-            records.vehicles.iter().take(PREVIEWED).map(|one| [one.time, one.speed, one.length]).collect();
+        let Some(first) = records.vehicles.first().map(|one| [one.time, one.speed, one.length]) else {
+            self.refusal = Some("every row had to be left out".into());
+            return Some(());
+        };
         self.doubts = doubts(&records.vehicles, records.calendar.is_utc);
         self.found = Survey::of(records.vehicles).map(|survey| Found {
             survey,
             skipped_lines: sheet.skipped_lines,
-            preview,
+            first,
         });
         match &self.found {
             None => self.refusal = Some("no vehicle in it follows another in its lane at a gap above 0".into()),
@@ -117,11 +118,16 @@ impl Reading {
 
 fn doubts(vehicles: &[Vehicle], is_utc: bool) -> Vec<String> {
     let mean = |part: fn(&Vehicle) -> f64| vehicles.iter().map(part).sum::<f64>() / vehicles.len() as f64;
-    let is_whole = |unit: f64| {
-        !vehicles.is_empty()
-            && vehicles.iter().all(|one| (one.time / unit - libm::round(one.time / unit)).abs() < 1e-6)
-    };
+    let is_whole =
+        |unit: f64| vehicles.iter().all(|one| (one.time / unit - libm::round(one.time / unit)).abs() < 1e-6);
+    let mut lanes = vec![0; vehicles.iter().map(|one| one.lane as usize + 1).max().unwrap_or(0)];
+    vehicles.iter().for_each(|one| lanes[one.lane as usize] += 1);
+    let has_rare_lane = lanes.iter().any(|&count| count > 0 && 10 * count * lanes.len() < vehicles.len());
     let doubts = [
+        (
+            has_rare_lane,
+            "One lane has very few vehicles. If its name is a misspelling of another's, mend it.",
+        ),
         (is_whole(60.0), "The times are in whole minutes, which is too coarse to measure gaps."),
         (
             is_whole(1.0) && !is_whole(60.0),
@@ -130,7 +136,7 @@ fn doubts(vehicles: &[Vehicle], is_utc: bool) -> Vec<String> {
         (is_utc, "The times are in UTC, and are shown so. The local time of day may differ."),
         (mean(|one| one.speed) > 45.0, "The mean speed is above 160 km/h. Check its column and unit."),
         (
-            !(2.0..20.0).contains(&mean(|one| one.length)) && !vehicles.is_empty(),
+            !(2.0..20.0).contains(&mean(|one| one.length)),
             "The mean length is unlike that of road vehicles. Check its column and unit.",
         ),
     ];

@@ -66,6 +66,7 @@ fn every_ordinary_way_of_saving_gives_the_same_figures() {
         format!("\u{feff}{}", plain()),
         format!("sep=;\n{european}"),
         format!("Station 146; north;;\nDate;2016-01-29;Site;146\n\n{european}"),
+        plain().replace(HEADING, &format!("{HEADING}\ns,-,-,m")),
         plain().replace(HEADING, "Time,Lane,Speed,Length\ns,,km/h,m"),
         plain().replace(HEADING, "\"Time\n(s)\",Lane,SpeedKph,\"Length, metres\""),
         european.replace("25", "25.").replace("1,25.", "1,25"),

@@ -55,6 +55,14 @@ pub fn later(callback: impl FnOnce() + 'static) {
     let _ = window().set_timeout_with_callback(Closure::once_into_js(callback).unchecked_ref());
 }
 
+/// Calls back with a promise's value, or with its error.
+pub fn when_settled(promise: &js_sys::Promise, callback: impl FnOnce(JsValue) + 'static) {
+    let callback = Closure::once_into_js(callback);
+    if let Ok(then) = js_sys::Reflect::get(promise, &"then".into()) {
+        let _ = then.unchecked_into::<js_sys::Function>().call2(promise, &callback, &callback);
+    }
+}
+
 pub fn prefers(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }

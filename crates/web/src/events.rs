@@ -1,8 +1,8 @@
 //! Turns a lab's DOM events into actions. Listeners sit on the lab's element, so they outlive its contents.
 
-use crate::dom;
 use crate::morph::Field;
 use crate::mount::{Mounted, Shared};
+use crate::{dom, download, upload};
 use lab::Action;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, EventTarget, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
@@ -70,6 +70,9 @@ fn observe(shared: &Shared) {
 
 fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
     let field = event.target()?.dyn_into::<web_sys::Element>().ok()?;
+    if field.has_attribute("data-file") {
+        return upload::take(field.unchecked_ref(), lab.lab.spec.id.clone());
+    }
     let text = Field::of(&field)?.value;
     if let Some(name) = field.get_attribute("data-clock") {
         lab.command(&name, Some(text.parse().ok()?));
@@ -84,6 +87,16 @@ fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
 fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
     if let Some((_, name)) = dom::target_with(event, "data-clock") {
         lab.command(&name, None);
+        return Some(());
+    }
+    if let Some((_, index)) = dom::target_with(event, "data-download") {
+        let table = lab.lab.display.downloads.get(index.parse::<usize>().ok()?)?;
+        // Without the mark, Excel does not take the file for UTF-8.
+        download::save(
+            &format!("{}.csv", table.name),
+            "text/csv",
+            format!("\u{feff}{}", table.csv).as_bytes(),
+        );
         return Some(());
     }
     match dom::target_with(event, "data-press") {

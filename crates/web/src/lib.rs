@@ -14,6 +14,7 @@ mod solve;
 mod storage;
 mod surface;
 mod theme;
+mod upload;
 mod worker;
 
 use wasm_bindgen::prelude::*;

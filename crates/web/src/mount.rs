@@ -82,13 +82,17 @@ impl Mounted {
     }
 
     pub fn act(&mut self, action: Action) {
+        if matches!(action, Action::Load { .. }) {
+            // The reading of an earlier file must not be taken for this one's.
+            self.runner.cancel();
+        }
         self.lab.act(action);
         self.update();
     }
 
     pub fn cancel(&mut self) {
         self.runner.cancel();
-        self.lab.fail(CANCELLED);
+        self.lab.fail(if self.lab.spec.has_equations() { CANCELLED } else { "The reading was cancelled." });
         self.render();
     }
 
@@ -122,7 +126,7 @@ impl Mounted {
 
     pub fn render(&mut self) {
         dom::set(&self.element, "data-state", self.lab.status());
-        if self.lab.busy && self.lab.display.panels.is_empty() {
+        if self.lab.busy && self.lab.display.panels.is_empty() && self.lab.display.preface.is_empty() {
             // The page as built already shows the first result's tables and sentences.
             if let Some(progress) = dom::find(&self.element, ".lab-progress") {
                 let _ = progress.remove_attribute("hidden");

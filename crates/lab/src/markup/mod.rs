@@ -11,7 +11,7 @@ mod transport;
 
 pub(crate) use controls::{AS_TYPED, disabled};
 
-use crate::{Html, Lab, Tone};
+use crate::{Download, Html, Lab, Tone};
 
 impl Lab {
     /// Everything inside the lab's element.
@@ -30,21 +30,24 @@ impl Lab {
         };
         let caption =
             (!spec.caption.is_empty()).then(|| html!("<p class=\"lab-caption\">{}</p>", spec.caption));
+        let drawer = spec.has_equations().then(|| {
+            html!(r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#, summary, within, back)
+        });
         html!(
-            r#"<figcaption class="lab-head"><span class="lab-title">{}</span><button type="button" class="quiet" data-press="reset">Reset</button>{}</figcaption>{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div></div><details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#,
+            r#"<figcaption class="lab-head"><span class="lab-title">{}</span><button type="button" class="quiet" data-press="reset">Reset</button>{}</figcaption>{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}"#,
             spec.title,
             caption,
             self.presets(),
             above,
+            self.display.preface,
             self.is_stale().then_some(" stale"),
             self.panels(),
             self.progress(),
             self.transport(),
             front,
             self.notes(),
-            summary,
-            within,
-            back,
+            self.downloads(),
+            drawer,
         )
     }
 
@@ -59,10 +62,25 @@ impl Lab {
         })
     }
 
+    fn downloads(&self) -> Option<Html> {
+        let button = |(index, download): (usize, &Download)| {
+            html!(
+                r#"<button type="button" class="quiet" data-download="{}">{}.csv</button>"#,
+                index,
+                download.name
+            )
+        };
+        let buttons: Html = self.display.downloads.iter().enumerate().map(button).collect();
+        (!buttons.is_empty() && !self.is_stale()).then(|| {
+            html!(r#"<div class="lab-downloads" role="group" aria-label="Save"><span class="words">Save</span>{}</div>"#, buttons)
+        })
+    }
+
     fn progress(&self) -> Html {
         html!(
-            r#"<div class="lab-progress"{}><span>Solving…</span><progress aria-label="Progress of the run" max="1" data-own></progress><button type="button" data-press="cancel">Cancel</button></div>"#,
-            (!self.busy).then_some(" hidden")
+            r#"<div class="lab-progress"{}><span>{}…</span><progress aria-label="Progress of the run" max="1" data-own></progress><button type="button" data-press="cancel">Cancel</button></div>"#,
+            (!self.busy).then_some(" hidden"),
+            if self.spec.has_equations() { "Solving" } else { "Reading" },
         )
     }
 
@@ -84,7 +102,7 @@ impl Lab {
     }
 }
 
-fn note(tone: Tone, text: &Html) -> Html {
+pub(crate) fn note(tone: Tone, text: &Html) -> Html {
     let class = ["plain", "good", "warning", "failure"][tone as usize];
     html!("<p class=\"note {}\">{}</p>", class, text)
 }

@@ -5,8 +5,10 @@ mod cost;
 mod errors;
 mod fit;
 mod parts;
+mod gaps;
 mod phase;
 mod piece;
+mod records;
 mod scene;
 mod slopes;
 mod stability;
@@ -44,7 +46,9 @@ views! {
     Errors(errors),
     Fit(fit),
     Parts(parts),
+    Gaps(gaps),
     Phase(phase),
+    Records(records),
     Scene(scene),
     Stability(stability),
     Stages(stages),

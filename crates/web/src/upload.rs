@@ -1,0 +1,31 @@
+//! Takes in a file that the student chose. It goes no further than this page and its worker.
+
+use crate::{dom, mount};
+use js_sys::Uint8Array;
+use lab::{Action, MOST_FILE_BYTES};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlInputElement;
+
+/// Hands the chosen file to the lab with this id, once it has been read.
+pub fn take(input: &HtmlInputElement, id: String) -> Option<()> {
+    let file = input.files()?.get(0)?;
+    // Otherwise the same file, mended, could not be chosen again.
+    input.set_value("");
+    let name = file.name();
+    let load = move |bytes: Result<Vec<u8>, String>| {
+        if let Some(mounted) = mount::find(&id) {
+            mounted.borrow_mut().act(Action::Load { name, bytes });
+        }
+    };
+    if file.size() > MOST_FILE_BYTES as f64 {
+        dom::later(move || load(Err("it is larger than the limit of 100 MB".into())));
+        return Some(());
+    }
+    dom::when_settled(&file.array_buffer(), move |buffer| {
+        let is_read = buffer.is_instance_of::<js_sys::ArrayBuffer>();
+        load(
+            is_read.then(|| Uint8Array::new(&buffer).to_vec()).ok_or("the browser could not open it".into()),
+        );
+    });
+    Some(())
+}
