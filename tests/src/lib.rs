@@ -7,8 +7,10 @@ mod questions;
 mod records;
 mod theme;
 mod views;
+mod views_adaptive;
 mod views_cost;
 mod views_models;
+mod views_multistep;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

@@ -43,9 +43,12 @@ pub struct Controller {
     just_rejected: bool,
 }
 
-const SAFETY: f64 = 0.9;
-const LEAST_FACTOR: f64 = 0.2;
-const MOST_FACTOR: f64 = 10.0;
+/// An adaptive method aims at this share of the longest step that it expects to pass.
+pub const SAFETY: f64 = 0.9;
+/// No attempt is planned shorter than this times the one before.
+pub const LEAST_FACTOR: f64 = 0.2;
+/// No attempt is planned longer than this times the one before.
+pub const MOST_FACTOR: f64 = 10.0;
 
 impl Controller {
     pub fn new(longest: f64) -> Self {

@@ -41,6 +41,7 @@ mod rhs;
 mod solution;
 mod system;
 
+pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
 pub use integrator::Integrator;
 pub use message::Names;
 pub use methods::{Method, Tableau};

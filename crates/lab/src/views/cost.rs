@@ -46,6 +46,7 @@ struct Trial {
 
 struct Series {
     method: Method,
+    adapts: bool,
     /// They end at the first that passes the budget.
     trials: Vec<Trial>,
 }
@@ -60,7 +61,7 @@ impl Cost {
         }
         let time = style::caption(context.model.independent());
         let label = format!("error at {time} = {}", html!("{}", target.end).plain());
-        let is_split = self.tolerances && all.iter().any(|series| series.method.is_adaptive());
+        let is_split = self.tolerances && all.iter().any(|series| series.adapts);
         let width = if is_split { 6 } else { 12 };
         context.show(Panel::plot(Html::default(), cost_plot(&all, &label)).sized(width, 320));
         if is_split {
@@ -79,7 +80,7 @@ impl Cost {
         let (runs, mut trials) = (self.runs.clamp(1, MOST_RUNS), Vec::new());
         for run in 0..runs {
             let mut settings = Settings { method: Some(method.name().into()), ..Settings::default() };
-            let setting = if method.is_adaptive() {
+            let setting = if context.adapts(method) {
                 let tolerance = number::round_to(self.loosest * libm::pow(0.1, f64::from(run)), 6);
                 (settings.rtol, settings.atol) = (Some(tolerance), Some(tolerance * self.absolute));
                 settings.max_steps = Some(self.budget.max(1).into());
@@ -98,7 +99,7 @@ impl Cost {
                 break;
             }
         }
-        Ok(Series { method, trials })
+        Ok(Series { method, adapts: context.adapts(method), trials })
     }
 }
 
@@ -134,7 +135,7 @@ impl Series {
             context.measure_for("cost", self.method, best.evaluations as f64);
         }
         if let Some((trial, t)) = self.unfinished() {
-            let tolerance = self.method.is_adaptive().then(|| html!(" at tolerance {}", trial.setting));
+            let tolerance = self.adapts.then(|| html!(" at tolerance {}", trial.setting));
             let text = html!(
                 "{} passes the budget of {}{}. After {} it has reached {} = {} of {}, and is stopped.",
                 name,
@@ -190,7 +191,7 @@ fn cost_plot(all: &[Series], label: &str) -> Plot {
 }
 
 fn tolerance_plot(all: &[Series], label: &str) -> Plot {
-    let adaptive = || all.iter().filter(|series| series.method.is_adaptive());
+    let adaptive = || all.iter().filter(|series| series.adapts);
     let trials = || adaptive().flat_map(|series| &series.trials);
     let sizes = trials().flat_map(|trial| [trial.setting, trial.error()]);
     let across = Axis::log("tolerance", trials().map(|trial| trial.setting));
@@ -205,12 +206,12 @@ fn tolerance_plot(all: &[Series], label: &str) -> Plot {
 fn table(all: &[Series], rows: usize) -> Table {
     let mut table = Table::default();
     for series in all {
-        let setting = if series.method.is_adaptive() { "tolerance" } else { "steps" };
+        let setting = if series.adapts { "tolerance" } else { "steps" };
         table.groups.push((style::method(series.method), 3));
         table.headings.extend([setting, "evaluations", "error"].map(|words| html!("{}", words)));
     }
     let cells = |series: &Series, trial: &Trial| {
-        let setting = match series.method.is_adaptive() {
+        let setting = match series.adapts {
             true => number::scientific(trial.setting, 1),
             false => html!("{}", number::count(trial.setting as u64)),
         };

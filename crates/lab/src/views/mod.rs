@@ -1,5 +1,9 @@
 //! General views. Each works on any model that suits it, and says so when one does not.
 
+mod adams;
+mod adams_step;
+mod attempts;
+mod closure;
 mod convergence;
 mod cost;
 mod errors;
@@ -9,10 +13,12 @@ mod gaps;
 mod phase;
 mod piece;
 mod records;
+mod roots;
 mod scene;
 mod slopes;
 mod stability;
 mod stages;
+mod step_control;
 mod target;
 mod time;
 mod values;
@@ -41,6 +47,9 @@ macro_rules! views {
 }
 
 views! {
+    Adams(adams),
+    Attempts(attempts),
+    Closure(closure),
     Convergence(convergence),
     Cost(cost),
     Errors(errors),
@@ -49,6 +58,7 @@ views! {
     Gaps(gaps),
     Phase(phase),
     Records(records),
+    Roots(roots),
     Scene(scene),
     Stability(stability),
     Stages(stages),

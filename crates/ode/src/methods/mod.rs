@@ -150,7 +150,7 @@ impl Method {
     }
 
     /// The local error estimate goes as the step to the reciprocal of this power.
-    pub(crate) fn error_exponent(self) -> f64 {
+    pub fn error_exponent(self) -> f64 {
         1.0 / f64::from(self.entry().error_order.unwrap_or(self.order()) + 1)
     }
 

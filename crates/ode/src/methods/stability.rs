@@ -19,8 +19,8 @@ fn runge_kutta(tableau: &Tableau, z: Complex) -> Complex {
     advance(tableau.b, &stages)
 }
 
-/// The largest root of the recurrence that an Adams method becomes, from its companion matrix.
-fn adams(corrects: bool, z: Complex) -> f64 {
+/// The roots of the recurrence that an Adams method becomes, from its companion matrix.
+fn adams(corrects: bool, z: Complex) -> [Complex; 4] {
     // The weights of the last four values in the next, oldest first.
     let mut weights = PREDICTOR.map(|weight| z * weight);
     weights[3] += ONE;
@@ -35,10 +35,7 @@ fn adams(corrects: bool, z: Complex) -> f64 {
         companion[k] = weights[3 - k];
     }
     [companion[4], companion[9], companion[14]] = [ONE; 3];
-    if !hessenberg_eigenvalues(&mut companion, &mut roots) {
-        return f64::INFINITY;
-    }
-    roots.iter().map(|root| root.norm()).fold(0.0, f64::max)
+    if hessenberg_eigenvalues(&mut companion, &mut roots) { roots } else { [f64::INFINITY.into(); 4] }
 }
 
 impl Method {
@@ -48,7 +45,9 @@ impl Method {
         Some(match self.entry().family {
             Family::Auto | Family::Verlet => return None,
             Family::Explicit(tableau) => runge_kutta(tableau, z).norm(),
-            Family::Adams { corrects } => adams(corrects, z),
+            Family::Adams { corrects } => {
+                adams(corrects, z).iter().map(|root| root.norm()).fold(0.0, f64::max)
+            }
             Family::Implicit(Rule::BackwardEuler) => 1.0 / (ONE - z).norm(),
             Family::Implicit(Rule::Trapezoid) => (2.0 + z).norm() / (2.0 - z).norm(),
             Family::Implicit(Rule::Bdf2) => (2.0 + (ONE + 2.0 * z).sqrt()).norm() / (3.0 - 2.0 * z).norm(),
@@ -56,6 +55,18 @@ impl Method {
                 (60.0 + z * (24.0 + 3.0 * z)).norm() / (60.0 - z * (36.0 - z * (9.0 - z))).norm()
             }
         })
+    }
+
+    /// The roots of a multistep method's characteristic polynomial at z = hλ, in no order. They are not
+    /// finite if they cannot be found. `None` for a one-step method.
+    pub fn roots(self, z: Complex) -> Option<Vec<Complex>> {
+        match self.entry().family {
+            Family::Adams { corrects } => Some(adams(corrects, z).into()),
+            Family::Implicit(Rule::Bdf2) => {
+                Some([1.0, -1.0].map(|sign| (2.0 + sign * (ONE + 2.0 * z).sqrt()) / (3.0 - 2.0 * z)).into())
+            }
+            _ => None,
+        }
     }
 
     /// The step up to which the method does not amplify the mode y′ = λy. It is 0 when even the smallest
