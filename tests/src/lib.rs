@@ -11,6 +11,7 @@ mod views_adaptive;
 mod views_cost;
 mod views_models;
 mod views_multistep;
+mod views_steps;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

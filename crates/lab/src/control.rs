@@ -75,6 +75,10 @@ pub enum Kind {
     Stepper {
         count: usize,
     },
+    /// A stepper that can also skip to either end. At the far end it stays there, however `count` changes.
+    Walk {
+        count: usize,
+    },
     /// One of several buttons, by index.
     Choice(Vec<Html>),
     /// 0 or 1.

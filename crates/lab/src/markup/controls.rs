@@ -53,14 +53,20 @@ impl Lab {
                     label
                 )
             }
-            Kind::Stepper { count } => {
+            Kind::Stepper { count } | Kind::Walk { count } => {
                 let last = count.saturating_sub(1) as f64;
+                let skip = matches!(control.kind, Kind::Walk { .. }).then(|| {
+                    let (to, words) =
+                        if *value < last { (1e15, "To the end") } else { (0.0, "To the start") };
+                    html!(r#"<button type="button" class="leap" data-press="{}">{}</button>"#, set(to), words)
+                });
                 html!(
-                    r#"<div class="control stepper"><button type="button" data-press="{}"{}>Back</button><button type="button" class="primary" data-press="{}"{}>Next</button><span class="words">{}</span></div>"#,
+                    r#"<div class="control stepper"><button type="button" data-press="{}"{}>Back</button><button type="button" class="primary" data-press="{}"{}>Next</button>{}<span class="words">{}</span></div>"#,
                     set((value - 1.0).max(0.0)),
                     disabled(*value <= 0.0),
                     set((value + 1.0).min(last)),
                     disabled(*value >= last),
+                    skip,
                     label,
                 )
             }

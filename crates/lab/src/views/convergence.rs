@@ -1,18 +1,21 @@
 //! The error at one time as the step is halved again and again: against the step, and against the cost.
 
-use crate::context::{Context, Quantity, Shown, Stop};
+use super::mesh;
+use crate::context::{Context, Quantity, Shown};
 use crate::number::{self, Column};
 use crate::style::{self, Style};
 use crate::table::Table;
 use crate::truth::Truth;
-use crate::{Html, Panel, Plot, Tone, curve, settings};
+use crate::{Html, Panel, Plot, Tone};
 use lang::Settings;
 use ode::Method;
-use plot::{Axis, Figure, Point};
+use plot::{Axis, Figure, Mark, Point};
 use serde::{Deserialize, Serialize};
 
 /// The order is read from this many of the smallest steps whose errors can be trusted.
 const POINTS_FITTED: usize = 3;
+/// In the logarithm of the error. Two halvings whose slopes differ by a half miss their line by about this.
+const LARGEST_MISFIT: f64 = 0.12;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,12 +27,14 @@ pub struct Convergence {
     pub halvings: u8,
     /// Also plot the error against the evaluations of f.
     pub cost: bool,
+    /// Also plot the error of the first step alone.
+    pub local: bool,
     pub table: bool,
 }
 
 impl Default for Convergence {
     fn default() -> Self {
-        Self { show: None, at: None, halvings: 5, cost: true, table: true }
+        Self { show: None, at: None, halvings: 5, cost: true, local: false, table: true }
     }
 }
 
@@ -52,29 +57,28 @@ impl Convergence {
         context.needs_differential_equation()?;
         let quantity = context.one_quantity(&self.show)?;
         let truth = Truth::of(context, &quantity)?;
-        let at = self.time(context, &truth);
-        let true_value = truth.at(at);
-        if !true_value.is_finite() {
-            let text = html!(
-                "The solution has no value at {} = {}, so there is no error to measure.",
-                context.time_symbol(),
-                at
-            );
-            return Err(Stop::Unsuited(text));
-        }
-        let mut all = Vec::new();
+        let finish = mesh::finish_line(context, &truth, self.at)?;
+        let (mut all, mut first_steps) = (Vec::new(), Vec::new());
         for method in context.methods.clone() {
-            let trials = self.trials(context, method, &quantity, [at, true_value])?;
-            all.push(Series { method, trials, floor: 10.0 * truth.floor(true_value) });
+            all.push(self.series(context, method, &quantity, &truth, Some(finish[0]))?);
+            if self.local && [Method::AB4, Method::ABM4, Method::BDF2].contains(&method) {
+                let text =
+                    html!("{} cannot take the first step, so it has no line for one.", style::method(method));
+                context.say(Tone::Plain, text);
+            } else if self.local {
+                first_steps.push(self.series(context, method, &quantity, &truth, None)?);
+            }
         }
 
-        let label = format!(
-            "size of the error at {} = {}",
-            style::caption(context.model.independent()),
-            html!("{}", at).plain()
-        );
-        let width = if self.cost { 6 } else { 12 };
-        context.show(Panel::plot(Html::default(), log_plot(&all, &label, true)).sized(width, 300));
+        let time = style::caption(context.model.independent());
+        let label = html!("size of the error at {} = {}", time, finish[0]).plain();
+        let width = 12 / (1 + u8::from(self.cost) + u8::from(self.local));
+        if self.local {
+            let plot = log_plot(&first_steps, "size of the error after one step", true);
+            context.show(Panel::plot(html!("Local"), plot).sized(width, 300));
+        }
+        let title = html!("{}", self.local.then_some("Global"));
+        context.show(Panel::plot(title, log_plot(&all, &label, true)).sized(width, 300));
         if self.cost {
             context.show(Panel::plot(Html::default(), log_plot(&all, &label, false)).sized(width, 300));
         }
@@ -86,44 +90,59 @@ impl Convergence {
             context.show(Panel::text(title, table(&all).html()).sized(12, height));
         }
         all.iter().for_each(|series| series.comment(context));
+        for series in &first_steps {
+            context.measure_for("local_order", series.method, series.fit().map_or(f64::NAN, |fit| fit.slope));
+        }
         Ok(())
     }
 
-    fn time(&self, context: &Context, truth: &Truth) -> f64 {
-        match (self.at.filter(|_| context.is_as_declared()), truth) {
-            (Some(at), _) => at,
-            // A coarse run may stop a little sooner than the reference, so keep clear of its end.
-            (None, Truth::Reference(_, solved)) if solved.outcome.kind.name() != "finished" => {
-                let [from, to] = curve::reach(solved);
-                number::round_to(from + 0.8 * (to - from), 2)
-            }
-            (None, _) => context.model.span().1,
-        }
-    }
-
-    fn trials(
+    /// The errors at a time or, given none, after the first step.
+    fn series(
         &self,
         context: &mut Context,
         method: Method,
         quantity: &Quantity,
-        [at, truth]: Point,
-    ) -> Shown<Vec<Trial>> {
-        let (model, largest) =
-            (context.model.clone(), context.step().min(settings::span_length(&context.model)));
-        let trial = |halvings: u8| {
+        truth: &Truth,
+        at: Option<f64>,
+    ) -> Shown<Series> {
+        let start = context.model.initial_time();
+        let length = at.unwrap_or(mesh::far_end(&context.model)) - start;
+        let largest = context.step().min(length.abs());
+        let mut series = Series { method, trials: Vec::new(), floor: 0.0 };
+        for halvings in 0..=self.halvings.min(24) {
             let step = largest / libm::pow(2.0, f64::from(halvings));
+            let end = at.unwrap_or(start + step.copysign(length));
+            // Stopping there keeps the cost to what this error was bought with.
+            let model = mesh::until(&context.model, end);
             let solved =
                 context.solve(&model, &Settings { step: Some(step), ..context.settings(method) }, None)?;
-            let error = solved.value_at(&quantity.formula, at).map_or(f64::NAN, |value| value - truth);
-            Ok(Trial { step, error, evaluations: solved.stats.evaluations as f64 })
-        };
-        (0..=self.halvings.min(24)).map(trial).collect()
+            let error =
+                solved.value_at(&quantity.formula, end).map_or(f64::NAN, |value| value - truth.at(end));
+            series.trials.push(Trial { step, error, evaluations: solved.stats.evaluations as f64 });
+            series.floor = series.floor.max(10.0 * truth.floor(truth.at(end)));
+        }
+        Ok(series)
+    }
+}
+
+/// A straight line on logarithmic axes.
+struct Fit {
+    slope: f64,
+    /// The logarithms of a step and an error on it.
+    centre: Point,
+    /// Whether the points fitted lie nearly on it.
+    is_close: bool,
+}
+
+impl Fit {
+    fn log_error(&self, log_step: f64) -> f64 {
+        self.centre[1] + self.slope * (log_step - self.centre[0])
     }
 }
 
 impl Series {
-    /// The slope of log error against log step, by least squares.
-    fn order(&self) -> Option<f64> {
+    /// Log error against log step, by least squares.
+    fn fit(&self) -> Option<Fit> {
         let trusted =
             self.trials.iter().take_while(|trial| trial.error.is_nan() || trial.error.abs() > self.floor);
         let logs: Vec<Point> =
@@ -133,13 +152,22 @@ impl Series {
         let spread = |axis: usize| {
             logs.iter().map(|point| (point[0] - mean(0)) * (point[axis] - mean(axis))).sum::<f64>()
         };
-        Some(spread(1) / spread(0)).filter(|slope| slope.is_finite())
+        let mut fit = Fit { slope: spread(1) / spread(0), centre: [mean(0), mean(1)], is_close: true };
+        fit.is_close = logs.iter().all(|point| (fit.log_error(point[0]) - point[1]).abs() < LARGEST_MISFIT);
+        Some(fit).filter(|fit| fit.slope.is_finite())
     }
 
     fn comment(&self, context: &mut Context) {
         let name = style::method(self.method);
-        if let Some(order) = self.order() {
-            context.measure_for("order", self.method, order);
+        if let Some(fit) = self.fit() {
+            context.measure_for("order", self.method, fit.slope);
+            if !fit.is_close {
+                let text = html!(
+                    "The last errors of {} do not lie on a line, so their slope is not its order.",
+                    name
+                );
+                context.say(Tone::Warning, text);
+            }
         }
         if self.trials.iter().any(|trial| !trial.error.is_finite()) {
             context.say(
@@ -166,12 +194,16 @@ fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
     let mut plot = Plot::new(Figure::new(x, Axis::log(label, along(1))));
     for series in all {
         let (style, points) = (Style::of(series.method), series.trials.iter().map(point).collect::<Vec<_>>());
+        let fit = series.fit().filter(|_| by_step);
+        if let Some(fit) = &fit {
+            let on_line = |point: &Point| [point[0], libm::exp(fit.log_error(libm::log(point[0])))];
+            plot.figure
+                .add(Mark::line(points.iter().map(on_line).collect(), style.colour).width(7.0).opacity(0.16));
+            plot.description += &html!(" For {} the slope is {}.", series.method.title(), fit.slope).plain();
+        }
         plot.figure.add(style.line(points.clone()).width(1.5));
         plot.figure.add(style.dots(points).rows((0..series.trials.len() as u32).collect()));
-        let slope = series
-            .order()
-            .filter(|_| by_step)
-            .map(|order| html!(", slope <b>{}</b>", Column::fitting([1.0], 3).write(order)));
+        let slope = fit.map(|fit| html!(", slope <b>{}</b>", Column::fitting([1.0], 3).write(fit.slope)));
         plot.name(style, html!("{}{}", series.method.title(), slope));
     }
     plot

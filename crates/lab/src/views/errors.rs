@@ -138,7 +138,7 @@ impl Errors {
 }
 
 /// Dots for a table's rows. When they are too many to draw they still light up.
-fn linked(style: Style, points: Vec<Point>) -> plot::Mark {
+pub fn linked(style: Style, points: Vec<Point>) -> plot::Mark {
     let rows = (0..points.len() as u32).collect();
     let opacity = if points.len() > MOST_MARKERS { 0.0 } else { 1.0 };
     style.dots(points).size(3.0).rows(rows).opacity(opacity)
@@ -169,6 +169,7 @@ fn solution_plot(
         plot.name(style, html!("{}", entry.method.title()));
     }
     plot.figure.y.shown = time::frame(true_extent, extent);
+    plot.description = html!("{} by each method, over the {} solution.", quantity.name, truth.name()).plain();
     Ok(plot)
 }
 
@@ -183,6 +184,8 @@ fn error_plot(context: &Context, mesh: &Mesh, entries: &[Entry]) -> Plot {
         let style = Style::of(entry.method);
         plot.figure.add(style.line(sizes(entry)).width(1.5));
         plot.figure.add(linked(style, sizes(entry)));
+        let largest = sizes(entry).iter().map(|point| point[1]).fold(0.0, f64::max);
+        plot.description += &html!(" The largest for {} is {}.", entry.method.title(), largest).plain();
     }
     plot
 }

@@ -7,13 +7,21 @@ mod closure;
 mod convergence;
 mod cost;
 mod errors;
+mod fan;
 mod fit;
-mod parts;
 mod gaps;
+mod march;
+mod mesh;
+mod parts;
+mod phase;
 mod phase;
 mod piece;
+mod piece;
+mod recipe;
+mod record;
 mod records;
 mod roots;
+mod round_off;
 mod scene;
 mod slopes;
 mod stability;
@@ -59,6 +67,10 @@ views! {
     Phase(phase),
     Records(records),
     Roots(roots),
+    Fan(fan),
+    March(march),
+    Phase(phase),
+    RoundOff(round_off),
     Scene(scene),
     Stability(stability),
     Stages(stages),

@@ -1,244 +1,242 @@
-//! One step of a method, drawn a stage at a time beside its arithmetic.
+//! One step of any method, drawn a stage at a time beside its arithmetic.
 
-use super::{slopes, working};
-use crate::context::{Context, Shown, Stop};
+use super::recipe::{Drawing, Line, Recipe, figure};
+use super::record::{self, Step};
+use super::slopes;
+use crate::context::{Context, Quantity, Shown, Stop};
 use crate::control::Kind;
 use crate::style::{self, Style};
 use crate::truth::{self, Truth};
-use crate::{Html, Panel, Plot, curve, number};
-use ode::{Attempt, Method, Observer};
+use crate::{Html, Panel, Plot, Tone, curve, number};
+use ode::Method;
 use plot::{Axis, Colour, Dash, Figure, Mark, Marker, Point, Shape, Side};
 use serde::{Deserialize, Serialize};
 
-const MOST_STEPS: usize = 100;
 /// A stage's slope is drawn this share of the step to each side.
 const TANGENT: f64 = 0.13;
+/// Longer working shows no lines ahead, and keeps its newest in view.
+const LINES_THAT_FIT: usize = 5;
+const MOST_CHOICES: usize = 6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stages {
-    /// The unknown to follow. Default: the first.
+    /// The unknown to follow. Default: the first, with buttons for the others.
     pub show: Option<String>,
-    /// How many stages show at first, less one.
+    /// How many lines of working show at first, less one.
     pub start: usize,
-}
-
-/// One accepted step, for one unknown.
-struct Step {
-    method: Method,
-    h: f64,
-    from: Point,
-    to: Point,
-    state: Vec<f64>,
-    /// Where each slope was taken, and the slope.
-    stages: Vec<(Point, f64)>,
-}
-
-struct Recorder {
-    unknown: usize,
-    steps: Vec<Step>,
-}
-
-impl Observer for Recorder {
-    fn attempt(&mut self, attempt: &Attempt) {
-        if !attempt.accepted || self.steps.len() == MOST_STEPS {
-            return;
-        }
-        let unknown = self.unknown;
-        self.steps.push(Step {
-            method: attempt.method,
-            h: attempt.h,
-            from: [attempt.t, attempt.y[unknown]],
-            to: [attempt.t + attempt.h, attempt.result[unknown]],
-            state: attempt.y.to_vec(),
-            stages: attempt
-                .stages()
-                .map(|stage| ([stage.t, stage.y[unknown]], stage.slope[unknown]))
-                .collect(),
-        });
-    }
 }
 
 impl Stages {
     pub fn show(&self, context: &mut Context) -> Shown {
         context.needs_differential_equation()?;
-        let quantity = context.one_quantity(&self.show)?;
         let method = context.methods[0];
         context.run(method)?;
-        let mut recorder = Recorder { unknown: quantity.unknown.unwrap_or(0), steps: Vec::new() };
-        context.solve(&context.model.clone(), &context.settings(method), Some(&mut recorder))?;
+        let (quantity, unknown) = self.followed(context, method)?;
+        let steps = own_steps(context, method, unknown)?;
+        let (time, is_system) = (context.time_symbol(), context.model.unknowns().len() > 1);
 
-        // A position is a step and how many of its stages are done, less one; the last is the result.
-        let positions = recorder
-            .steps
-            .iter()
-            .enumerate()
-            .flat_map(|(index, step)| (0..=step.stages.len()).map(move |stage| (index, stage)));
-        let positions: Vec<_> = positions.collect();
-        let position =
-            (context.dial("stage", self.start as f64) as usize).min(positions.len().saturating_sub(1));
-        let Some(&(index, stage)) = positions.get(position) else {
+        // The position counts lines of working through all the steps.
+        let wanted = context.dial("stage", self.start as f64) as usize;
+        let (mut passed, mut found) = (0, None);
+        for step in &steps {
+            let recipe = Recipe { step, time: time.clone(), unknown: quantity.symbol(), is_system };
+            let lines = recipe.lines();
+            let (present, count) = ((wanted - passed).min(lines.len() - 1), lines.len());
+            found = Some((recipe, lines, present, passed + present));
+            passed += count;
+            if wanted < passed {
+                passed += usize::from(step.index != steps[steps.len() - 1].index);
+                break;
+            }
+        }
+        let Some((recipe, lines, present, position)) = found else {
             return Err(Stop::Unsuited(html!("The method could not take its first step.")));
         };
-        let step = &recorder.steps[index];
-        let label = match stage < step.stages.len() {
-            true => html!("step {}, slope {} of {}", index + 1, stage + 1, step.stages.len()),
-            false => html!("step {}, the result", index + 1),
-        };
-        context.offer("stage", label, position as f64, Kind::Stepper { count: positions.len() });
+        let step = recipe.step;
+        let label = html!("step {}, line {} of {}", step.index + 1, present + 1, lines.len());
+        context.offer("stage", label, position as f64, Kind::Stepper { count: passed });
 
-        // The solution through the step's own start shows what this one step gets wrong.
-        let local = context.model.starting_from(
-            step.from[0],
-            &step.state,
-            (step.from[0], step.from[0] + 1.2 * step.h),
-        );
-        let local = Truth::Reference(
-            quantity.clone(),
-            context.solve(&local, &truth::reference_settings(), None)?.into(),
-        );
-        let is_plain = !context.model.has_delays() && !context.model.has_events();
-        let local = is_plain.then_some(local);
-        let plot = picture(context, step, stage, local.as_ref(), &quantity.caption())?;
-        context.show(Panel::plot(Html::default(), plot).sized(7, 400));
-        let working = arithmetic(
-            context,
-            step,
-            index,
-            stage,
-            local.map(|local| local.at(step.to[0])),
-            &quantity.symbol(),
-        );
-        context.show(
-            Panel::text(html!("The arithmetic of {}", style::method(step.method)), working).sized(5, 400),
-        );
+        let local = local_solution(context, step, &quantity)?;
+        let plot = picture(context, step, &lines, present, local.as_ref(), &quantity.caption())?;
+        context.show(Panel::plot(Html::default(), plot).sized(7, 420));
+        let verdict = (present + 1 == lines.len()).then(|| verdict(step, local.as_ref()));
+        let title = html!("The arithmetic of {}", style::method(step.method));
+        context.show(Panel::text(title, arithmetic(&recipe, &lines, present, verdict)).sized(5, 420));
         Ok(())
+    }
+
+    fn followed(&self, context: &mut Context, method: Method) -> Shown<(Quantity, usize)> {
+        // Verlet's working follows a position and its velocity together.
+        let stride = if method == Method::VERLET { 2 } else { 1 };
+        let names = context.model.unknowns().to_vec();
+        let mut unknown = context.one_quantity(&self.show)?.unknown.ok_or_else(|| {
+            Stop::Unsuited(html!(
+                "A method steps the unknowns, so this picture can follow only one of those."
+            ))
+        })?;
+        if self.show.is_none() && (2..=MOST_CHOICES).contains(&(names.len() / stride)) {
+            let options = names.iter().step_by(stride).map(|name| style::symbol(name)).collect();
+            unknown = stride * context.choice("follow", html!("follow"), options);
+        }
+        unknown -= unknown % stride;
+        Ok((context.quantity(&names[unknown])?, unknown))
     }
 }
 
-fn stage_colour(stage: usize) -> Colour {
-    [Colour::Vermilion, Colour::Orange, Colour::Green, Colour::Purple, Colour::Sky, Colour::Olive][stage % 6]
+/// The run's steps, without those that another method took to get a multistep one going.
+fn own_steps(context: &mut Context, method: Method, unknown: usize) -> Shown<Vec<Step>> {
+    let mut steps = record::first_steps(context, method, unknown)?;
+    let starter =
+        steps.first().map(|step| step.method).filter(|first| ![*first, Method::AUTO].contains(&method));
+    let Some(starter) = starter else { return Ok(steps) };
+    let own = steps.iter().position(|step| step.method == method);
+    let taken = match own {
+        Some(1) => html!("the first step"),
+        Some(count) => html!("the first {} steps", count),
+        None => html!("every step of so short a run. Shorten the step"),
+    };
+    let [method, starter] = [method, starter].map(style::method);
+    context.say(Tone::Plain, html!("{} needs earlier points, so {} takes {}.", method, starter, taken));
+    Ok(steps.split_off(own.unwrap_or(0)))
+}
+
+/// The solution through the step's own start, which shows what this one step gets wrong.
+fn local_solution(context: &mut Context, step: &Step, quantity: &Quantity) -> Shown<Option<Truth>> {
+    if context.model.has_events() {
+        context.say(Tone::Plain, html!("Each step is shown whole, though an event may then cut it short."));
+    }
+    if context.model.has_delays() || context.model.has_events() {
+        return Ok(None);
+    }
+    let t = step.from[0];
+    let model = context.model.starting_from(t, &step.state, (t, t + 1.2 * step.h));
+    let solved = context.solve(&model, &truth::reference_settings(), None)?;
+    Ok(Some(Truth::Reference(quantity.clone(), solved.into())))
+}
+
+fn tangent(step: &Step, [t, y]: Point, slope: f64) -> [Point; 2] {
+    [-TANGENT, TANGENT].map(|share| [t + share * step.h, y + share * step.h * slope])
 }
 
 fn picture(
     context: &mut Context,
     step: &Step,
-    stage: usize,
+    lines: &[Line],
+    present: usize,
     local: Option<&Truth>,
     label: &str,
 ) -> Shown<Plot> {
-    let tangent = |&([t, y], slope): &(Point, f64)| {
-        [-TANGENT, TANGENT].map(|share| [t + share * step.h, y + share * step.h * slope])
-    };
-    let true_curve = local.map(|local| local.curve(context)).transpose()?.unwrap_or_default();
-    let mut held: Vec<Point> = step.stages.iter().flat_map(tangent).chain([step.from, step.to]).collect();
+    let mut held = vec![step.from, step.to];
     held.extend(local.map(|local| [step.to[0], local.at(step.to[0])]));
-    let window = [0, 1].map(|axis| curve::extent(&held, axis).unwrap_or_default().padded([0.05, 0.1][axis]));
+    for drawing in lines.iter().flat_map(|line| &line.drawings) {
+        match drawing {
+            Drawing::Slope(at, slope, ..) => held.extend(tangent(step, *at, *slope)),
+            Drawing::Guess(at, _) => held.push(*at),
+            Drawing::Trial(..) | Drawing::Result => {}
+        }
+    }
+    let window = [0, 1].map(|axis| curve::extent(&held, axis).unwrap_or_default().padded([0.07, 0.1][axis]));
     let x = Axis::linear(style::caption(context.model.independent()), window[0]);
     let mut plot = Plot::new(Figure::new(x, Axis::linear(label, window[1])));
-    if context.model.unknowns().len() == 1 && local.is_some() {
-        plot.figure.add(slopes::of_scalar(&context.model, window, [16, 11]).opacity(0.3));
-    }
-    if !true_curve.is_empty() {
-        plot.figure.add(Style::EXACT.line(true_curve).width(4.0).opacity(0.38));
+    if let Some(local) = local {
+        if context.model.unknowns().len() == 1 {
+            plot.figure.add(slopes::of_scalar(&context.model, window, [16, 11]).opacity(0.3));
+        }
+        plot.figure.add(Style::EXACT.line(local.curve(context)?).width(4.0).opacity(0.38));
         plot.name(Style::EXACT, html!("true solution from this point"));
     }
-    let is_done = stage == step.stages.len();
-    for (index, sampled) in step.stages.iter().enumerate().take(stage + 1) {
-        let (colour, opacity) = (stage_colour(index), if index == stage || is_done { 1.0 } else { 0.6 });
-        if index > 0 && step.method.tableau().is_some() {
-            // The trial point is reached along the slopes before it, so its line takes the latest one's colour.
-            let probe = Mark::line(vec![step.from, sampled.0], stage_colour(index - 1));
-            plot.figure.add(probe.width(1.25).dash(Dash::Dashed).opacity(if index == stage {
-                1.0
-            } else {
-                0.4
-            }));
-        }
-        let ends = tangent(sampled);
-        plot.figure.add(Mark::new(Shape::Arrows, ends.to_vec(), colour).width(2.5).opacity(opacity));
-        plot.figure.add(Mark::dots(vec![sampled.0], Marker::Ring, colour).size(4.0));
-        let mut others =
-            step.stages.iter().filter(|other| (other.0[0] - sampled.0[0]).abs() < 0.2 * step.h.abs());
-        let side = if others.any(|other| other.0[1] > sampled.0[1]) { Side::Below } else { Side::Above };
-        plot.figure.add(Mark::label(sampled.0, format!("s_{}", index + 1), side, colour).size(10.0));
+    for (place, line) in lines.iter().enumerate().take(present + 1) {
+        let is_bright = place == present || present + 1 == lines.len();
+        line.drawings.iter().for_each(|drawing| draw(&mut plot, step, drawing, is_bright));
     }
     plot.figure.add(Mark::dots(vec![step.from], Marker::Disc, Colour::Ink).size(4.0));
-    if is_done {
-        plot.figure.add(Mark::line(vec![step.from, step.to], Colour::Ink).width(2.0));
-        plot.figure.add(Mark::dots(vec![step.to], Marker::Disc, Colour::Ink).size(4.5));
-        plot.name(
-            Style { marker: Some(Marker::Disc), ..Style::stroke(Colour::Ink, Dash::Solid) },
-            html!("the step"),
-        );
-    }
-    plot.description =
-        "One step, with an arrow for each slope sampled so far. The arithmetic beside it gives every number."
-            .into();
+    plot.description = html!(
+        "Step {} of {} from {} at {}, with an arrow for each slope so far. The arithmetic gives every number.",
+        step.index + 1,
+        step.method.title(),
+        step.from[1],
+        step.from[0]
+    )
+    .plain();
     Ok(plot)
 }
 
-fn arithmetic(
-    context: &Context,
-    step: &Step,
-    index: usize,
-    stage: usize,
-    true_end: Option<f64>,
-    symbol: &Html,
-) -> Html {
-    let figure = |value: f64| number::rounded(value, 7);
-    let (t, y) =
-        (html!("{}<sub>{}</sub>", context.time_symbol(), index), html!("{}<sub>{}</sub>", symbol, index));
-    let rest = (context.model.unknowns().len() > 1).then_some(", …");
-    let line = |place: usize, formula: Html, numbers: Html| {
-        let class = ["done", "present", "coming"][(place.cmp(&stage) as isize + 1) as usize];
-        html!(
-            "<li class=\"{}\"><span>{}</span> <span>{}</span></li>",
-            class,
-            formula,
-            (place <= stage).then_some(numbers)
-        )
-    };
-    let tableau = step.method.tableau();
-    let mut lines = Html::default();
-    for (place, &([at, value], slope)) in step.stages.iter().enumerate() {
-        let name =
-            html!("<span class=\"ink-{}\">{}</span>", stage_colour(place).name(), working::slope_name(place));
-        let general = tableau.filter(|tableau| place < tableau.c.len()).map(|tableau| {
-            html!(
-                " = <var>f</var>({}{}, {}{}{})",
-                t,
-                working::time_offset(tableau.c[place]),
-                y,
-                working::increment(tableau.a[place]),
-                rest
-            )
-        });
-        let numbers =
-            html!("= <var>f</var>({}, {}{}) = <b>{}</b>", figure(at), figure(value), rest, figure(slope));
-        lines.push(line(place, html!("{}{}", name, general), numbers));
+fn draw(plot: &mut Plot, step: &Step, drawing: &Drawing, is_bright: bool) {
+    let (figure, opacity) = (&mut plot.figure, if is_bright { 1.0 } else { 0.6 });
+    match drawing {
+        Drawing::Trial(to, colour) => {
+            figure.add(
+                Mark::line(vec![step.from, *to], *colour).width(1.25).dash(Dash::Dashed).opacity(opacity),
+            );
+        }
+        Drawing::Slope(at, slope, label, colour) => {
+            figure.add(
+                Mark::new(Shape::Arrows, tangent(step, *at, *slope).into(), *colour)
+                    .width(2.5)
+                    .opacity(opacity),
+            );
+            figure.add(Mark::dots(vec![*at], Marker::Ring, *colour).size(4.0));
+            let is_over = |other: &Point| (other[0] - at[0]).abs() < 0.2 * step.h.abs() && other[1] > at[1];
+            let is_under = step.stages.iter().map(|stage| &stage.0).chain([&step.to]).any(is_over);
+            let side = if is_under { Side::Below } else { Side::Above };
+            figure.add(Mark::label(*at, label, side, *colour).size(10.0));
+        }
+        Drawing::Guess(at, label) => {
+            figure.add(Mark::dots(vec![*at], Marker::Diamond, Colour::Blue).size(4.0).opacity(opacity));
+            let side = if label.len() > 1 && at[0] < step.from[0] { Side::Right } else { Side::Left };
+            figure.add(Mark::label(*at, label, side, Colour::Blue).size(10.0));
+        }
+        Drawing::Result => {
+            figure.add(Mark::line(vec![step.from, step.to], Colour::Ink).width(2.0));
+            figure.add(Mark::dots(vec![step.to], Marker::Disc, Colour::Ink).size(4.5));
+            let style = Style { marker: Some(Marker::Disc), ..Style::stroke(Colour::Ink, Dash::Solid) };
+            plot.name(style, html!("the step"));
+        }
     }
-    let general = tableau.map(|tableau| html!(" = {}{}", y, working::increment(tableau.b)));
-    let mean = figure((step.to[1] - step.from[1]) / step.h);
-    let numbers =
-        html!("= {} + {} × ({}) = <b>{}</b>", figure(step.from[1]), figure(step.h), mean, figure(step.to[1]));
-    lines.push(line(step.stages.len(), html!("{}<sub>{}</sub>{}", symbol, index + 1, general), numbers));
-    let verdict = true_end.filter(|end| end.is_finite() && stage == step.stages.len()).map(|end| {
-        let error = step.to[1] - end;
-        let error = if error.abs() < 1e-10 * end.abs() {
-            html!("too small to measure")
-        } else {
-            number::rounded(error, 3)
-        };
-        html!("<p>The true solution reaches {}: this step’s error is {}.</p>", figure(end), error)
+}
+
+fn verdict(step: &Step, local: Option<&Truth>) -> Html {
+    let estimate = step.estimate.map(|estimate| match step.method {
+        Method::ABM4 => html!(
+            "From the size of the correction, the method estimates its error as {}. ",
+            number::rounded(estimate, 3)
+        ),
+        Method::RKF45 | Method::DOPRI5 => html!(
+            "The pair’s other weights give a result that differs by {}: its estimate of the error. ",
+            number::rounded(estimate.abs(), 3)
+        ),
+        _ => html!("The method estimates the size of its error as {}. ", number::rounded(estimate.abs(), 3)),
     });
-    let start = html!(
-        "<p>From {} = {} and {} = {}, with <var>h</var> = {}:</p>",
-        t,
-        figure(step.from[0]),
-        y,
-        figure(step.from[1]),
-        figure(step.h)
-    );
-    html!("<div class=\"working\">{}<ol>{}</ol>{}</div>", start, lines, verdict)
+    let reached = local.map(|local| (local, local.at(step.to[0]))).filter(|(_, end)| end.is_finite());
+    let judged = reached.map(|(local, end)| {
+        let error = match step.to[1] - end {
+            error if error.abs() < local.floor(end) => html!("too small to measure"),
+            error => number::rounded(error, 3),
+        };
+        html!("The true solution reaches {}: this step’s error is {}.", figure(end), error)
+    });
+    html!("<p>{}{}</p>", estimate, judged)
+}
+
+fn arithmetic(recipe: &Recipe, lines: &[Line], present: usize, verdict: Option<Html>) -> Html {
+    let fits = lines.len() <= LINES_THAT_FIT;
+    let item = |(place, line): (usize, &Line)| {
+        let class = ["done", "present", "coming"][(place.cmp(&present) as isize + 1) as usize];
+        let numbers = (place <= present).then_some(&line.numbers);
+        html!("<li class=\"{}\"><span>{}</span> <span>{}</span></li>", class, line.formula, numbers)
+    };
+    let items: Html =
+        lines.iter().enumerate().filter(|(place, _)| fits || *place <= present).map(item).collect();
+    html!(
+        "<div class=\"working{}\"><p>From {} = {} and {} = {}, with <var>h</var> = {}:</p><ol>{}</ol>{}</div>",
+        (!fits || verdict.is_some()).then_some(" newest"),
+        recipe.t(0),
+        figure(recipe.step.from[0]),
+        recipe.y(0),
+        figure(recipe.step.from[1]),
+        figure(recipe.step.h),
+        items,
+        verdict
+    )
 }
