@@ -12,6 +12,7 @@ mod views_cost;
 mod views_models;
 mod views_multistep;
 mod views_steps;
+mod views_phase;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

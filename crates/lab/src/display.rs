@@ -137,6 +137,8 @@ pub enum Rule {
     Along(Point),
     /// The angle round the origin, anticlockwise from this direction.
     AngleFrom(Point),
+    /// The same in degrees.
+    DegreesFrom(Point),
 }
 
 impl Binding {
@@ -145,6 +147,7 @@ impl Binding {
         match self.rule {
             Rule::Along([a, b]) => a * x + b * y,
             Rule::AngleFrom([a, b]) => libm::atan2(a * y - b * x, a * x + b * y),
+            Rule::DegreesFrom([a, b]) => libm::atan2(a * y - b * x, a * x + b * y).to_degrees(),
         }
     }
 }

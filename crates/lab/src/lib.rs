@@ -22,6 +22,7 @@ mod least_squares;
 mod markup;
 mod meter;
 pub mod number;
+mod plane;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod probe;
 pub mod progress;

@@ -6,6 +6,7 @@ mod attempts;
 mod closure;
 mod convergence;
 mod cost;
+mod equilibria;
 mod errors;
 mod fan;
 mod fit;
@@ -22,6 +23,7 @@ mod record;
 mod records;
 mod roots;
 mod round_off;
+mod portrait;
 mod scene;
 mod slopes;
 mod stability;
@@ -29,6 +31,7 @@ mod stages;
 mod step_control;
 mod target;
 mod time;
+mod trace_determinant;
 mod values;
 mod working;
 
@@ -60,6 +63,7 @@ views! {
     Closure(closure),
     Convergence(convergence),
     Cost(cost),
+    Equilibria(equilibria),
     Errors(errors),
     Fit(fit),
     Parts(parts),
@@ -75,5 +79,6 @@ views! {
     Stability(stability),
     Stages(stages),
     Time(time),
+    TraceDeterminant(trace_determinant),
     Values(values),
 }

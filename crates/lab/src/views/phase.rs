@@ -1,13 +1,22 @@
-//! One quantity against another.
+//! One quantity against another. For an autonomous system of two unknowns, a phase portrait.
 
-use super::time;
-use crate::context::{Context, Shown, Stop};
+use super::portrait::{self, Layer, Portrait};
+use super::{View, time};
+use crate::context::{Context, Quantity, Shown, Stop};
+use crate::display::{Binding, Rule};
+use crate::plane::Plane;
+use crate::plane::orbit::Period;
+use crate::state::key;
 use crate::style::Style;
-use crate::{Html, Panel, Plot, curve};
-use plot::{Axis, Figure, Interval, Mark, Marker, Motion};
+use crate::{Handle, Html, Panel, Plot, Tone, curve, number};
+use ode::Method;
+use plot::{Axis, Figure, Interval, Mark, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// A model that has these parameters chooses its own window.
+const WINDOW: [[&str; 2]; 2] = [["xmin", "xmax"], ["ymin", "ymax"]];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Phase {
     /// Across and up. Default: the first two unknowns.
@@ -15,43 +24,166 @@ pub struct Phase {
     pub x: Option<Interval>,
     pub y: Option<Interval>,
     pub equal: bool,
+    /// What the portrait shows at first. Default: the field and the equilibria.
+    pub layers: Vec<Layer>,
+    /// The layers that have a tick box. Default: all.
+    pub switches: Vec<Layer>,
+    /// A quantity whose level curves are drawn.
+    pub levels: Option<String>,
+    /// Points whose orbits are drawn from the outset.
+    pub starts: Vec<Point>,
+    /// A click adds the orbit through it. Default: true.
+    pub click: bool,
+    /// The parameters that give the starting point, which can then be dragged.
+    pub drag: Option<[String; 2]>,
+    /// Says how long the orbit takes to close.
+    pub period: bool,
+}
+
+impl Default for Phase {
+    fn default() -> Self {
+        let (show, x, y, equal, levels, starts, drag, period) = Default::default();
+        let (layers, switches) = (vec![Layer::Field, Layer::Equilibria], Layer::ALL.into());
+        Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period }
+    }
+}
+
+/// The lab's runs in the plane of two quantities, and the window that they are seen through.
+struct Framed {
+    axes: [Quantity; 2],
+    paths: Vec<(Method, curve::Path)>,
+    window: [Interval; 2],
+}
+
+/// The plane as the lab's phase view frames it, for the views that stand beside that one.
+pub fn plane(context: &mut Context) -> Shown<(Plane, [Quantity; 2])> {
+    let declared = context.spec.views.iter().find_map(|placed| match &placed.view {
+        View::Phase(phase) => Some(phase.clone()),
+        _ => None,
+    });
+    let phase = declared.unwrap_or_default();
+    let framed = phase.frame(context)?;
+    let plane = phase.plane(context, &framed).ok_or_else(|| {
+        Stop::Unsuited(html!(
+            "This needs two unknowns whose rates depend on those two alone: not on {}, a delay or a mode.",
+            context.time_symbol()
+        ))
+    })?;
+    Ok((plane, framed.axes))
+}
+
+/// A handle that sets two parameters to its coordinates, if they are its coordinates now.
+pub fn handle(context: &Context, names: &[String; 2], at: Point, label: &str) -> Option<Handle> {
+    let binding = |axis: usize| {
+        let value = parameter(context, &names[axis])?;
+        let rule = Rule::Along([[1.0, 0.0], [0.0, 1.0]][axis]);
+        ((value - at[axis]).abs() <= 1e-9 * value.abs()).then(|| Binding {
+            key: key::set(&names[axis]),
+            origin: [0.0; 2],
+            rule,
+        })
+    };
+    Some(Handle { at, label: label.into(), bindings: vec![binding(0)?, binding(1)?] })
+}
+
+fn parameter(context: &Context, name: &str) -> Option<f64> {
+    context.model.parameters().iter().find(|parameter| parameter.name == name).map(|found| found.value)
 }
 
 impl Phase {
     pub fn show(&self, context: &mut Context) -> Shown {
-        let quantities = context.quantities(&self.show, 2)?;
-        let [across, up] = &quantities[..] else {
-            return Err(Stop::Unsuited(html!("A phase plane needs two unknowns, and this model has one.")));
-        };
-        let axes = [across, up].map(|quantity| Axis::linear(quantity.caption(), Interval::default()));
-        let mut plot =
-            Plot::new(Figure { equal: self.equal, ..Figure::new(axes[0].clone(), axes[1].clone()) });
-        let mut extents = [None; 2];
-        for method in context.methods.clone() {
-            let (solved, style) = (context.run(method)?, Style::of(method).without_marker());
-            let path = curve::path(context, &solved, [across, up], context.adapts(method))?;
-            (0..2).for_each(|axis| time::widen(&mut extents[axis], curve::extent(&path.points, axis)));
-            plot.figure.add(style.line(path.points.clone()).width(1.5));
-            plot.figure.add(
-                Mark::dots(path.points.iter().take(1).copied().collect(), Marker::Ring, style.colour)
-                    .size(4.0),
-            );
-            if context.display.clock.is_some() {
-                plot.figure.add(
-                    Mark::dots(path.points, Marker::Disc, style.colour)
-                        .size(4.5)
-                        .motion(Motion::Frames(path.times)),
-                );
-            }
-            if context.methods.len() > 1 {
-                plot.name(style, html!("{}", method.title()));
+        let framed = self.frame(context)?;
+        let [across, up] = [0, 1].map(|axis| Axis::linear(framed.axes[axis].caption(), framed.window[axis]));
+        let mut plot = Plot::new(Figure { equal: self.equal, ..Figure::new(across, up) });
+        let plane = self.plane(context, &framed);
+        let mut on_top = Vec::new();
+        if let Some(plane) = &plane {
+            on_top = Portrait { phase: self, plane, axes: &framed.axes }.draw(context, &mut plot)?;
+            let start =
+                self.drag.as_ref().and_then(|names| handle(context, names, plane.start(), "The start"));
+            plot.handles.extend(start.filter(|start| plane.holds(start.at, 0.0)));
+            if self.period {
+                report_period(context, plane)?;
             }
         }
-        let window = |declared: Option<Interval>, held: Option<Interval>| {
-            declared.filter(|_| context.is_as_declared()).unwrap_or(held.unwrap_or_default().padded(0.06))
-        };
-        (plot.figure.x.shown, plot.figure.y.shown) = (window(self.x, extents[0]), window(self.y, extents[1]));
+        for (method, path) in framed.paths {
+            add_run(context, &mut plot, method, path, plane.as_ref());
+        }
+        plot.figure.marks.extend(on_top);
         context.show(Panel::plot(Html::default(), plot));
         Ok(())
     }
+
+    fn frame(&self, context: &mut Context) -> Shown<Framed> {
+        let Ok(axes) = <[Quantity; 2]>::try_from(context.quantities(&self.show, 2)?) else {
+            return Err(Stop::Unsuited(html!("A phase plane needs two unknowns, and this model has one.")));
+        };
+        let (mut paths, mut extents) = (Vec::new(), [None; 2]);
+        for method in context.methods.clone() {
+            let solved = context.run(method)?;
+            let path = curve::path(context, &solved, [&axes[0], &axes[1]], context.adapts(method))?;
+            for (axis, extent) in extents.iter_mut().enumerate() {
+                let timed = path.times.iter().zip(&path.points).map(|(&t, point)| [t, point[axis]]);
+                time::widen(extent, curve::calm_extent(&timed.collect::<Vec<_>>(), &solved));
+            }
+            paths.push((method, path));
+        }
+        let window = [0, 1].map(|axis| {
+            let [low, high] = WINDOW[axis].map(|name| parameter(context, name));
+            let typed = low.zip(high).map(|(low, high)| Interval::new(low, high));
+            let declared = [self.x, self.y][axis].filter(|_| context.is_as_declared());
+            typed.or(declared).unwrap_or(extents[axis].unwrap_or_default().padded(0.1))
+        });
+        Ok(Framed { axes, paths, window })
+    }
+
+    fn plane(&self, context: &Context, framed: &Framed) -> Option<Plane> {
+        let mut window = framed.window;
+        if self.equal {
+            // Equal axes show more than was asked for, by an amount that only the screen knows.
+            let side = window[0].width().max(window[1].width());
+            window = [(window[0], 1.0), (window[1], 0.6)].map(|(shown, reach)| {
+                Interval::new(shown.at(0.5) - reach * side, shown.at(0.5) + reach * side)
+            });
+        }
+        Plane::new(&context.model, &framed.axes, window)
+    }
+}
+
+fn add_run(context: &mut Context, plot: &mut Plot, method: Method, path: curve::Path, plane: Option<&Plane>) {
+    let style = Style::of(method).without_marker();
+    let (Some(&first), Some(&last)) = (path.points.first(), path.points.last()) else { return };
+    let is_alone = context.methods.len() == 1;
+    // Dashes would fill each other's gaps as an orbit is gone over again.
+    let line = Mark::line(path.points.clone(), style.colour).width(if is_alone { 2.0 } else { 1.5 });
+    plot.figure.add(if is_alone { line } else { line.dash(style.dash.unwrap_or_default()) });
+    let arrow = plane.and_then(|plane| portrait::arrow(plane, &path.points, Some(0.15)));
+    plot.figure.add(portrait::arrows(arrow.into_iter().flatten().collect(), style.colour).width(2.0));
+    plot.figure.add(Mark::dots(vec![first], Marker::Disc, style.colour).size(3.0));
+    if context.display.clock.is_some() {
+        let now = Mark::dots(path.points, Marker::Disc, style.colour).size(5.5);
+        plot.figure.add(now.motion(Motion::Frames(path.times)));
+    }
+    if !is_alone {
+        plot.name(style, html!("{}", method.title()));
+    }
+    context.measure_for("across", method, last[0]);
+    context.measure_for("up", method, last[1]);
+    let (from, to) = (portrait::coordinates(first), portrait::coordinates(last));
+    plot.description += &html!(" By {}, the path runs from {} to {}.", method.title(), from, to).plain();
+}
+
+fn report_period(context: &mut Context, plane: &Plane) -> Shown {
+    let text = match plane.period(context)? {
+        Period::Closed(period) => {
+            context.measure("period", period);
+            html!("The orbit closes. Its period is <b>{}</b>.", number::rounded(period, 7))
+        }
+        Period::AtRest => html!("The start is an equilibrium, so nothing moves."),
+        Period::Open(until) => {
+            html!("The orbit has not come back to its start by {} = {}.", context.time_symbol(), until)
+        }
+    };
+    context.say(Tone::Plain, text);
+    Ok(())
 }

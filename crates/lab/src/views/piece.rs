@@ -55,6 +55,8 @@ struct Drag {
     origin: Point,
     along: Option<Point>,
     angle_from: Option<Point>,
+    #[serde(default)]
+    degrees: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -227,7 +229,8 @@ impl Piece {
 
 impl Drag {
     fn handle(&self, at: Point) -> Handle {
-        let rule = self.angle_from.map_or(Rule::Along(self.along.unwrap_or([1.0, 0.0])), Rule::AngleFrom);
+        let angle = if self.degrees { Rule::DegreesFrom } else { Rule::AngleFrom };
+        let rule = self.angle_from.map_or(Rule::Along(self.along.unwrap_or([1.0, 0.0])), angle);
         let binding = Binding { key: key::set(&self.set), origin: self.origin, rule };
         Handle { at, label: self.set.clone(), bindings: vec![binding] }
     }
