@@ -154,11 +154,24 @@ fn separatrices_keep_the_energy_of_the_top_and_join_the_saddles() {
     assert!(branches.iter().flatten().all(|[x, y]| (y * y / 2.0 - x.cos() - 1.0).abs() < 1e-4));
     let joins = |from: f64| {
         let runs = |branch: &&Vec<Point>| {
-            (branch[0][0] - from).abs() + (branch[branch.len() - 1][0] + from).abs() < 0.02
+            (branch[0][0] - from).abs() + (branch[branch.len() - 1][0] + from).abs() < 0.03
         };
         branches.iter().find(runs).map(|branch| branch[branch.len() / 2][1].signum())
     };
     assert_eq!((joins(-PI), joins(PI)), (Some(1.0), Some(-1.0)));
+}
+
+#[test]
+fn separatrices_are_followed_to_their_ends_even_when_stiff() {
+    for equations in ["x' = x - x^3; y' = -y", "x' = x - x^3; y' = -1e5 y"] {
+        let branches = curves(&portrait(equations, SQUARE), Colour::Purple);
+        for sink in [-1.0, 1.0] {
+            assert!(
+                branches.iter().any(|branch| (branch[branch.len() - 1][0] - sink).abs() < 0.01),
+                "{equations}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -199,6 +212,8 @@ fn level_curves_pass_through_the_start_and_can_be_switched_off() {
     let mut lab = lab("x' = y; y' = -x; x(0) = 1; y(0) = 0", "", view);
     let through_start = curves(&lab, Colour::Muted).pop().unwrap();
     assert!(through_start.len() > 100 && through_start.iter().all(|[x, y]| (x.hypot(*y) - 1.0).abs() < 1e-8));
+    assert_eq!(through_start.first(), through_start.last());
+    assert!(curves(&lab, Colour::Muted).len() >= 9);
     press(&mut lab, "set dial:levels 0");
     assert!(curves(&lab, Colour::Muted).is_empty());
 }

@@ -6,16 +6,17 @@ use super::{Plane, moved};
 use crate::context::{Context, Shown};
 use crate::curve;
 use lang::{Settings, Solved};
+use ode::Method;
 use plot::{GAP, Point};
 
 /// Lengths are in windows.
 const LONGEST: f64 = 14.0;
 const CHORD: f64 = 0.008;
 /// An orbit this close to an equilibrium has arrived, as far as the eye can tell.
-const ARRIVED: f64 = 5e-4;
-const MOST_STEPS: u64 = 600;
+const ARRIVED: f64 = 2e-3;
+const MOST_STEPS: u64 = 1500;
 /// Each leg lasts twice as long as the one before.
-const MOST_LEGS: usize = 16;
+const MOST_LEGS: usize = 24;
 
 pub enum Period {
     Closed(f64),
@@ -59,7 +60,7 @@ impl Plane {
         for eigenvalue in saddle.linearisation.real_eigenvalues() {
             let way = saddle.linearisation.eigenvector(eigenvalue);
             for side in [-1.0, 1.0] {
-                let start = moved(saddle.at, way, side * 0.2 * ARRIVED / self.length(way));
+                let start = moved(saddle.at, way, side * 0.1 * ARRIVED / self.length(way));
                 let (mut branch, _) = self.follow(context, start, eigenvalue.signum(), ends)?;
                 if eigenvalue < 0.0 {
                     branch.reverse();
@@ -83,14 +84,21 @@ impl Plane {
             self.jacobian(start).as_flattened().iter().fold(0.0, |most: f64, entry| most.max(entry.abs()));
         let (mut points, mut here, mut length, mut steps) = (vec![start], start, 0.0, 0);
         let mut time = sense * 2.0 / if turning.is_finite() { speed + turning } else { speed };
-        let atol = 1e-9 * self.widths()[0].min(self.widths()[1]);
+        let atol = 1e-10 * self.widths()[0].min(self.widths()[1]);
         let is_at_end = |at: Point| ends.iter().any(|end| self.distance(end.at, at) < ARRIVED);
+        // Not `auto`, which would take hundreds of steps over even the shortest leg.
+        let mut method = Method::DOPRI5;
         for _ in 0..MOST_LEGS {
             if !(speed > 0.0 && time.is_normal()) || steps >= MOST_STEPS {
                 break;
             }
-            let max_steps = Some(MOST_STEPS - steps);
-            let settings = Settings { rtol: Some(1e-7), atol: Some(atol), max_steps, ..Settings::default() };
+            let settings = Settings {
+                method: Some(method.name().into()),
+                rtol: Some(1e-8),
+                atol: Some(atol),
+                max_steps: Some(MOST_STEPS / 3),
+                ..Settings::default()
+            };
             let solved = self.solve(context, here, time, &settings)?;
             let closing = self.closing(&solved, start, 2e-6);
             for row in 1..solved.len() {
@@ -117,8 +125,11 @@ impl Plane {
                     here = next;
                 }
             }
-            if solved.outcome.kind.name() != "finished" {
-                break;
+            match solved.outcome.kind.name() {
+                "finished" => {}
+                // So many steps over so little ground mean stiffness.
+                "limit" => method = Method::RADAU5,
+                _ => break,
             }
             (time, steps) = (2.0 * time, steps + solved.stats.steps);
         }

@@ -98,7 +98,8 @@ impl<'a> Samples<'a> {
                 let ([a, b], [c, d]) = (places[cell[first]], places[cell[second]]);
                 let middle = (self.function)(self.position([(a + c) / 2.0, (b + d) / 2.0])) - level;
                 let sag = middle.abs() / ((a - c) * (a - c) + (b - d) * (b - d));
-                if sag < least {
+                // A curve that dips across one side leaves two roots there, and they are joined beyond it.
+                if sag < least && !(a == c && a.fract() == 0.0 || b == d && b.fract() == 0.0) {
                     (best, least) = ((first, second), sag);
                 }
             }
@@ -188,13 +189,14 @@ fn dip(middle: f64, sign: f64, function: &dyn Fn(f64) -> f64) -> Sample {
     best
 }
 
-/// The edge of the function's domain, if it falls to zero there as a square root does.
+/// A root short of the edge of the function's domain, or on it as a square root has.
 fn root_at_edge(inside: Sample, mut outside: f64, function: &dyn Fn(f64) -> f64) -> Option<f64> {
     let mut last = inside;
     for _ in 0..44 {
         let place = (last.0 + outside) / 2.0;
         match function(place) {
             value if value.is_nan() => outside = place,
+            value if value * inside.1 < 0.0 => return crossing(last, (place, value), function),
             value => last = (place, value),
         }
     }
