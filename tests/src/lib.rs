@@ -13,6 +13,7 @@ mod views_models;
 mod views_multistep;
 mod views_steps;
 mod views_phase;
+mod views_fields;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

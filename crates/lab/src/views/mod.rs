@@ -14,6 +14,9 @@ mod gaps;
 mod march;
 mod mesh;
 mod parts;
+mod field;
+mod isocline;
+mod matching;
 mod phase;
 mod phase;
 mod piece;
@@ -24,7 +27,12 @@ mod records;
 mod roots;
 mod round_off;
 mod portrait;
+mod phase_line;
+mod piece;
+mod rests;
+mod scalar;
 mod scene;
+mod sketch;
 mod slopes;
 mod stability;
 mod stages;
@@ -75,7 +83,12 @@ views! {
     March(march),
     Phase(phase),
     RoundOff(round_off),
+    Field(field),
+    Matching(matching),
+    Phase(phase),
+    PhaseLine(phase_line),
     Scene(scene),
+    Sketch(sketch),
     Stability(stability),
     Stages(stages),
     Time(time),
