@@ -14,6 +14,7 @@ mod views_multistep;
 mod views_steps;
 mod views_phase;
 mod views_fields;
+mod views_models;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

@@ -66,11 +66,20 @@ fn a_fixed_step_past_a_blow_up_is_called_meaningless() {
 }
 
 #[test]
+fn a_solution_ends_where_the_equation_does() {
+    let mut lab = lab("t y' = 1; y(1) = 0; t in -2..2", "", "kind = 'field'\nbare = true");
+    draw(&mut lab, [[-1.0, 0.0]]);
+    assert!(says(&lab, "no value at t = 0,") && lines(&lab, Colour::Blue).iter().all(|at| at[0] < 1e-20));
+}
+
+#[test]
 fn only_formulas_that_solve_the_equation_are_drawn_and_none_is_called_the_true_one() {
     let view = "kind = 'field'\nfamily = ['0', 't^3', 'max(0, t - 1)^3', 't^2']";
-    let lab = lab("y' = 3 cbrt(y)^2; y(0) = 0; t in 0..2", EULER, view);
+    let mut lab = lab("y' = 3 cbrt(y)^2; y(0) = 0; t in 0..2", EULER, view);
     assert_eq!([lab.display.measures["formulas"], lab.display.measures["y_euler"]], [3.0, 0.0]);
     assert!(says(&lab, "left out") && says(&lab, "may not be unique") && !says(&lab, "true"));
+    enter(&mut lab, "text", "y' = 3 cbrt(y)^2; y(0) = 1e-12; t in 0..2");
+    assert!(says(&lab, "the true value is 8.0012."));
 }
 
 #[test]
@@ -111,6 +120,7 @@ fn equilibria_are_found_and_classified() {
         ("y (1 - y) - 0.25", "y = 0.5 is semi-stable."),
         ("y (1 - y) - 0.24999999", "y = 0.4999 is unstable; y = 0.5001 is stable."),
         ("y (1 - y) - 0.25000001", "there is no equilibrium."),
+        ("y (1 - y/0.7) - 0.175", "y = 0.35 is semi-stable."),
         ("1 - sin(y)", "y = 1.571 is semi-stable."),
         ("-y^3", "y = 0 is stable."),
         ("4 - y^2", "y = −2 is unstable; y = 2 is stable."),

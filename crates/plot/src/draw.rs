@@ -74,6 +74,12 @@ fn heading(from: Point, to: Point) -> Point {
     [(to[0] - from[0]) / length, (to[1] - from[1]) / length]
 }
 
+/// How far the marks of a dense field may reach, so that on a narrow screen they do not run together.
+fn room(pairs: &[Point]) -> f64 {
+    let gaps = pairs.windows(3).step_by(2).take(4).map(|next| distance(next[0], next[2]));
+    if pairs.len() < 64 { f64::INFINITY } else { (0.44 * gaps.fold(0.0, f64::max)).max(3.0) }
+}
+
 impl<B: DrawingBackend> Pen<'_, B> {
     fn mark(&self, mark: &Mark, points: &[Point]) -> Drawn<B> {
         let frame = self.layout.frame;
@@ -109,11 +115,14 @@ impl<B: DrawingBackend> Pen<'_, B> {
             Shape::Circles => {
                 pairs.try_for_each(|(centre, rim)| stroke(&circle(centre, distance(centre, rim))))
             }
-            Shape::Directions { heads } => vectors.try_for_each(|(at, heading)| {
-                let Some(heading) = heading else { return Ok(()) };
-                let [from, to] = [-mark.size, mark.size].map(|along| turned(at, heading, [along, 0.0]));
-                if *heads { self.arrow(from, to, ink, Dash::Solid) } else { stroke(&[from, to]) }
-            }),
+            Shape::Directions { heads } => {
+                let reach = mark.size.min(room(&pixels));
+                vectors.try_for_each(|(at, heading)| {
+                    let Some(heading) = heading else { return Ok(()) };
+                    let [from, to] = [-reach, reach].map(|along| turned(at, heading, [along, 0.0]));
+                    if *heads { self.arrow(from, to, ink, Dash::Solid) } else { stroke(&[from, to]) }
+                })
+            }
             Shape::Bodies(body) => vectors.try_for_each(|(at, heading)| {
                 body.parts().into_iter().try_for_each(|(paint, outline)| {
                     let colour = match paint {

@@ -5,7 +5,7 @@ use crate::mount::Mounted;
 use lab::{Action, Gesture};
 use plot::Layout;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, KeyboardEvent, PointerEvent};
+use web_sys::{Event, HtmlCanvasElement, KeyboardEvent, PointerEvent};
 
 /// How far an arrow key moves a handle, in CSS pixels.
 const NUDGE: f64 = 4.0;
@@ -37,7 +37,9 @@ impl Mounted {
             .filter(|pointer| pointer.button() == 0 && pointer.is_primary())?;
         let surface = self.surfaces.get(panel)?.as_ref()?;
         let (layout, pixel) = (surface.layout.clone(), surface.pixel(pointer));
-        if handle.is_none() && (self.gesture(panel) != Some(Gesture::Stroke) || !layout.shows(pixel)) {
+        // A stroke may begin in the margin, since a curve often starts on the plot's very edge.
+        let is_on_canvas = event.target()?.has_type::<HtmlCanvasElement>();
+        if handle.is_none() && (self.gesture(panel) != Some(Gesture::Stroke) || !is_on_canvas) {
             return None;
         }
         let _ =

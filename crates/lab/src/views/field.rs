@@ -44,7 +44,10 @@ impl Field {
         for index in 0..count {
             let start = [context.model.span().0, window[1].at((index as f64 + 0.5) / count as f64)];
             let solution = Solution::through(context, start)?;
-            solution.draw(&mut plot, Mark::line(Vec::new(), Colour::Blue).width(1.25).opacity(0.5));
+            let line = Mark::line(solution.points.clone(), Colour::Blue).width(1.25).opacity(0.6);
+            let times = line.points.iter().map(|at| at[0]).collect();
+            let trail = Motion::Trail { times, memory: f64::INFINITY };
+            plot.figure.add(if context.display.clock.is_some() { line.motion(trail) } else { line });
             riders.push(solution);
         }
         if !self.bare {
@@ -124,9 +127,11 @@ fn add_own(context: &mut Context, plot: &mut Plot) -> Shown {
         if is_marked {
             plot.figure.add(style.dots(points.clone()).size(3.0));
         }
-        if !is_plain {
-            plot.name(if is_marked { style } else { style.without_marker() }, html!("{}", method.title()));
-        }
+        let words = match is_plain {
+            true => html!("solution through {}", scalar::place(start)),
+            false => html!("{}", method.title()),
+        };
+        plot.name(if is_marked { style } else { style.without_marker() }, words);
         let Some(&end) = points.last().filter(|_| solved.outcome.kind.is_success()) else { continue };
         context.measure_for(&unknown.name, method, end[1]);
         let course = html!(" One solution runs from {} to {}.", scalar::place(start), scalar::place(end));

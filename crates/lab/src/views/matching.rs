@@ -36,14 +36,8 @@ impl Matching {
             return Err(Stop::Unsuited(html!("There are no other equations to tell this one from.")));
         }
         let window = scalar::window(context, self.y)?;
-        let numbers: Vec<Html> = (1..=self.rounds.len()).map(|round| html!("{}", round)).collect();
-        let round = if numbers.len() > 1 { context.choice("round", html!("round"), numbers) } else { 0 };
-        let density = context.slider(
-            "marks",
-            html!("<span class=\"words\">marks</span>"),
-            12.0,
-            Track::Whole([6.0, 20.0]),
-        );
+        let round = (context.dial("round", 0.0) as usize).min(self.rounds.len() - 1);
+        let density = context.dial("marks", 12.0);
         let cells = [density.clamp(2.0, 60.0) as u16; 2];
         let equations = self.equations(context, round)?;
         let fields = shuffled(equations.len(), round);
@@ -63,7 +57,7 @@ impl Matching {
             let letters = LETTERS[..fields.len()].iter().map(|letter| html!("{}", letter)).collect();
             context.offer(
                 &name,
-                html!("<span class=\"equation\">{}</span>", equation.written),
+                html!("<span class=\"candidate\">{}</span>", equation.written),
                 chosen,
                 Kind::Choice(letters),
             );
@@ -89,6 +83,19 @@ impl Matching {
             );
             context.say(Tone::Warning, text);
         }
+        if self.rounds.len() > 1 {
+            context.choice(
+                "round",
+                html!("round"),
+                (1..=self.rounds.len()).map(|n| html!("{}", n)).collect(),
+            );
+        }
+        context.slider(
+            "marks",
+            html!("<span class=\"words\">marks</span>"),
+            density,
+            Track::Whole([6.0, 20.0]),
+        );
         let tone = if matched == equations.len() { Tone::Good } else { Tone::Plain };
         context.say(tone, html!("Matched: {} of {}.", matched, equations.len()));
         context.measure("matched", matched as f64);
@@ -109,7 +116,11 @@ impl Matching {
         }
         for text in self.rounds[round].iter().take(LETTERS.len() - equations.len()) {
             let side = context.quantity(text)?;
-            let written = html!("{} = {}", style::symbol(&derivative), side.symbol());
+            let written = html!(
+                "{}<math><mspace/><mo>=</mo><mspace/></math>{}",
+                style::symbol(&derivative),
+                side.symbol()
+            );
             equations.push(Equation { written, slope: side.formula });
         }
         Ok(equations)

@@ -5,7 +5,7 @@ use plot::Interval;
 
 const SAMPLES: usize = 1000;
 /// A dip in |f| is a zero if it is this small beside the values nearby, which allows for rounding.
-const TOUCHING: f64 = 1e-10;
+const TOUCHING: f64 = 1e-8;
 
 /// A place where the flow along the line stops or turns.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Landmark {
 
 type Function<'a> = &'a dyn Fn(f64) -> f64;
 
-/// In increasing order. Two equilibria are told apart down to about 10⁻⁸ of the window, but three within
+/// In increasing order. Two equilibria are told apart down to about 10⁻⁷ of the window, but three within
 /// a thousandth of it may be taken for one.
 pub fn find(f: Function, window: Interval) -> Vec<Landmark> {
     let spacing = window.width() / SAMPLES as f64;
@@ -118,7 +118,7 @@ fn dip(f: Function, ends: [f64; 2], found: &mut Vec<Landmark>) {
         if side * f(a + third) < side * f(b - third) { b -= third } else { a += third }
     }
     let y = tidy(f, a, ends[1] - ends[0]);
-    if f(y).abs() <= TOUCHING * rim {
+    if rim.is_finite() && f(y).abs() <= TOUCHING * rim {
         found.push(Landmark::Rest(y, [side; 2]));
     } else if side * f(y) < 0.0 {
         found.extend([crossing(f, [ends[0], y]), crossing(f, [y, ends[1]])]);

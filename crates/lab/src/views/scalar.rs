@@ -108,7 +108,9 @@ impl Solution {
         // The point may be in a margin, or date from before the span was edited.
         let start = [start[0].clamp(from.min(to), from.max(to)), start[1]];
         let model = context.model.starting_from(start[0], &start[1..], (from, to));
-        let settings = Settings { max_steps: Some(MOST_STEPS), ..Settings::default() };
+        // A tiny start must be followed to as many figures as any other.
+        let atol = (start[1] != 0.0).then(|| (1e-8 * start[1].abs()).clamp(1e-40, 1e-10));
+        let settings = Settings { atol, max_steps: Some(MOST_STEPS), ..Settings::default() };
         let solved = context.solve(&model, &settings, None)?;
         let unknown = context.one_quantity(&None)?;
         let points = curve::against_time(context, &solved, &unknown, true)?;

@@ -31,8 +31,10 @@ impl Sketch {
             &html!(" The solution to sketch passes through {}.", scalar::place(start)).plain();
         let (pencil, ring) =
             (Style::stroke(Colour::Blue, Dash::Solid), Style::dot(Colour::Ink, Marker::Ring));
-        plot.name(ring, html!("through {}", scalar::place(start)));
+        // The legend never changes, so that the plot stays put when a stroke hides the answer.
         plot.name(pencil, html!("your sketch"));
+        plot.name(Style::EXACT, html!("solution"));
+        plot.name(Style::stroke(Colour::Vermilion, Dash::Dotted), html!("gap"));
         if context.toggle(key::REVEAL, html!("Compare with the solution"), false) {
             reveal(context, &mut plot, &stroke, window)?;
         }
@@ -47,7 +49,6 @@ impl Sketch {
 fn reveal(context: &mut Context, plot: &mut Plot, stroke: &[Point], window: [Interval; 2]) -> Shown {
     let truth = Solution::through(context, scalar::start(&context.model))?;
     truth.draw(plot, Style::EXACT.line(Vec::new()).width(4.0).opacity(0.6));
-    plot.name(Style::EXACT, html!("solution"));
     if !truth.solved.outcome.kind.is_success() {
         context.say(Tone::Plain, html!("{}", truth.solved.outcome.message));
     }
@@ -56,17 +57,14 @@ fn reveal(context: &mut Context, plot: &mut Plot, stroke: &[Point], window: [Int
     }
     let Comparison { covered, widest, stray } = compare(stroke, &truth, window);
     let Some([drawn, due]) = widest else {
-        context.say(
-            Tone::Plain,
-            html!("There is no sketch of the solution to compare. Drawing hides it again."),
-        );
+        context
+            .say(Tone::Plain, html!("There is no sketch to compare. Drawing one hides the solution again."));
         return Ok(());
     };
     let gap = (drawn[1] - due[1]).abs();
     let share = gap / window[1].width();
-    let style = Style::stroke(Colour::Vermilion, Dash::Dotted);
-    plot.figure.add(Mark::new(Shape::Segments, vec![drawn, due], style.colour).dash(Dash::Dotted).width(2.5));
-    plot.name(style, html!("widest gap"));
+    plot.figure
+        .add(Mark::new(Shape::Segments, vec![drawn, due], Colour::Vermilion).dash(Dash::Dotted).width(2.5));
     let time = context.time_symbol();
     let (tone, advice) = match stray {
         Some(t) => (Tone::Warning, html!("At {} = {} you drew where the solution does not reach.", time, t)),

@@ -153,7 +153,9 @@ impl Run {
 
     pub(super) fn undefined_here<T>(&mut self, rhs: &mut Rhs, divisor: Option<usize>) -> Flow<T> {
         let ending = undefined_at(rhs, self.step.t, &self.step.y, divisor);
-        end(self.step.t, ending.unwrap_or(Ending::Stalled { newton: false }))
+        // A time that the run cannot tell from zero would be reported as 1.6e-31 or the like.
+        let t = if self.step.t.abs() < rhs.context.shortest_step(0.0) { 0.0 } else { self.step.t };
+        end(t, ending.unwrap_or(Ending::Stalled { newton: false }))
     }
 
     /// Starts the method afresh from the present state, at which the solution or its slope `jumps` or not.

@@ -8,8 +8,13 @@ use super::{Renderer, Section};
 use crate::html::without_tags;
 
 pub const CALLOUT: &str = ":::";
-const CALLOUT_LABELS: [(&str, &str); 4] =
-    [("example", "Worked example"), ("slip", "A common slip"), ("try", "Try it"), ("summary", "Summary")];
+const CALLOUT_LABELS: [(&str, &str); 5] = [
+    ("example", "Worked example"),
+    ("theorem", "Theorem"),
+    ("slip", "A common slip"),
+    ("try", "Try it"),
+    ("summary", "Summary"),
+];
 
 const NEEDS_JAVASCRIPT: &str = "<noscript><p class=\"lab-unavailable\">This lab needs JavaScript. \
     Turn it on and reload. The lessons can be read without their labs.</p></noscript>";

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `$…$`, `$$…$$` | LaTeX, set as MathML; on a narrow screen a display may break at `\qquad` |
 //! | a fenced block marked `lab` or `question` | a lab or a checked question, declared in TOML |
-//! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `slip`, `try` or `summary` |
+//! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `theorem`, `slip`, `try` or `summary` |
 //! | `[RK4](method:rk4)` | a method's name, in its colour |
 //! | `[lesson 5](lesson:euler)` | a link once that lesson is written, plain words until then |
 //! | `## Heading {#id}` | a section; the id is by default made from its words |
