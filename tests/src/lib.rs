@@ -9,12 +9,11 @@ mod theme;
 mod views;
 mod views_adaptive;
 mod views_cost;
-mod views_models;
-mod views_multistep;
-mod views_steps;
-mod views_phase;
 mod views_fields;
 mod views_models;
+mod views_multistep;
+mod views_phase;
+mod views_steps;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

@@ -9,29 +9,24 @@ mod cost;
 mod equilibria;
 mod errors;
 mod fan;
-mod fit;
-mod gaps;
-mod march;
-mod mesh;
-mod parts;
 mod field;
 mod fit;
+mod gaps;
 mod isocline;
+mod march;
 mod matching;
+mod mesh;
 mod parts;
 mod phase;
-mod phase;
+mod phase_line;
 mod piece;
-mod piece;
+mod portrait;
 mod recipe;
 mod record;
 mod records;
+mod rests;
 mod roots;
 mod round_off;
-mod portrait;
-mod phase_line;
-mod piece;
-mod rests;
 mod scalar;
 mod scene;
 mod sketch;
@@ -75,20 +70,18 @@ views! {
     Cost(cost),
     Equilibria(equilibria),
     Errors(errors),
-    Fit(fit),
-    Parts(parts),
-    Gaps(gaps),
-    Phase(phase),
-    Records(records),
-    Roots(roots),
     Fan(fan),
-    March(march),
-    Phase(phase),
-    RoundOff(round_off),
     Field(field),
+    Fit(fit),
+    Gaps(gaps),
+    March(march),
     Matching(matching),
+    Parts(parts),
     Phase(phase),
     PhaseLine(phase_line),
+    Records(records),
+    Roots(roots),
+    RoundOff(round_off),
     Scene(scene),
     Sketch(sketch),
     Stability(stability),
