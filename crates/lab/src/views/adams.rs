@@ -60,7 +60,7 @@ impl Adams {
         }
         let x = Axis::linear(
             style::caption(context.model.independent()),
-            Interval::new(t - 3.3 * h, t + 1.45 * h),
+            Interval::new(t - 3.3 * h, t + 1.7 * h),
         );
         context.show(Panel::plot(Html::default(), slopes(step, phase, x.clone())).sized(7, 280));
         let true_end = local.as_ref().map_or(f64::NAN, |local| local.at(t + h));
@@ -94,7 +94,7 @@ fn slopes(step: &Step, phase: Phase, x: Axis) -> Plot {
     let curves: Vec<_> =
         cubics.iter().map(|(first, ..)| cubic(step, *first, [step.times[*first], across[1]])).collect();
     let heights = curves.iter().flatten().map(|point| point[1]).chain([0.0]);
-    let y = Axis::linear("slope f", Interval::holding(heights).unwrap_or_default().padded(0.16));
+    let y = Axis::linear("slope f", Interval::holding(heights).unwrap_or_default().padded(0.2));
     let mut plot = Plot::new(Figure::new(x, y));
 
     let latest = usize::from(phase >= Phase::Correct);
@@ -117,8 +117,11 @@ fn slopes(step: &Step, phase: Phase, x: Axis) -> Plot {
         };
         let colour = if place == 0 && latest == 1 { Colour::Muted } else { Colour::Ink };
         plot.figure.add(Mark::dots(vec![at], marker, colour).size(4.0));
-        let is_under_cubic = place == 4 && at[1] < cubic(step, 0, [at[0]; 2])[0][1];
-        let side = if is_under_cubic { Side::Right } else { Side::Above };
+        let side = match place {
+            0 if step.slopes[1] > at[1] => Side::Below,
+            4 => Side::Right,
+            _ => Side::Above,
+        };
         plot.figure.add(Mark::label(at, name, side, colour));
     }
     let rise = [step.predicted, step.result][latest] - step.values[3];

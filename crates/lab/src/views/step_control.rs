@@ -59,7 +59,7 @@ impl Observer for Log {
 pub fn arithmetic(context: &Context, quantity: &Quantity, all: &[Tried], index: usize) -> Html {
     let (tried, symbol) = (&all[index], quantity.symbol());
     let start = html!(
-        "<p>From {} = {} and {} = {}, try <var>h</var> = {}.</p>",
+        "<p>From {} = {} and {} = {}, try&nbsp;<var>h</var>&nbsp;=&nbsp;{}.</p>",
         context.time_symbol(),
         tried.t,
         symbol,
