@@ -137,3 +137,24 @@ test("a slow predator circles, and one that gathers speed catches its prey", () 
     assert.match(await fast.text(".reading"), /t = 5.6297/);
     assert.notEqual(await fast.picture(), caught);
   }));
+
+test("the trailer follows a drawn path, which can then be edited as text", () =>
+  visit("pursuit.html", {}, async (page) => {
+    const lab = await openLab(page, "drawn-road");
+    const box = await lab.canvas(0).boundingBox();
+    const move = (x, y, steps) => page.mouse.move(box.x + x * box.width, box.y + y * box.height, { steps });
+    await move(0.6, 0.15, 1);
+    await page.mouse.down();
+    await move(0.8, 0.15, 5);
+    await move(0.8, 0.6, 5);
+    await page.mouse.up();
+    await lab.settled();
+    const road = await lab.ink(0, "green");
+    assert.ok(Math.abs(road.left - 0.6) < 0.02 && Math.abs(road.top - 0.15) < 0.03, JSON.stringify(road));
+    assert.match(await lab.text(".reading"), /t = 12.0*\s*bar 1.5000/);
+
+    const [drawn, text] = [await lab.picture(), await lab.root.locator("textarea").inputValue()];
+    await lab.enter("text", text.replace(/x2 = table\(t,\s+0, [\d.]+/, "x2 = table(t, 0, 0"));
+    assert.equal(await lab.state(), "ready");
+    assert.notEqual(await lab.picture(), drawn);
+  }));

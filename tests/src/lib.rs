@@ -14,6 +14,10 @@ mod views_models;
 mod views_multistep;
 mod views_phase;
 mod views_steps;
+mod views_implicit;
+mod views_models;
+mod views_paths;
+mod views_vibration;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

@@ -50,7 +50,10 @@ impl Lab {
             coordinate(text, axis, figure.equal).map_err(|problem| (name, problem))
         };
         match (read(0, &figure.x), read(1, &figure.y)) {
-            (Ok(x), Ok(y)) => self.add_point(view, [x, y], false),
+            (Ok(x), Ok(y)) => {
+                self.add_point(view, [x, y], false);
+                self.write_road(view, false);
+            }
             (Err(problem), _) | (_, Err(problem)) => self.drafts.problem = Some(problem),
         }
     }

@@ -42,6 +42,10 @@ pub enum Action {
         name: String,
         bytes: Result<Vec<u8>, String>,
     },
+    /// Ended a stroke.
+    Lift {
+        panel: usize,
+    },
 }
 
 /// The text of a number field, kept as typed, and what is wrong with it.
@@ -182,6 +186,11 @@ impl Lab {
                     self.slide(&binding.key, |track| track.nearest(binding.value(to)));
                 }
             }
+            Action::Lift { panel } => {
+                if let Some(view) = self.display.panels.get(panel).map(|panel| panel.view) {
+                    self.write_road(view, true);
+                }
+            }
             Action::Point { panel, at, begins } => {
                 if let Some(view) = self.display.panels.get(panel).map(|panel| panel.view) {
                     self.add_point(view, at, begins);
@@ -202,7 +211,7 @@ impl Lab {
     }
 
     /// The editor's text holds the sliders' values, so the text takes over from them.
-    fn edit(&mut self, text: String) {
+    pub(crate) fn edit(&mut self, text: String) {
         self.state.text = text;
         self.state.numbers.retain(|name, _| !name.starts_with(key::SET));
         self.typed.retain(|name, _| !name.starts_with(key::SET));

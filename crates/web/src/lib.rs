@@ -3,14 +3,17 @@
 mod dom;
 mod download;
 mod events;
+mod film;
 mod morph;
 mod mount;
 mod playback;
 mod pointer;
 mod question;
 mod reading;
+mod recording;
 mod runner;
 mod solve;
+mod stage;
 mod storage;
 mod surface;
 mod theme;

@@ -2,6 +2,7 @@
 
 use crate::dom;
 use crate::mount::Mounted;
+use crate::recording::Recording;
 use std::cell::RefCell;
 use std::rc::Weak;
 use wasm_bindgen::JsCast;
@@ -16,6 +17,7 @@ pub struct Playback {
     last_frame_ms: Option<f64>,
     has_started: bool,
     pub is_on_screen: bool,
+    pub recording: Option<Box<Recording>>,
 }
 
 impl Playback {
@@ -25,7 +27,14 @@ impl Playback {
                 lab.borrow_mut().on_frame(now);
             }
         });
-        Self { on_frame, is_requested: false, last_frame_ms: None, has_started: false, is_on_screen: true }
+        Self {
+            on_frame,
+            is_requested: false,
+            last_frame_ms: None,
+            has_started: false,
+            is_on_screen: true,
+            recording: None,
+        }
     }
 }
 
@@ -52,6 +61,7 @@ impl Mounted {
         match (name, value) {
             ("play", None) => player.toggle(clock),
             ("back" | "forward", None) => player.step(clock, name == "forward"),
+            ("gif", None) => return self.toggle_recording(),
             ("scrub", Some(frame)) => player.seek(clock, frame),
             ("speed", Some(speed)) => player.speed = speed,
             _ => return,

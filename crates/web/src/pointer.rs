@@ -53,7 +53,8 @@ impl Mounted {
 
     pub fn let_go(&mut self, event: &Event) -> Option<()> {
         let pointer = event.dyn_ref::<PointerEvent>()?.pointer_id();
-        self.grip.take_if(|grip| grip.pointer == pointer).map(drop)
+        let Grip { panel, handle, .. } = self.grip.take_if(|grip| grip.pointer == pointer)?;
+        handle.is_none().then(|| self.act(Action::Lift { panel }))
     }
 
     pub fn point_at(&mut self, event: &Event) -> Option<()> {

@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, MouseEvent};
 
 pub struct Surface {
-    canvas: HtmlCanvasElement,
+    pub canvas: HtmlCanvasElement,
     /// The still layer of a figure that moves, off the page.
     still: Option<HtmlCanvasElement>,
     pub layout: Layout,
@@ -21,8 +21,27 @@ impl Surface {
     pub fn new(panel: &Element, plot: &Plot, theme: &Theme, spare: Option<Self>) -> Option<Self> {
         let canvas: HtmlCanvasElement = dom::find(panel, "canvas")?.dyn_into().ok()?;
         let bounds = canvas.get_bounding_client_rect();
-        let size = [bounds.width(), bounds.height()];
-        let pixels = size.map(|side| (side * dom::window().device_pixel_ratio()).round().max(1.0) as u32);
+        let (size, ratio) = ([bounds.width(), bounds.height()], dom::window().device_pixel_ratio());
+        let surface = Self::on(canvas, plot, theme, size, ratio, spare);
+        let layout = &surface.layout;
+        for (element, handle) in dom::all(panel, "[data-handle]").iter().zip(&plot.handles) {
+            let pixel = layout.pixel(layout.point(layout.pixel(handle.at)));
+            let style = element.unchecked_ref::<HtmlElement>().style();
+            let _ = style.set_property("translate", &format!("{}px {}px", pixel[0], pixel[1]));
+        }
+        Some(surface)
+    }
+
+    /// On any canvas, at `size` CSS pixels of `ratio` pixels each.
+    pub fn on(
+        canvas: HtmlCanvasElement,
+        plot: &Plot,
+        theme: &Theme,
+        size: Point,
+        ratio: f64,
+        spare: Option<Self>,
+    ) -> Self {
+        let pixels = size.map(|side| (side * ratio).round().max(1.0) as u32);
         resize(&canvas, pixels);
         let layout = Layout::new(&plot.figure, size);
         let still = plot.figure.moves().then(|| {
@@ -33,12 +52,7 @@ impl Surface {
             }
             still
         });
-        for (element, handle) in dom::all(panel, "[data-handle]").iter().zip(&plot.handles) {
-            let pixel = layout.pixel(layout.point(layout.pixel(handle.at)));
-            let style = element.unchecked_ref::<HtmlElement>().style();
-            let _ = style.set_property("translate", &format!("{}px {}px", pixel[0], pixel[1]));
-        }
-        Some(Self { canvas, still, layout })
+        Self { canvas, still, layout }
     }
 
     pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {

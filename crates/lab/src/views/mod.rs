@@ -7,10 +7,14 @@ mod closure;
 mod convergence;
 mod cost;
 mod equilibria;
+mod dense;
 mod errors;
 mod fan;
 mod field;
 mod fit;
+mod modes;
+mod newton;
+mod parts;
 mod gaps;
 mod isocline;
 mod march;
@@ -69,6 +73,7 @@ views! {
     Convergence(convergence),
     Cost(cost),
     Equilibria(equilibria),
+    Dense(dense),
     Errors(errors),
     Fan(fan),
     Field(field),
@@ -77,6 +82,8 @@ views! {
     March(march),
     Matching(matching),
     Parts(parts),
+    Modes(modes),
+    Newton(newton),
     Phase(phase),
     PhaseLine(phase_line),
     Records(records),

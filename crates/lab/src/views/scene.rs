@@ -21,12 +21,14 @@ pub struct Scene {
     /// What the scene shows, for those who cannot see it.
     pub description: String,
     pub shapes: Vec<Piece>,
+    /// Two quantities whose definitions a stroke on the scene replaces, by tables of its points.
+    pub draw: Option<[String; 2]>,
 }
 
 impl Default for Scene {
     fn default() -> Self {
         let (axes, description, shapes) = Default::default();
-        Self { x: None, y: None, axes, equal: true, fixed: false, description, shapes }
+        Self { x: None, y: None, axes, equal: true, fixed: false, description, shapes, draw: None }
     }
 }
 
@@ -60,6 +62,7 @@ impl Scene {
             declared.map_or(held, |declared| if self.fixed { declared } else { declared.union(held) })
         };
         (plot.figure.x.shown, plot.figure.y.shown) = (window(self.x, extents[0]), window(self.y, extents[1]));
+        self.draw.iter().for_each(|names| crate::road::offer(context, &mut plot, names));
         plot.description.clone_from(&self.description);
         context.show(Panel::plot(Html::default(), plot).sized(12, 400));
         Ok(())
