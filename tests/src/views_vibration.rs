@@ -68,3 +68,14 @@ fn vibrations_are_about_a_stable_rest_and_say_what_they_leave_out() {
         assert!(says(&lab, words), "{model}");
     }
 }
+
+#[test]
+fn dragging_a_mass_moves_its_start_and_rewinds_the_clock() {
+    let scene = "kind = 'scene'\nshapes = [{ shape = 'block', at = ['3 + x', '0'], drag = { set = 'p', origin = [3, 0] } }]\n\
+        [[view]]\nkind = 'modes'";
+    let mut lab = lab("p = 1 in -1..1; x'' = -x; x(0) = p; x'(0) = 0", "clock = { start = 4 }", scene);
+    lab.act(lab::Action::Drag { panel: 0, handle: 0, to: [2.6, 0.0] });
+    lab.refresh();
+    assert_measures(&lab, "amplitude", &[0.4]);
+    assert_eq!(lab.player.frame, 0.0);
+}

@@ -49,5 +49,5 @@ pub use meter::{Interrupted, Meter, Unlimited};
 pub use session::{Action, Lab};
 pub use spec::Spec;
 pub use state::State;
-pub use survey::MOST_BYTES as MOST_FILE_BYTES;
 pub use style::Style;
+pub use survey::MOST_BYTES as MOST_FILE_BYTES;

@@ -185,6 +185,11 @@ impl Lab {
                 for binding in bindings.unwrap_or_default() {
                     self.slide(&binding.key, |track| track.nearest(binding.value(to)));
                 }
+                // A scene's handles stand where things start, so the thing itself must be brought there.
+                let view = self.display.panels.get(panel).and_then(|panel| self.spec.views.get(panel.view));
+                if view.is_some_and(|placed| matches!(placed.view, crate::views::View::Scene(_))) {
+                    self.player.frame = 0.0;
+                }
             }
             Action::Lift { panel } => {
                 if let Some(view) = self.display.panels.get(panel).map(|panel| panel.view) {

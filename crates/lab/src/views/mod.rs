@@ -12,6 +12,7 @@ mod errors;
 mod fan;
 mod field;
 mod fit;
+mod gaps;
 mod modes;
 mod newton;
 mod parts;

@@ -11,6 +11,7 @@ use plot::{Axis, Colour, Dash, Figure, Mark, Marker, Point, Shape, Side};
 use serde::{Deserialize, Serialize};
 
 const GRAPH_POINTS: usize = 240;
+const ROWS_IN_VIEW: usize = 6;
 const NEWTON: Style = Style { marker: Some(Marker::Disc), ..Style::stroke(Colour::Blue, Dash::Solid) };
 const SUBSTITUTION: Style =
     Style { marker: Some(Marker::Square), ..Style::stroke(Colour::Vermilion, Dash::Dashed) };
@@ -64,6 +65,14 @@ impl Observer for Recorder {
             self.result = attempt.accepted.then(|| attempt.result.to_vec());
         }
         self.accepted += u64::from(attempt.accepted);
+    }
+}
+
+impl Recorder {
+    /// An iteration that fails may wander far and long, so then the axes follow it round by round.
+    fn last_in_view(&self, shown: usize) -> usize {
+        let last = self.guesses.len() - 1;
+        if self.result.is_some() { last } else { shown.max(1).min(last) }
     }
 }
 
@@ -166,7 +175,11 @@ impl Newton {
         }
         context
             .show(Panel::plot(Html::default(), residuals(equation.as_ref(), &step, shown)).sized(width, 300));
-        let table = table(&step.guesses[..=shown], &quantity, unknown);
+        let mut table = table(&step.guesses[..=shown], &quantity, unknown);
+        // The rounds to come keep their rows, so that the panel does not stand half empty.
+        for round in shown + 1..=last.min(ROWS_IN_VIEW - 1) {
+            table.row(round, [html!("{}", round), Html::default(), Html::default(), Html::default()]);
+        }
         context.show(Panel::text(Html::default(), table.html()).sized(12, 200));
         report(context, method, &step, &quantity, unknown);
         Ok(())
@@ -176,9 +189,7 @@ impl Newton {
 fn tangents(equation: &Equation, step: &Recorder, shown: usize) -> Plot {
     let on_graph = |guess: &Guess| [guess.state[0], equation.residual(guess.state[0])];
     let points: Vec<Point> = step.guesses.iter().map(on_graph).collect();
-    // An iteration that fails may wander far, so then the window follows it round by round.
-    let held =
-        if step.result.is_some() { &points[..] } else { &points[..=shown.max(1).min(points.len() - 1)] };
+    let held = &points[..=step.last_in_view(shown)];
     let held: Vec<Point> = held.iter().flat_map(|&point| [point, [point[0], 0.0]]).collect();
     let [x, y] = [0, 1].map(|axis| curve::extent(&held, axis).unwrap_or_default().padded(0.16));
     let mut plot = Plot::new(Figure::new(Axis::linear("Y", x), Axis::linear("G(Y)", y)));
@@ -213,7 +224,10 @@ fn tangents(equation: &Equation, step: &Recorder, shown: usize) -> Plot {
 }
 
 fn residuals(equation: Option<&Equation>, step: &Recorder, shown: usize) -> Plot {
-    let newton = step.guesses.iter().enumerate().map(|(round, guess)| [round as f64, guess.residual]);
+    let newton = step.guesses[..=step.last_in_view(shown)]
+        .iter()
+        .enumerate()
+        .map(|(round, guess)| [round as f64, guess.residual]);
     let newton: Vec<Point> = newton.collect();
     let plain = equation.map(|equation| equation.substitution(&step.guesses[0].state, newton.len()));
     // Substitution may explode so fast that it would flatten everything else.
@@ -266,11 +280,8 @@ fn report(context: &mut Context, method: Method, step: &Recorder, quantity: &Qua
         step.t + step.h
     );
     let Some(result) = &step.result else {
-        let text = html!(
-            "{}the iteration finds no root. The step’s equation may have none: try a shorter step.",
-            opening
-        );
-        return context.say(Tone::Warning, text);
+        let text = html!("{}the iteration finds no root. The step’s equation may have none.", opening);
+        return context.say(Tone::Plain, text);
     };
     let (counted, root) = (number::counted(rounds as u64, "round"), number::rounded(result[unknown], 7));
     context.say(
