@@ -6,7 +6,7 @@ use crate::state::key;
 use crate::{Display, Html, Note, Panel, Spec, State, Tone, settings, style};
 use lang::{Diagnostic, Formula, Model, Run, Settings, Solved};
 use ode::{Method, Observer};
-use plot::Point;
+use plot::{Interval, Point};
 use std::rc::Rc;
 
 /// Why a view did not finish.
@@ -55,6 +55,8 @@ pub struct Context<'a> {
     pub display: Display,
     /// The index of the view at work.
     pub view: usize,
+    /// The only times that the view at work shows, so that its curves are sampled finely there.
+    pub focus: Option<Interval>,
     /// The lab's own runs, whose outcomes and warnings are reported after the views.
     pub reported: Vec<(Method, Rc<Solved>)>,
     /// Kinds of outcome and warning that a view has explained in its own words.
@@ -78,6 +80,7 @@ impl<'a> Context<'a> {
             methods,
             display: Display::default(),
             view: 0,
+            focus: None,
             reported,
             explained,
             remembered,
@@ -195,10 +198,14 @@ impl Context<'_> {
         self.display.panels.push(Panel { view: self.view, ..panel });
     }
 
+    /// `None` once the views have all had their turn.
+    fn view_at_work(&self) -> Option<usize> {
+        (self.view < self.spec.views.len()).then_some(self.view)
+    }
+
     pub fn say(&mut self, tone: Tone, text: Html) {
-        let note = Note { tone, text };
-        if !self.display.notes.contains(&note) {
-            self.display.notes.push(note);
+        if self.display.notes.iter().all(|note| note.text != text) {
+            self.display.notes.push(Note { tone, text, view: self.view_at_work() });
         }
     }
 
@@ -225,7 +232,14 @@ impl Context<'_> {
     pub fn offer(&mut self, name: &str, label: Html, value: f64, kind: Kind) {
         let key = key::dial(name);
         if self.display.controls.iter().all(|control| control.key != key) {
-            self.display.controls.push(Control { key, label, value, kind, in_front: true });
+            self.display.controls.push(Control {
+                key,
+                label,
+                value,
+                kind,
+                in_front: true,
+                view: self.view_at_work(),
+            });
         }
     }
 

@@ -66,6 +66,8 @@ pub struct Control {
     pub kind: Kind,
     /// Shown by the plots rather than among the settings.
     pub in_front: bool,
+    /// The index of the view that added it.
+    pub view: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +83,8 @@ pub enum Kind {
     },
     /// One of several buttons, by index.
     Choice(Vec<Html>),
+    /// One entry of a menu, by index.
+    Menu(Vec<String>),
     /// 0 or 1.
     Toggle,
     /// Sends this [`Action::Press`](crate::Action::Press).

@@ -30,11 +30,34 @@ fn walk(
     let rows = solved.len();
     let inside = smooth && rows < DENSE_ENOUGH && !context.model.is_discrete();
     let [from, to] = reach(solved);
+    let fine =
+        |focus: Interval| (0..=SMOOTH_POINTS).map(move |index| focus.at(index as f64 / SMOOTH_POINTS as f64));
+    let focus = context.focus;
     for row in 0..rows {
         if row % BETWEEN_TICKS == 0 {
             context.tick(row as f64 / rows as f64)?;
         }
         let t = solved.time(row);
+        if let Some(focus) = focus {
+            let [before, after] =
+                [row.saturating_sub(1), (row + 1).min(rows - 1)].map(|row| solved.time(row));
+            if before.max(after) < focus.low() || before.min(after) > focus.high() {
+                continue;
+            }
+            visit(t, Some(row));
+            if smooth
+                && !context.model.is_discrete()
+                && (after - t).abs() * SMOOTH_POINTS as f64 > focus.width()
+            {
+                let mut inside: Vec<f64> =
+                    fine(focus).filter(|&time| (time - t) * (after - time) > 0.0).collect();
+                if after < t {
+                    inside.reverse();
+                }
+                inside.into_iter().for_each(|time| visit(time, None));
+            }
+            continue;
+        }
         visit(t, Some(row));
         let step = if inside && row + 1 < rows { solved.time(row + 1) - t } else { 0.0 };
         if step != 0.0 {
@@ -98,7 +121,8 @@ pub fn against_time(
     smooth: bool,
 ) -> Shown<Vec<Point>> {
     let [from, to] = reach(solved);
-    let column = (to - from).abs().min(settings::span_length(&context.model)) / COLUMNS;
+    let length = (to - from).abs().min(settings::span_length(&context.model));
+    let column = context.focus.map_or(length, Interval::width) / COLUMNS;
     let (mut kept, mut fresh) = (Vec::new(), Vec::new());
     walk(context, solved, smooth, |t, row| {
         fresh.push([t, read(solved, quantity, t, row)]);

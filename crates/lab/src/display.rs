@@ -1,9 +1,9 @@
 //! What a lab shows, as plain data that can cross from a worker.
 
 use crate::control::Control;
-use crate::style::Style;
-use crate::{Clock, Html};
-use plot::{Figure, Point};
+use crate::style::{self, Style};
+use crate::{Clock, Html, number};
+use plot::{Figure, Layout, Point};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -12,6 +12,8 @@ pub struct Display {
     /// Stands above the panels.
     pub preface: Html,
     pub panels: Vec<Panel>,
+    /// For each section of a workbench: whether it is open, or `None` if it is not offered.
+    pub sections: Vec<Option<bool>>,
     pub notes: Vec<Note>,
     /// The controls that the views add.
     pub controls: Vec<Control>,
@@ -93,12 +95,30 @@ pub struct Plot {
     pub description: String,
     pub handles: Vec<Handle>,
     pub gesture: Option<Gesture>,
+    /// The keys and values of two sliders in degrees, which dragging across and down moves.
+    pub turning: Option<[(String, f64); 2]>,
 }
 
 impl Plot {
     pub fn new(figure: Figure) -> Self {
         let description = format!("A plot of {} against {}.", figure.y.label, figure.x.label);
-        Self { figure, legend: Vec::new(), description, handles: Vec::new(), gesture: None }
+        Self { figure, legend: Vec::new(), description, handles: Vec::new(), gesture: None, turning: None }
+    }
+
+    /// The pixel of the curve's point nearest to `pixel`, or else `pixel`; its values; and which of the two it is.
+    pub fn reading(&self, layout: &Layout, pixel: Point) -> Option<(Point, Html, bool)> {
+        let snapped = self.figure.point_near(layout, pixel);
+        let point = snapped.unwrap_or(layout.point(pixel));
+        // As many figures as tell one pixel from the next.
+        let beside = layout.point(layout.pixel(point).map(|place| place + 1.0));
+        let [x, y] = [(0, &self.figure.x), (1, &self.figure.y)].map(|(index, axis)| {
+            let pixels = (point[index] / (beside[index] - point[index])).abs();
+            let digits =
+                (libm::log10(pixels).min(14.0) as usize + 1).max(if snapped.is_some() { 5 } else { 2 });
+            let name = (!axis.label.is_empty()).then(|| html!("{} = ", style::axis_name(&axis.label)));
+            html!("{}{}", name, number::rounded(point[index], digits))
+        });
+        layout.shows(pixel).then(|| (layout.pixel(point), html!("{}, {}", x, y), snapped.is_some()))
     }
 
     pub fn name(&mut self, style: Style, label: Html) {
@@ -156,6 +176,8 @@ impl Binding {
 pub struct Note {
     pub tone: Tone,
     pub text: Html,
+    /// The index of the view that said it. `None` is the lab itself.
+    pub view: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

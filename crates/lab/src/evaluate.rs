@@ -21,9 +21,20 @@ pub fn evaluate(spec: &Spec, state: &State, meter: &mut dyn Meter) -> Result<Ans
 
 fn fill(context: &mut Context) -> Shown {
     set_clock(context)?;
-    for (index, placed) in context.spec.views.iter().enumerate() {
-        context.view = index;
-        place(context, placed)?;
+    let spec = context.spec;
+    context.display.sections =
+        spec.sections.iter().map(|section| section.is_open(&context.model, context.state)).collect();
+    for (index, placed) in spec.views.iter().enumerate() {
+        let section = spec.sections.iter().position(|section| section.name == placed.section);
+        if section.is_none_or(|section| context.display.sections[section] == Some(true)) {
+            (context.view, context.focus) = (index, None);
+            place(context, placed)?;
+        }
+    }
+    context.view = spec.views.len();
+    if spec.is_workbench() {
+        // Whichever views are open, the student hears how the run ended.
+        context.run(context.methods[0])?;
     }
     report_step(context);
     if let Some(mismatch) = context.model.check_exact().first().map(|mismatch| mismatch.message.clone()) {
@@ -68,6 +79,7 @@ fn place(context: &mut Context, placed: &Placed) -> Shown {
         }
         other => other?,
     }
+    context.apply_windows(first);
     for (index, panel) in context.display.panels[first..].iter_mut().enumerate() {
         if let (0, Some(title)) = (index, &placed.title) {
             panel.title = title.clone();

@@ -9,6 +9,7 @@ mod html;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod author;
+mod axes;
 mod clock;
 mod context;
 mod control;
@@ -16,6 +17,7 @@ mod curve;
 mod display;
 mod evaluate;
 mod fitting;
+mod framing;
 mod gesture;
 mod job;
 mod least_squares;
@@ -29,6 +31,7 @@ pub mod progress;
 pub mod question;
 mod response;
 mod road;
+mod section;
 mod session;
 mod settings;
 mod spec;

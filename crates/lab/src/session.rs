@@ -1,6 +1,7 @@
 //! One lab as the student works it: the state, the last good display, and what is wrong just now.
 
 use crate::control::{Control, Kind};
+use crate::framing::{AXIS, Window};
 use crate::gesture::Drafts;
 use crate::state::key;
 use crate::{Answer, Display, Job, Player, Spec, State, job, number, settings};
@@ -36,6 +37,11 @@ pub enum Action {
         panel: usize,
         at: Point,
         begins: bool,
+    },
+    /// Panned or zoomed a plot.
+    Frame {
+        panel: usize,
+        window: Window,
     },
     /// Chose a file: its bytes, or why they could not be had.
     Load {
@@ -201,6 +207,7 @@ impl Lab {
                     self.add_point(view, at, begins);
                 }
             }
+            Action::Frame { panel, window } => self.frame(panel, window),
             Action::Load { name, bytes } => self.state.load(name, bytes),
         }
     }
@@ -208,6 +215,12 @@ impl Lab {
     fn compile(&mut self) {
         match job::compiled(&self.state.text) {
             Ok(model) => {
+                if self.spec.is_workbench()
+                    && self.model.as_ref().is_some_and(|old| old.unknowns() != model.unknowns())
+                {
+                    self.forget_places(|_| true);
+                    self.state.numbers.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+                }
                 self.model = Some(model);
                 self.text_errors.clear();
             }
@@ -251,10 +264,25 @@ impl Lab {
         self.typed.retain(|name, _| controls.iter().any(|control| control.key == *name));
     }
 
+    /// Windows and clicks mean nothing once the axes stand for something else.
+    fn forget_places(&mut self, is_changed: impl Fn(usize) -> bool) {
+        self.state.windows.retain(|(view, _), _| !is_changed(*view));
+        self.state.points.retain(|view, _| !is_changed(*view));
+    }
+
     fn set(&mut self, name: &str, value: f64) {
         self.typed.remove(name);
         if value.is_finite() {
             self.state.numbers.insert(name.into(), value);
+        }
+        if name.starts_with(&key::dial(AXIS)) {
+            let owner = self
+                .display
+                .controls
+                .iter()
+                .find(|control| control.key == name)
+                .and_then(|control| control.view);
+            self.forget_places(|view| Some(view) == owner);
         }
         if name == key::STEP && self.state.methods().iter().all(|method| method.is_adaptive()) {
             self.state.adapt = false;
@@ -286,8 +314,10 @@ impl Lab {
                 if let Some(preset) = self.spec.presets.get(index) {
                     self.edit(self.spec.preset_model(preset).into());
                     self.clear_points(None);
+                    self.state.windows.clear();
                 }
             }
+            "frame" => drop(self.frame_by_button(rest)),
             "fix" => self.fix(index),
             "add-point" => self.add_typed_point(index),
             "clear" => self.clear_points(rest.parse().ok()),

@@ -63,6 +63,7 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
         label,
         kind: Kind::Slider(track),
         in_front,
+        view: None,
     };
     let mut sliders = Vec::new();
     for parameter in model.parameters().iter().take(MOST_SLIDERS) {

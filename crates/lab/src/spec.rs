@@ -3,6 +3,7 @@
 use crate::Html;
 use crate::clock::Animation;
 use crate::control::Track;
+use crate::section::Section;
 use crate::views::View;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,9 @@ pub struct Spec {
     /// The equations stand open above the plots.
     pub editor_first: bool,
     pub clock: Option<Animation>,
+    /// With any, the lab is a workbench, on which the student chooses the views.
+    #[serde(rename = "section")]
+    pub sections: Vec<Section>,
     #[serde(rename = "view")]
     pub views: Vec<Placed>,
 }
@@ -69,9 +73,16 @@ pub struct Placed {
     /// Leave the view out, without a word, when it does not suit the model.
     #[serde(default)]
     pub optional: bool,
+    /// The name of its section, on a workbench.
+    #[serde(default)]
+    pub section: String,
 }
 
 impl Spec {
+    pub fn is_workbench(&self) -> bool {
+        !self.sections.is_empty()
+    }
+
     /// A lab with no `model` shows records rather than solutions.
     pub fn has_equations(&self) -> bool {
         !self.model.is_empty()

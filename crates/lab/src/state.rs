@@ -1,6 +1,7 @@
 //! Everything that the student has chosen in one lab.
 
 use crate::Spec;
+use crate::framing::Window;
 use crate::upload::Upload;
 use lang::{Diagnostic, Model};
 use ode::Method;
@@ -18,6 +19,8 @@ pub struct State {
     pub numbers: BTreeMap<String, f64>,
     /// What has been clicked or drawn on each view, by its index.
     pub points: BTreeMap<usize, Vec<Point>>,
+    /// Where the student has panned or zoomed, by a view's index and a panel's place within the view.
+    pub windows: BTreeMap<(usize, usize), Window>,
     pub upload: Option<Upload>,
 }
 

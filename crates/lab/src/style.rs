@@ -97,3 +97,13 @@ pub fn caption(name: &str) -> String {
     let base = if base.contains('_') { base.into() } else { symbol(base).plain() };
     if index.is_empty() { format!("{base}{primes}") } else { format!("{base}{primes}_{index}") }
 }
+
+/// An axis's label as the canvas sets it: a symbol in italic, and what follows `_` lowered.
+pub fn axis_name(label: &str) -> Html {
+    let (base, index) = label.split_once('_').map_or((label, None), |(base, index)| (base, Some(index)));
+    let index = index.map(|index| html!("<sub>{}</sub>", index));
+    match base.chars().filter(|sign| sign.is_alphabetic()).count() {
+        1 => html!("<span><var>{}</var>{}</span>", base, index),
+        _ => html!("<span class=\"words\">{}{}</span>", base, index),
+    }
+}

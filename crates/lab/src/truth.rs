@@ -69,7 +69,8 @@ impl Truth {
     pub fn curve(&self, context: &mut Context) -> Shown<Vec<Point>> {
         match self {
             Self::Exact(..) => {
-                let (from, to) = context.model.span();
+                let (from, to) =
+                    context.focus.map_or(context.model.span(), |focus| (focus.low(), focus.high()));
                 let times =
                     (0..=EXACT_SAMPLES).map(|i| from + (to - from) * f64::from(i) / f64::from(EXACT_SAMPLES));
                 Ok(curve::graph(times, |t| self.at(t)))

@@ -63,6 +63,17 @@ impl Interval {
         Self::new(self.at(-share), self.at(1.0 + share))
     }
 
+    /// Moved along by a share of its width.
+    pub fn shifted(self, share: f64) -> Self {
+        Self::new(self.at(share), self.at(1.0 + share))
+    }
+
+    /// Widened by `factor` about the place at `share`, unless the doubles there are too coarse for that.
+    pub fn zoomed(self, share: f64, factor: f64) -> Self {
+        let zoomed = Self::new(self.at(share - factor * share), self.at(share + factor * (1.0 - share)));
+        if factor < 1.0 && zoomed.width() > self.width() { self } else { zoomed }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }

@@ -1,6 +1,6 @@
 //! A figure: two axes and the marks between them.
 
-use crate::{Axis, Layout, Mark, Motion, Point, distance};
+use crate::{Axis, Layout, Mark, Motion, Point, Shape, distance};
 use serde::{Deserialize, Serialize};
 
 /// How near the pointer must be to a point to light its row, in CSS pixels.
@@ -33,6 +33,16 @@ impl Figure {
 
     pub fn moves(&self) -> bool {
         self.marks.iter().any(|mark| mark.motion != Motion::Still)
+    }
+
+    /// The nearest point of a curve or dot to a pixel, if one is within reach.
+    pub fn point_near(&self, layout: &Layout, pixel: Point) -> Option<Point> {
+        let curves = self.marks.iter().filter(|mark| matches!(mark.shape, Shape::Line | Shape::Dots(_)));
+        let points = curves.flat_map(|mark| &mark.points).map(|&point| (layout.pixel(point), point));
+        points
+            .filter(|(at, _)| distance(*at, pixel) <= REACH && layout.shows(*at))
+            .min_by(|a, b| distance(a.0, pixel).total_cmp(&distance(b.0, pixel)))
+            .map(|(_, point)| point)
     }
 
     /// The table row of the linked point nearest to a pixel, if one is within reach.

@@ -84,9 +84,24 @@ impl Layout {
 
     /// The data point under a pixel, held within the frame.
     pub fn point(&self, pixel: Point) -> Point {
-        let Frame { left, top, right, bottom } = self.frame;
-        let share = [(pixel[0] - left) / (right - left), (bottom - pixel[1]) / (bottom - top)];
+        let share = self.shares(pixel);
         [0, 1].map(|i| self.scales[i].value(self.shown[i].at(share[i].clamp(0.0, 1.0))))
+    }
+
+    fn shares(&self, pixel: Point) -> Point {
+        let Frame { left, top, right, bottom } = self.frame;
+        [(pixel[0] - left) / (right - left), (bottom - pixel[1]) / (bottom - top)]
+    }
+
+    /// What the axes show once the picture is dragged by so many pixels.
+    pub fn dragged(&self, pixels: Point) -> [Interval; 2] {
+        let (from, to) = (self.shares([0.0; 2]), self.shares(pixels));
+        [0, 1].map(|i| self.shown[i].shifted(from[i] - to[i]))
+    }
+
+    /// What the axes show once they are widened by `factor` about a pixel.
+    pub fn zoomed(&self, pixel: Point, factor: f64) -> [Interval; 2] {
+        [0, 1].map(|i| self.shown[i].zoomed(self.shares(pixel)[i], factor))
     }
 
     pub fn shows(&self, pixel: Point) -> bool {

@@ -25,13 +25,29 @@ pub fn listen(shared: &Shared) {
     on(&element, "input", input);
     on(&element, "click", click);
     on(&element, "keydown", |lab, event| lab.nudge(event).or_else(|| lab.submit(event)));
-    on(&element, "pointerdown", |lab, event| lab.press_down(event).or_else(|| lab.point_at(event)));
-    on(&element, "pointermove", Mounted::point_at);
-    on(&element, "pointerup", Mounted::let_go);
-    on(&element, "pointercancel", Mounted::let_go);
-    on(&element, "mouseleave", |lab, _| {
+    on(&element, "pointerdown", |lab, event| {
+        lab.press_down(event).or_else(|| {
+            lab.begin_pull(event);
+            lab.read_out(event);
+            lab.point_at(event)
+        })
+    });
+    on(&element, "pointermove", |lab, event| {
+        lab.keep_pulling(event).or_else(|| lab.point_at(event));
+        lab.read_out(event)
+    });
+    for name in ["pointerup", "pointercancel"] {
+        on(&element, name, |lab, event| {
+            lab.end_pull();
+            lab.let_go(event)
+        });
+    }
+    if shared.borrow().lab.spec.is_workbench() {
+        on(&element, "wheel", Mounted::zoom);
+    }
+    on(&element, "mouseleave", |lab, event| {
         lab.light(None, false);
-        None
+        lab.read_out(event)
     });
     // Zooming, or moving to another screen, changes the pixel ratio and fires `resize`.
     for name in ["themechange", "resize", "beforeprint", "afterprint"] {
@@ -102,6 +118,7 @@ fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
     match dom::target_with(event, "data-press") {
         Some((_, name)) if name == "cancel" => lab.cancel(),
         Some((_, name)) => lab.act(Action::Press { name }),
+        None if lab.has_pulled() => {}
         None => lab.click_plot(event)?,
     }
     Some(())

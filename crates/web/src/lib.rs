@@ -4,6 +4,7 @@ mod dom;
 mod download;
 mod events;
 mod film;
+mod framing;
 mod morph;
 mod mount;
 mod playback;

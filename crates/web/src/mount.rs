@@ -1,5 +1,6 @@
 //! One lab on the page: keeps its element and its canvases in step with its state.
 
+use crate::framing::Pull;
 use crate::morph::{self, Field};
 use crate::playback::Playback;
 use crate::pointer::Grip;
@@ -25,6 +26,7 @@ pub struct Mounted {
     pub surfaces: Vec<Option<Surface>>,
     pub playback: Playback,
     pub grip: Option<Grip>,
+    pub pull: Option<Pull>,
     /// The table row that is lit.
     row: Option<u32>,
     theme: Theme,
@@ -56,6 +58,7 @@ pub fn mount(element: Element) {
             surfaces: Vec::new(),
             playback,
             grip: None,
+            pull: None,
             row: None,
             theme,
             runner,

@@ -21,7 +21,7 @@ pub struct Grip {
     layout: Layout,
 }
 
-fn index(event: &Event, attribute: &str) -> Option<usize> {
+pub fn index(event: &Event, attribute: &str) -> Option<usize> {
     dom::target_with(event, attribute)?.1.parse().ok()
 }
 

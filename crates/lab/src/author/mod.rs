@@ -11,7 +11,7 @@ use ode::Method;
 use toml::{Table, Value};
 
 /// The keys of a view that place it; the rest belong to its kind.
-const PLACING: [&str; 5] = ["title", "width", "height", "paired", "optional"];
+const PLACING: [&str; 6] = ["title", "width", "height", "paired", "optional", "section"];
 /// Values under these keys are Markdown.
 const PROSE: [&str; 2] = ["title", "caption"];
 
@@ -71,6 +71,14 @@ pub fn read_spec(source: &str, inline: Inline) -> Result<Spec, Problem> {
     if !is_name(&spec.id) || spec.title.is_empty() || spec.views.is_empty() {
         let message = "a lab needs an `id` of letters, digits and hyphens, a `title` and a `[[view]]`".into();
         return Err(Problem { line: 1, message });
+    }
+    let is_placed =
+        |section: &str| spec.sections.iter().any(|known| known.name == section) == spec.is_workbench();
+    if let Some(index) = spec.views.iter().position(|view| !is_placed(&view.section)) {
+        return Err(Problem {
+            line: view_line(source, index),
+            message: "this view needs the name of a `[[section]]`".into(),
+        });
     }
     match spec.methods.iter().find(|name| Method::from_name(name).is_none()) {
         Some(name) => {

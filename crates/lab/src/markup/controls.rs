@@ -70,6 +70,23 @@ impl Lab {
                     label,
                 )
             }
+            Kind::Menu(options) => {
+                let option = |(index, words): (usize, &String)| {
+                    html!(
+                        "<option value=\"{}\"{}>{}</option>",
+                        index,
+                        (index as f64 == *value).then_some(" selected"),
+                        words
+                    )
+                };
+                html!(
+                    r#"<label class="control menu" data-key="{}"><span class="words">{}</span><select name="{}">{}</select></label>"#,
+                    key,
+                    label,
+                    key,
+                    options.iter().enumerate().map(option).collect::<Html>()
+                )
+            }
             Kind::Choice(options) => {
                 let option = |(index, words)| pressable(&set(index as f64), index as f64 == *value, words);
                 let options: Html = options.iter().enumerate().map(option).collect();

@@ -8,6 +8,7 @@ mod editor;
 mod panels;
 mod points;
 mod transport;
+mod workbench;
 
 pub(crate) use controls::{AS_TYPED, disabled};
 
@@ -17,37 +18,48 @@ impl Lab {
     /// Everything inside the lab's element.
     pub fn html(&self) -> Html {
         let spec = &self.spec;
+        if spec.is_workbench() {
+            return self.workbench();
+        }
         let (front, back): (Vec<_>, Vec<_>) =
             self.controls().into_iter().partition(|control| control.in_front);
         let methods = self.method_menus();
         let (front_methods, back_methods) =
             if spec.choose_methods { (Some(methods), None) } else { (None, Some(methods)) };
-        let front = html!("{}{}{}", self.control_group(&front), front_methods, self.point_rows());
+        let front = html!("{}{}{}", self.control_group(&front), front_methods, self.point_rows(&|_| true));
         let back = html!("{}{}", self.control_group(&back), back_methods);
         let (above, within, summary) = match spec.editor_first {
             true => (Some(self.editor()), None, "Method and step"),
             false => (None, Some(self.editor()), "Equations and settings"),
         };
-        let caption =
-            (!spec.caption.is_empty()).then(|| html!("<p class=\"lab-caption\">{}</p>", spec.caption));
         let drawer = spec.has_equations().then(|| {
             html!(r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#, summary, within, back)
         });
         html!(
-            r#"<figcaption class="lab-head"><span class="lab-title">{}</span><button type="button" class="quiet" data-press="reset">Reset</button>{}</figcaption>{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}"#,
-            spec.title,
-            caption,
-            self.presets(),
+            r#"{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}"#,
+            self.head(),
             above,
             self.display.preface,
             self.is_stale().then_some(" stale"),
-            self.panels(),
+            self.panels(&|_| true),
             self.progress(),
             self.transport(),
             front,
-            self.notes(),
+            self.notes(|_| true),
             self.downloads(),
             drawer,
+        )
+    }
+
+    fn head(&self) -> Html {
+        let spec = &self.spec;
+        let caption =
+            (!spec.caption.is_empty()).then(|| html!("<p class=\"lab-caption\">{}</p>", spec.caption));
+        html!(
+            r#"<figcaption class="lab-head"><span class="lab-title">{}</span><button type="button" class="quiet" data-press="reset">Reset</button>{}</figcaption>{}"#,
+            spec.title,
+            caption,
+            self.presets(),
         )
     }
 
@@ -84,9 +96,16 @@ impl Lab {
         )
     }
 
-    fn notes(&self) -> Html {
+    /// The notes of the views that are wanted or, while the input is wrong, what is wrong.
+    fn notes(&self, is_wanted: fn(Option<usize>) -> bool) -> Html {
         if !self.is_stale() {
-            return self.display.notes.iter().map(|shown| note(shown.tone, &shown.text)).collect();
+            return self
+                .display
+                .notes
+                .iter()
+                .filter(|shown| is_wanted(shown.view))
+                .map(|shown| note(shown.tone, &shown.text))
+                .collect();
         }
         let fields = self.typed.values().filter_map(|typed| typed.problem.as_ref());
         let mut notes: Html =

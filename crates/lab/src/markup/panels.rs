@@ -5,14 +5,20 @@ use crate::{Content, Gesture, Html, Lab, Panel, Plot};
 use plot::Marker;
 
 impl Lab {
-    pub(super) fn panels(&self) -> Html {
-        self.display.panels.iter().enumerate().map(|(index, panel)| self::panel(index, panel)).collect()
+    /// Those of the views that are wanted.
+    pub(super) fn panels(&self, is_wanted: &dyn Fn(usize) -> bool) -> Html {
+        let wanted = self.display.panels.iter().enumerate().filter(|(_, panel)| is_wanted(panel.view));
+        wanted
+            .map(|(index, panel)| {
+                self::panel(index, panel, self.can_frame(index).then(|| self.framing_buttons(index)))
+            })
+            .collect()
     }
 }
 
-fn panel(index: usize, panel: &Panel) -> Html {
+fn panel(index: usize, panel: &Panel, framing: Option<Html>) -> Html {
     let (kind, legend, content) = match &panel.content {
-        Content::Plot(plot) => ("plot", legend(plot), canvas(plot)),
+        Content::Plot(plot) => ("plot", legend(plot), canvas(plot, framing)),
         Content::Text(text) => {
             let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
             let content = html!(
@@ -39,17 +45,20 @@ fn panel(index: usize, panel: &Panel) -> Html {
     )
 }
 
-fn canvas(plot: &Plot) -> Html {
+fn canvas(plot: &Plot, framing: Option<Html>) -> Html {
     let handles = plot.handles.iter().enumerate().map(|(index, handle)| {
         html!(r#"<button type="button" class="handle" data-handle="{}" aria-label="{}: drag, or use the arrow keys"></button>"#, index, handle.label)
     });
     let gesture =
         plot.gesture.map(|gesture| if gesture == Gesture::Click { " clickable" } else { " drawable" });
     html!(
-        r#"<div class="panel-plot{}"><canvas role="img" aria-label="{}"></canvas>{}</div>"#,
+        r#"<div class="panel-plot{}{}{}"><canvas role="img" aria-label="{}"></canvas>{}{}</div>"#,
         gesture,
+        framing.is_some().then_some(" framed"),
+        plot.turning.is_some().then_some(" turnable"),
         plot.description,
-        handles.collect::<Html>()
+        handles.collect::<Html>(),
+        framing.map(|buttons| html!(r#"{}<div class="probe" aria-hidden="true"></div>"#, buttons)),
     )
 }
 

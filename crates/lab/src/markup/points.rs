@@ -2,12 +2,14 @@
 
 use super::{AS_TYPED, disabled};
 use crate::state::key;
+use crate::style::axis_name;
 use crate::{Html, Lab, Plot};
 
 impl Lab {
-    pub(super) fn point_rows(&self) -> Html {
-        let rows =
-            (0..self.spec.views.len()).map(|view| Some(self.point_row(view, self.gesture_plot(view)?)));
+    pub(super) fn point_rows(&self, is_wanted: &dyn Fn(usize) -> bool) -> Html {
+        let rows = (0..self.spec.views.len())
+            .filter(|&view| is_wanted(view))
+            .map(|view| Some(self.point_row(view, self.gesture_plot(view)?)));
         rows.flatten().collect()
     }
 
@@ -36,15 +38,5 @@ impl Lab {
             disabled(self.state.points.get(&view).is_none_or(Vec::is_empty)),
             problem.map(|(_, problem)| problem),
         )
-    }
-}
-
-/// An axis's label as the canvas sets it: a symbol in italic, and what follows `_` lowered.
-fn axis_name(label: &str) -> Html {
-    let (base, index) = label.split_once('_').map_or((label, None), |(base, index)| (base, Some(index)));
-    let index = index.map(|index| html!("<sub>{}</sub>", index));
-    match base.chars().filter(|sign| sign.is_alphabetic()).count() {
-        1 => html!("<span><var>{}</var>{}</span>", base, index),
-        _ => html!("<span class=\"words\">{}{}</span>", base, index),
     }
 }

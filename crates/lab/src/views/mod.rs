@@ -36,6 +36,7 @@ mod scalar;
 mod scene;
 mod sketch;
 mod slopes;
+mod space;
 mod stability;
 mod stages;
 mod step_control;
@@ -92,6 +93,7 @@ views! {
     RoundOff(round_off),
     Scene(scene),
     Sketch(sketch),
+    Space(space),
     Stability(stability),
     Stages(stages),
     Time(time),

@@ -4,8 +4,8 @@ use super::portrait::{self, Layer, Portrait};
 use super::{View, time};
 use crate::context::{Context, Quantity, Shown, Stop};
 use crate::display::{Binding, Rule};
-use crate::plane::Plane;
 use crate::plane::orbit::Period;
+use crate::plane::{Plane, equilibria};
 use crate::state::key;
 use crate::style::Style;
 use crate::{Handle, Html, Panel, Plot, Tone, curve, number};
@@ -13,6 +13,7 @@ use ode::Method;
 use plot::{Axis, Figure, Interval, Mark, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
 
+const MOST_FRAMED: usize = 5;
 /// A model that has these parameters chooses its own window.
 const WINDOW: [[&str; 2]; 2] = [["xmin", "xmax"], ["ymin", "ymax"]];
 
@@ -38,13 +39,15 @@ pub struct Phase {
     pub drag: Option<[String; 2]>,
     /// Says how long the orbit takes to close.
     pub period: bool,
+    /// The student chooses the axes, and the window widens to hold the equilibria nearby.
+    pub choose: bool,
 }
 
 impl Default for Phase {
     fn default() -> Self {
         let (show, x, y, equal, levels, starts, drag, period) = Default::default();
         let (layers, switches) = (vec![Layer::Field, Layer::Equilibria], Layer::ALL.into());
-        Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period }
+        Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period, choose: false }
     }
 }
 
@@ -57,12 +60,12 @@ struct Framed {
 
 /// The plane as the lab's phase view frames it, for the views that stand beside that one.
 pub fn plane(context: &mut Context) -> Shown<(Plane, [Quantity; 2])> {
-    let declared = context.spec.views.iter().find_map(|placed| match &placed.view {
-        View::Phase(phase) => Some(phase.clone()),
+    let declared = context.spec.views.iter().enumerate().find_map(|(index, placed)| match &placed.view {
+        View::Phase(phase) => Some((phase.clone(), index)),
         _ => None,
     });
-    let phase = declared.unwrap_or_default();
-    let framed = phase.frame(context)?;
+    let (phase, view) = declared.unwrap_or((Phase::default(), context.view));
+    let framed = phase.frame(context, view)?;
     let plane = phase.plane(context, &framed).ok_or_else(|| {
         Stop::Unsuited(html!(
             "This needs two unknowns whose rates depend on those two alone: not on {}, a delay or a mode.",
@@ -92,7 +95,7 @@ fn parameter(context: &Context, name: &str) -> Option<f64> {
 
 impl Phase {
     pub fn show(&self, context: &mut Context) -> Shown {
-        let framed = self.frame(context)?;
+        let framed = self.frame(context, context.view)?;
         let [across, up] = [0, 1].map(|axis| Axis::linear(framed.axes[axis].caption(), framed.window[axis]));
         let mut plot = Plot::new(Figure { equal: self.equal, ..Figure::new(across, up) });
         let plane = self.plane(context, &framed);
@@ -114,8 +117,13 @@ impl Phase {
         Ok(())
     }
 
-    fn frame(&self, context: &mut Context) -> Shown<Framed> {
-        let Ok(axes) = <[Quantity; 2]>::try_from(context.quantities(&self.show, 2)?) else {
+    /// `view` is this view's index, under which the student's own window is kept.
+    fn frame(&self, context: &mut Context, view: usize) -> Shown<Framed> {
+        let axes = match self.choose {
+            true => context.chosen_axes("phase", &["across", "up"])?,
+            false => context.quantities(&self.show, 2)?,
+        };
+        let Ok(axes) = <[Quantity; 2]>::try_from(axes) else {
             return Err(Stop::Unsuited(html!("A phase plane needs two unknowns, and this model has one.")));
         };
         let (mut paths, mut extents) = (Vec::new(), [None; 2]);
@@ -134,7 +142,13 @@ impl Phase {
             let declared = [self.x, self.y][axis].filter(|_| context.is_as_declared());
             typed.or(declared).unwrap_or(extents[axis].unwrap_or_default().padded(0.1))
         });
-        Ok(Framed { axes, paths, window })
+        let mut framed = Framed { axes, paths, window };
+        if let Some(window) = context.state.windows.get(&(view, 0)) {
+            framed.window = *window;
+        } else if self.choose && WINDOW.as_flattened().iter().all(|name| parameter(context, name).is_none()) {
+            framed.window = with_equilibria(context, &framed)?;
+        }
+        Ok(framed)
     }
 
     fn plane(&self, context: &Context, framed: &Framed) -> Option<Plane> {
@@ -148,6 +162,22 @@ impl Phase {
         }
         Plane::new(&context.model, &framed.axes, window)
     }
+}
+
+/// One orbit may keep to a corner of the portrait, so the window takes in the nearest equilibria too.
+fn with_equilibria(context: &mut Context, framed: &Framed) -> Shown<[Interval; 2]> {
+    let around = framed.window.map(|side| side.union(Interval::new(0.0, side.at(0.5))).padded(1.5));
+    let Some(plane) = Plane::new(&context.model, &framed.axes, around) else { return Ok(framed.window) };
+    let nullclines = plane.nullclines(context)?;
+    let mut places: Vec<Point> =
+        equilibria::find(context, &plane, &nullclines)?.points.iter().map(|point| point.at).collect();
+    let middle = framed.window.map(|side| side.at(0.5));
+    places.sort_by(|a, b| plane.distance(*a, middle).total_cmp(&plane.distance(*b, middle)));
+    places.truncate(MOST_FRAMED);
+    Ok([0, 1].map(|axis| {
+        let ends = [framed.window[axis].low(), framed.window[axis].high()];
+        Interval::holding(places.iter().map(|at| at[axis]).chain(ends)).unwrap_or_default().padded(0.08)
+    }))
 }
 
 fn add_run(context: &mut Context, plot: &mut Plot, method: Method, path: curve::Path, plane: Option<&Plane>) {

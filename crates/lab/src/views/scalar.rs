@@ -48,6 +48,9 @@ pub fn place([t, y]: Point) -> Html {
 /// The span, and the values to show. A field is about its window, so the `declared` one outlasts an edit
 /// as long as it holds the initial value. The student can move either edge.
 pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Interval; 2]> {
+    if let Some(window) = context.window() {
+        return Ok(window);
+    }
     let start = start(&context.model);
     let values = match declared.filter(|values| context.is_as_declared() || values.contains(start[1])) {
         Some(values) => values,
@@ -65,6 +68,9 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     let [low, high] = if declared == Some(values) { values.into() } else { outward(values) };
     let [lowest, highest] = outward(values.padded(2.0));
     let middle = outward(Interval::new(values.at(0.5), values.high()))[0];
+    if context.spec.is_workbench() {
+        return Ok([time::time_axis(context).shown, Interval::new(low, high)]);
+    }
     let bottom = edge(context, "bottom", low, [lowest, middle]);
     let top = edge(context, "top", high, [middle + notch, highest]);
     Ok([time::time_axis(context).shown, Interval::new(bottom, top)])
@@ -75,7 +81,14 @@ fn edge(context: &mut Context, name: &str, default: f64, track: [f64; 2]) -> f64
     if context.display.controls.iter().all(|control| control.key != key) {
         let label = settings::labelled(unknown_symbol(context), name);
         let kind = Kind::Slider(Track::Linear(track));
-        context.display.controls.push(Control { key, label, value, kind, in_front: false });
+        context.display.controls.push(Control {
+            key,
+            label,
+            value,
+            kind,
+            in_front: false,
+            view: Some(context.view),
+        });
     }
     value
 }

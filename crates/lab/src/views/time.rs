@@ -1,6 +1,7 @@
 //! Quantities against time, by one method or several.
 
 use crate::context::{Context, Quantity, Shown};
+use crate::framing::AXIS;
 use crate::style::{self, Style};
 use crate::truth::Truth;
 use crate::{Html, Panel, Plot, Tone, curve, number};
@@ -35,6 +36,8 @@ pub struct Time {
     pub report: bool,
     /// Other initial values of the first quantity, whose solutions are drawn faintly.
     pub starts: Vec<f64>,
+    /// The student ticks the quantities, and makes either axis logarithmic.
+    pub choose: bool,
 }
 
 /// The time axis of the lab's model.
@@ -73,7 +76,19 @@ pub fn add_truth(context: &mut Context, plot: &mut Plot, truth: &Truth) -> Shown
 
 impl Time {
     pub fn show(&self, context: &mut Context) -> Shown {
-        let quantities = context.quantities(&self.show, MOST_CURVES)?;
+        let quantities = match self.choose {
+            true => context.ticked_quantities(MOST_CURVES)?,
+            false => context.quantities(&self.show, MOST_CURVES)?,
+        };
+        let [log_time, log] = [("time", context.time_symbol(), false), ("value", html!("values"), self.log)]
+            .map(|(name, words, default)| {
+                if self.choose {
+                    context.toggle(&format!("{AXIS}log-{name}"), html!("log {}", words), default)
+                } else {
+                    default
+                }
+            });
+        context.focus = context.window().map(|[times, _]| times).filter(|_| !log_time);
         let methods = match self.only {
             Some(place) => context.methods.iter().copied().skip(place.saturating_sub(1)).take(1).collect(),
             None => context.methods.clone(),
@@ -125,13 +140,23 @@ impl Time {
             run_extent.is_none_or(|runs| runs.low() <= window.high() && window.low() <= runs.high())
         };
         plot.figure.y = match self.y.filter(|window| context.is_as_declared() && is_seen(window)) {
-            Some(window) if self.log => Axis::log(label, [window.low(), window.high()]),
+            Some(window) if log => Axis::log(label, [window.low(), window.high()]),
             Some(window) => Axis::linear(label, window),
-            None if self.log => {
+            None if log => {
                 Axis::log(label, plot.figure.marks.iter().flat_map(|mark| &mark.points).map(|point| point[1]))
             }
             None => Axis::linear(label, frame(true_extent, run_extent)),
         };
+        if log_time {
+            let times = plot.figure.marks.iter().flat_map(|mark| &mark.points).map(|point| point[0]);
+            plot.figure.x = Axis::log(plot.figure.x.label.clone(), times);
+        }
+        if self.choose && log && run_extent.is_some_and(|values| values.low() < 0.0) {
+            context.say(
+                Tone::Warning,
+                html!("A logarithmic axis has no place for values of zero or less, so those are left out."),
+            );
+        }
         if self.show.is_empty() && context.model.unknowns().len() > MOST_CURVES {
             context.say(
                 Tone::Plain,

@@ -1,0 +1,74 @@
+//! A workbench's views come in sections, which open by themselves on models that they suit.
+
+use crate::state::key;
+use crate::{Html, State};
+use lang::Model;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    /// Links depend on it, so it never changes.
+    pub name: String,
+    pub title: Html,
+    #[serde(default)]
+    pub caption: Html,
+    /// It is offered for models with all of these traits.
+    #[serde(default)]
+    pub needs: Vec<Trait>,
+    /// It stands open for models with all of these too. Default: only when the student asks.
+    pub opens: Option<Vec<Trait>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    Continuous,
+    Discrete,
+    /// The state has exactly one number, exactly two, at least two, exactly three.
+    Scalar,
+    Planar,
+    System,
+    Spatial,
+    Autonomous,
+    /// No delays, events or modes: the state alone gives the slope.
+    Smooth,
+    Events,
+    Modes,
+    Parameters,
+    /// More than one method is chosen.
+    Compared,
+}
+
+impl Trait {
+    fn holds(self, model: &Model, state: &State) -> bool {
+        let unknowns = model.unknowns().len();
+        match self {
+            Self::Continuous => !model.is_discrete(),
+            Self::Discrete => model.is_discrete(),
+            Self::Scalar => unknowns == 1,
+            Self::Planar => unknowns == 2,
+            Self::System => unknowns >= 2,
+            Self::Spatial => unknowns == 3,
+            Self::Autonomous => model.is_autonomous(),
+            Self::Smooth => !model.has_delays() && !model.has_events() && model.modes().is_empty(),
+            Self::Events => model.has_events(),
+            Self::Modes => !model.modes().is_empty(),
+            Self::Parameters => !model.parameters().is_empty(),
+            Self::Compared => state.methods.len() > 1,
+        }
+    }
+}
+
+impl Section {
+    pub fn key(&self) -> String {
+        key::dial(&format!("show-{}", self.name))
+    }
+
+    /// Whether it is open, or `None` if it is not offered.
+    pub fn is_open(&self, model: &Model, state: &State) -> Option<bool> {
+        let all = |traits: &[Trait]| traits.iter().all(|wanted| wanted.holds(model, state));
+        let by_default = || self.opens.as_deref().is_some_and(all);
+        all(&self.needs).then(|| state.number(&self.key()).map_or_else(by_default, |value| value != 0.0))
+    }
+}
