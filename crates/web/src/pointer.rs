@@ -19,6 +19,8 @@ pub struct Grip {
     handle: Option<usize>,
     /// As it was at the start: axes that grow to hold a handle must not run away with it.
     layout: Layout,
+    /// Whether the pointer was last seen on the plot.
+    is_inside: bool,
 }
 
 pub fn index(event: &Event, attribute: &str) -> Option<usize> {
@@ -47,7 +49,8 @@ impl Mounted {
         if handle.is_none() {
             self.act(Action::Point { panel, at: layout.point(pixel), begins: true });
         }
-        self.grip = Some(Grip { pointer: pointer.pointer_id(), panel, handle, layout });
+        let is_inside = layout.shows(pixel);
+        self.grip = Some(Grip { pointer: pointer.pointer_id(), panel, handle, layout, is_inside });
         Some(())
     }
 
@@ -59,8 +62,8 @@ impl Mounted {
 
     pub fn point_at(&mut self, event: &Event) -> Option<()> {
         let pointer = event.dyn_ref::<PointerEvent>()?;
-        let Some(Grip { panel, handle, layout, .. }) =
-            self.grip.as_ref().filter(|grip| grip.pointer == pointer.pointer_id())
+        let Some(Grip { panel, handle, layout, is_inside, .. }) =
+            self.grip.as_mut().filter(|grip| grip.pointer == pointer.pointer_id())
         else {
             let in_table = index(event, "data-row").map(|row| row as u32);
             let on_plot = index(event, "data-panel").and_then(|panel| {
@@ -76,8 +79,14 @@ impl Mounted {
             self.light(in_table.or(on_plot), on_plot.is_some());
             return Some(());
         };
-        let (panel, at) = (*panel, layout.point(self.surfaces.get(*panel)?.as_ref()?.pixel(pointer)));
-        self.act(match *handle {
+        let pixel = self.surfaces.get(*panel)?.as_ref()?.pixel(pointer);
+        let was_inside = std::mem::replace(is_inside, layout.shows(pixel));
+        // A stroke that leaves the plot reaches the edge, but does not then creep along it.
+        if handle.is_none() && !was_inside && !*is_inside {
+            return Some(());
+        }
+        let (panel, handle, at) = (*panel, *handle, layout.point(pixel));
+        self.act(match handle {
             Some(handle) => Action::Drag { panel, handle, to: at },
             None => Action::Point { panel, at, begins: false },
         });

@@ -10,7 +10,7 @@ use plot::{Colour, Dash, GAP, Interval, Mark, Point, Shape};
 
 const CELLS: [u16; 2] = [90, 60];
 /// The room between slope marks, as a share of the window.
-const SPACING: f64 = 0.07;
+const SPACING: f64 = 0.11;
 
 /// Adds a slider for the slope, and the isocline with marks of that slope along it.
 pub fn add(context: &mut Context, plot: &mut Plot, window: [Interval; 2]) -> Shown {
@@ -30,7 +30,7 @@ pub fn add(context: &mut Context, plot: &mut Plot, window: [Interval; 2]) -> Sho
     let style = Style::stroke(Colour::Orange, Dash::Dashed);
     plot.name(style, html!("isocline of slope {}", slope));
     plot.figure.add(style.line(points));
-    plot.figure.add(Mark::new(Shape::Directions { heads: false }, marks, style.colour).size(11.0).width(2.5));
+    plot.figure.add(Mark::new(Shape::Directions { heads: false }, marks, style.colour).size(9.0).width(2.5));
     Ok(())
 }
 

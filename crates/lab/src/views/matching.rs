@@ -64,8 +64,7 @@ impl Matching {
             let Some(place) = (0..fields.len()).find(|&place| place as f64 == chosen) else { continue };
             let (field, (title, plot)) = (&equations[fields[place]], &mut panels[place]);
             let Some(at) = clearest_difference(equation, field, window) else {
-                *title =
-                    html!("{} <span class=\"words\">matches</span> {}", LETTERS[place], equation.written);
+                *title = html!("{} <span class=\"words\">is</span> {}", LETTERS[place], equation.written);
                 matched += 1;
                 continue;
             };
