@@ -15,7 +15,6 @@ mod views_multistep;
 mod views_phase;
 mod views_steps;
 mod views_implicit;
-mod views_models;
 mod views_paths;
 mod views_vibration;
 
