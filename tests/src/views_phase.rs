@@ -124,6 +124,8 @@ fn what_linearisation_cannot_decide_is_undecided_and_nothing_else_is() {
     ] {
         assert_eq!(rows(&portrait(equations, SQUARE)), [row], "{equations}");
     }
+    let dry_friction = rows(&portrait("x' = y; y' = -x - sign(y)", SQUARE));
+    assert!(dry_friction.iter().all(|row| row.ends_with("undecided")), "{dry_friction:?}");
     assert_eq!(rows(&portrait("x' = x^2 - 1e-6; y' = -y", SQUARE)).len(), 2);
     assert!(rows(&portrait("x' = y - x^2 - 1e-6; y' = y", SQUARE)).is_empty());
 }
@@ -213,7 +215,8 @@ fn level_curves_pass_through_the_start_and_can_be_switched_off() {
     let through_start = curves(&lab, Colour::Muted).pop().unwrap();
     assert!(through_start.len() > 100 && through_start.iter().all(|[x, y]| (x.hypot(*y) - 1.0).abs() < 1e-8));
     assert_eq!(through_start.first(), through_start.last());
-    assert!(curves(&lab, Colour::Muted).len() >= 9);
+    let inner = curves(&lab, Colour::Muted).into_iter().filter(|curve| curve[0][0].hypot(curve[0][1]) < 1.9);
+    assert_eq!(inner.map(|curve| curve.first() == curve.last()).collect::<Vec<_>>(), [true; 7]);
     press(&mut lab, "set dial:levels 0");
     assert!(curves(&lab, Colour::Muted).is_empty());
 }
@@ -240,4 +243,14 @@ fn dragging_in_the_trace_determinant_plane_changes_the_system() {
         lab.refresh();
         assert!(says(&lab, words), "{words}");
     }
+}
+
+#[test]
+fn a_bob_is_dragged_to_an_angle_in_degrees() {
+    let bob =
+        "{ shape = 'point', at = ['x', '0'], drag = { set = 'A', angle-from = [0, -1], degrees = true } }";
+    let mut lab =
+        lab("A = 0 in -179..179; x' = 0; x(0) = A", "", &format!("kind = 'scene'\nshapes = [{bob}]"));
+    lab.act(Action::Drag { panel: 0, handle: 0, to: [-1.0, 1.0] });
+    assert!(lab.text().starts_with("A = -135 "), "{}", lab.text());
 }

@@ -19,7 +19,7 @@ pub enum Kind {
     /// The linearisation is a centre, but the terms left out may turn it into a spiral.
     ImaginaryPair,
     ZeroEigenvalue,
-    /// The field has a corner or is infinitely steep.
+    /// The field has a jump or a corner, or is infinitely steep.
     NotSmooth,
 }
 
@@ -50,28 +50,33 @@ impl Linearisation {
     /// That needs no unit, so a slow mode beside a fast one is not taken for zero.
     pub fn at(plane: &Plane, at: Point, is_linear: bool) -> Self {
         let (matrix, [across, up]) = (plane.jacobian(at), doubt(plane, at));
-        let change = |reach: f64, measure: &dyn Fn(Matrix) -> f64| {
-            let near =
-                [[across, 0.0], [-across, 0.0], [0.0, up], [0.0, -up]].map(|way| moved(at, way, reach));
-            near.iter()
-                .fold(0.0, |most: f64, &at| most.max((measure(plane.jacobian(at)) - measure(matrix)).abs()))
+        let change = |reach: f64, measure: &dyn Fn(Point) -> f64| {
+            let ways = [[across, 0.0], [-across, 0.0], [0.0, up], [0.0, -up]];
+            ways.iter()
+                .fold(0.0, |most: f64, &way| most.max((measure(moved(at, way, reach)) - measure(at)).abs()))
         };
-        let jumps = |(row, column): (usize, usize)| {
-            let [near, far] = [1.0, 100.0].map(|reach| change(reach, &|matrix| matrix[row][column]));
-            !matrix[row][column].is_finite() || near > 0.5 * far + 1e-9 * matrix[row][column].abs()
+        let jumps = |measure: &dyn Fn(Point) -> f64| {
+            !measure(at).is_finite()
+                || change(1.0, measure) > 0.5 * change(100.0, measure) + 1e-9 * measure(at).abs()
         };
+        let is_rough = (0..2).any(|row| {
+            jumps(&|at| plane.field(at)[row])
+                || (0..2).any(|column| jumps(&|at| plane.jacobian(at)[row][column]))
+        });
         let [[a, b], [c, d]] = matrix;
         let cleaned = |value: f64, error: f64| if value.abs() <= error { 0.0 } else { value };
-        let error = change(1.0, &determinant) + CANCELLED * ((a * d).abs() + (b * c).abs());
+        let error =
+            change(1.0, &|at| determinant(plane.jacobian(at))) + CANCELLED * ((a * d).abs() + (b * c).abs());
         let determinant = cleaned(determinant(matrix), error);
         // A simple root is known far more closely than a multiple one.
         let reach = if determinant == 0.0 { 1.0 } else { 1e-5 };
-        let trace = cleaned(trace(matrix), change(reach, &trace) + CANCELLED * (a.abs() + d.abs()));
+        let trace = cleaned(
+            trace(matrix),
+            change(reach, &|at| trace(plane.jacobian(at))) + CANCELLED * (a.abs() + d.abs()),
+        );
         let discriminant = cleaned(trace * trace - 4.0 * determinant, CANCELLED * trace * trace);
         let kind = match () {
-            _ if !discriminant.is_finite() || [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().any(jumps) => {
-                Kind::NotSmooth
-            }
+            _ if !discriminant.is_finite() || is_rough => Kind::NotSmooth,
             _ if determinant == 0.0 => Kind::ZeroEigenvalue,
             _ if determinant < 0.0 => Kind::Saddle,
             _ if trace == 0.0 && is_linear => Kind::Centre,

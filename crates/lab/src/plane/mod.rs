@@ -78,7 +78,8 @@ impl Plane {
 
     /// The length of a vector, where the window is one unit each way.
     pub fn length(&self, vector: Point) -> f64 {
-        libm::hypot(vector[0] / self.window[0].width(), vector[1] / self.window[1].width())
+        let (across, up) = (vector[0] / self.window[0].width(), vector[1] / self.window[1].width());
+        (across * across + up * up).sqrt()
     }
 
     pub fn distance(&self, from: Point, to: Point) -> f64 {
@@ -87,8 +88,10 @@ impl Plane {
 
     /// Whether a point is in the window, grown on each side by the share `margin`.
     pub fn holds(&self, at: Point, margin: f64) -> bool {
-        (0..2)
-            .all(|axis| ((at[axis] - self.window[axis].at(0.5)) / self.widths()[axis]).abs() <= 0.5 + margin)
+        self.window
+            .iter()
+            .zip(at)
+            .all(|(side, value)| (value - side.at(0.5)).abs() <= (0.5 + margin) * side.width())
     }
 
     pub fn padded(&self, share: f64) -> Self {
@@ -102,10 +105,17 @@ impl Plane {
         (0..64).map(move |index| [place(0, index % 8, 0.47), place(1, index / 8, 0.56)])
     }
 
-    /// Whether the Jacobian is the same all over the window.
+    /// Whether one linearisation holds all over the window. A jump such as `sign` does not show in the Jacobian.
     pub fn is_linear(&self) -> bool {
-        let middle = self.jacobian(self.window.map(|side| side.at(0.5)));
-        self.scatter().all(|at| self.jacobian(at) == middle)
+        let middle = self.window.map(|side| side.at(0.5));
+        let (rates, matrix, widths) = (self.field(middle), self.jacobian(middle), self.widths());
+        let fits = |at: Point, row: usize| {
+            let [a, b] = matrix[row];
+            let predicted = rates[row] + a * (at[0] - middle[0]) + b * (at[1] - middle[1]);
+            let size = rates[row].abs() + a.abs() * widths[0] + b.abs() * widths[1];
+            (self.field(at)[row] - predicted).abs() <= 1e-9 * size
+        };
+        self.scatter().all(|at| self.jacobian(at) == matrix && fits(at, 0) && fits(at, 1))
     }
 
     pub fn nullclines(&self, context: &mut Context) -> Shown<Nullclines> {

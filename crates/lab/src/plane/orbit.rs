@@ -11,12 +11,12 @@ use plot::{GAP, Point};
 
 /// Lengths are in windows.
 const LONGEST: f64 = 14.0;
-const CHORD: f64 = 0.008;
+const CHORD: f64 = 0.005;
 /// An orbit this close to an equilibrium has arrived, as far as the eye can tell.
 const ARRIVED: f64 = 2e-3;
 const MOST_STEPS: u64 = 1500;
-/// Each leg lasts twice as long as the one before.
-const MOST_LEGS: usize = 24;
+/// Each leg lasts three times as long as the one before.
+const MOST_LEGS: usize = 16;
 
 pub enum Period {
     Closed(f64),
@@ -109,7 +109,7 @@ impl Plane {
                     here = end;
                     continue;
                 }
-                let parts = ((self.distance(here, end) / CHORD) as usize).clamp(4, 80);
+                let parts = (libm::ceil(self.distance(here, end) / CHORD) as usize).clamp(1, 80);
                 for part in 1..=parts {
                     let t = from + (to - from) * part as f64 / parts as f64;
                     if closing.is_some_and(|closing| t >= closing) {
@@ -119,7 +119,7 @@ impl Plane {
                     let next = if part == parts { end } else { self.point_at(&solved, t) };
                     points.push(next);
                     length += self.distance(here, next);
-                    if length > LONGEST || !self.holds(next, 1.0) || is_at_end(next) && !is_at_end(here) {
+                    if length > LONGEST || !self.holds(next, 0.6) || is_at_end(next) && !is_at_end(here) {
                         return Ok((points, false));
                     }
                     here = next;
@@ -131,7 +131,7 @@ impl Plane {
                 "limit" => method = Method::RADAU5,
                 _ => break,
             }
-            (time, steps) = (2.0 * time, steps + solved.stats.steps);
+            (time, steps) = (3.0 * time, steps + solved.stats.steps);
         }
         Ok((points, false))
     }
@@ -157,8 +157,13 @@ impl Plane {
     /// Times the true orbit from the model's start, for as long as the model's span.
     pub fn period(&self, context: &mut Context) -> Shown<Period> {
         let (start, time) = (self.start(), crate::settings::span_length(&self.model));
-        let settings =
-            Settings { rtol: Some(1e-13), atol: Some(1e-14), max_steps: Some(20_000), ..Settings::default() };
+        let settings = Settings {
+            method: Some(Method::DOP853.name().into()),
+            rtol: Some(1e-13),
+            atol: Some(1e-14),
+            max_steps: Some(10_000),
+            ..Settings::default()
+        };
         let solved = self.solve(context, start, time, &settings)?;
         let distances = (0..solved.len()).map(|row| self.distance(start, self.ordered(solved.state(row))));
         let size = distances.fold(0.0, f64::max);

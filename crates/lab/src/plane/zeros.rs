@@ -40,7 +40,7 @@ impl<'a> Samples<'a> {
     }
 
     fn position(&self, place: Point) -> Point {
-        [0, 1].map(|axis| self.window[axis].at((place[axis] - SHIFT[axis]) * CELL))
+        [self.window[0].at((place[0] - SHIFT[0]) * CELL), self.window[1].at((place[1] - SHIFT[1]) * CELL)]
     }
 
     /// A fair share of the finite values.
@@ -145,7 +145,9 @@ fn roots(values: &[f64], function: &dyn Fn(f64) -> f64) -> Vec<f64> {
         } else if before * here < 0.0 {
             roots.extend(crossing(sample(node - 1), sample(node), function));
         } else if here == 0.0 && before != 0.0 && after != 0.0 {
-            roots.push(node as f64);
+            // A zero on a node counts as positive, so that the lines across and up agree on its cells.
+            let sides = [(before, -1e-9), (after, 1e-9)].into_iter().filter(|(value, _)| *value < 0.0);
+            roots.extend(sides.map(|(_, nudge)| node as f64 + nudge));
         } else if before / here >= 1.0 && after / here > 1.0 && (before + after) / here > 2.6 {
             let (place, least) = dip(node as f64, here.signum(), function);
             if least.abs() <= 1e-11 * (before + after).abs() {

@@ -32,8 +32,6 @@ impl Equilibria {
         }
         portrait::report_gaps(context, &found);
         context.measure("equilibria_found", found.points.len() as f64);
-        let stable = found.points.iter().filter(|point| point.linearisation.family().1 == "stable");
-        context.measure("stable_found", stable.count() as f64);
         let content = match found.points.is_empty() {
             true => html!("<p class=\"unsuited\">No isolated equilibrium was found in this window.</p>"),
             false => table.html(),

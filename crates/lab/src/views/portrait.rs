@@ -63,7 +63,7 @@ impl Portrait<'_> {
             if is_offered { context.toggle(name, html!("{}", words), is_on) } else { is_on }
         });
         if field {
-            let cells = if phase.equal { [30, 18] } else { [19, 15] };
+            let cells = if phase.equal { [30, 18] } else { [17, 13] };
             plot.figure.add(slopes::marks(plane.window, cells, true, |at| plane.field(at)).size(6.0));
         }
         if let Some(quantity) = level.filter(|_| levels) {
@@ -72,9 +72,12 @@ impl Portrait<'_> {
         let mut starts = if context.is_as_declared() { phase.starts.clone() } else { Vec::new() };
         starts.extend(context.points());
         let mut found = Equilibria::default();
-        if nullclines || equilibria || !starts.is_empty() {
+        let needs_equilibria = equilibria || !starts.is_empty();
+        if nullclines || needs_equilibria {
             let zeros = plane.nullclines(context)?;
-            found = equilibria::find(context, plane, &zeros)?;
+            if needs_equilibria {
+                found = equilibria::find(context, plane, &zeros)?;
+            }
             if nullclines {
                 self.add_nullclines(context, plot, &zeros);
             }

@@ -96,6 +96,7 @@ fn chart(unit: f64) -> Figure {
             .dash(Dash::Dashed)
             .width(1.2),
     );
+    figure.add(Mark::label(place(0.0, 0.8), "← centres", Side::Right, Colour::Muted).size(1.0));
     let mut label = |at: Point, words: &str| figure.add(Mark::label(at, words, Side::Centre, Colour::Muted));
     label(place(0.0, -1.5), "saddles");
     for (side, stability) in [(-1.0, "stable"), (1.0, "unstable")] {
