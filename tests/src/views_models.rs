@@ -54,6 +54,12 @@ fn held_back_data_have_no_say_in_the_fit() {
 }
 
 #[test]
+fn a_search_that_starts_in_the_wrong_valley_finds_the_right_one() {
+    let lab = fit("w = 0.5 in 0.2..3; x'' = -w^2 x; x(0) = 1; x'(0) = 0", |t| (2.3 * t).cos(), "");
+    assert_measures(&lab, &[("best_w", 2.3)]);
+}
+
+#[test]
 fn a_difference_equation_can_be_fitted() {
     let lab = fit("r = 1; x[n+1] = r x[n]; x[0] = 1; n in 0..10", |n| 1.1_f64.powf(n), "");
     assert_measures(&lab, &[("best_r", 1.1)]);
@@ -95,6 +101,9 @@ fn any_linear_equation_splits() {
     for (model, end) in [
         ("x'' + x' + x = cos(t); x(0) = 1; x'(0) = 3", 10.0_f64.sin()),
         ("y' = t - y; y(0) = 1", 9.0),
+        ("3i' + 0.2i = sin(4t); i(0) = 2", (0.2 * 40.0_f64.sin() - 12.0 * 40.0_f64.cos()) / 144.04),
+        ("3i' + 0.2i = sin(4t); i(0) = 0", (0.2 * 40.0_f64.sin() - 12.0 * 40.0_f64.cos()) / 144.04),
+        ("y' = -y; y(0) = 0", 0.0),
         ("y' = 1e6 - 1000y; y(0) = 0", 1000.0),
         ("y' = sign(sin(pi t)) - y; y(0) = 1", -0.5_f64.tanh()),
     ] {

@@ -8,6 +8,7 @@ use plot::Point;
 
 /// The search takes differences of runs, so they must be far more accurate than a plot needs.
 const TOLERANCE: f64 = 1e-10;
+const SURVEY_POINTS: u32 = 32;
 
 pub struct Fitting<'a> {
     pub names: Vec<String>,
@@ -66,7 +67,7 @@ impl<'a> Fitting<'a> {
         self.names.iter().map(|name| value(name).map_or(f64::NAN, |parameter| parameter.value)).collect()
     }
 
-    /// The better of two searches: from the values in the text, and from where the sliders stand.
+    /// The best of the searches from the text's values, from the sliders', and from any deeper valley in the ranges.
     pub fn best(&self, context: &mut Context) -> Shown<Option<Least>> {
         let typed = job::compiled(&context.state.text).map_err(Stop::Refused)?;
         let mut starts = vec![self.values_in(&typed), self.values_in(&context.model)];
@@ -76,6 +77,36 @@ impl<'a> Fitting<'a> {
             let found = least_squares::minimise(&start, &mut |values| self.residuals(context, values))?;
             // On a tie the first stands, so that its last digits do not flicker as a slider moves.
             best = found.filter(|new| best.as_ref().is_none_or(|old| new.sum < 0.999 * old.sum)).or(best);
+        }
+        let to_beat = best.as_ref().map_or(f64::INFINITY, |least| least.sum);
+        match self.survey(context, &typed, to_beat)? {
+            Some(start) => least_squares::minimise(&start, &mut |values| self.residuals(context, values)),
+            None => Ok(best),
+        }
+    }
+
+    /// The best of some values spread through the parameters' ranges, if its sum is below `to_beat`.
+    fn survey(
+        &self,
+        context: &mut Context,
+        typed: &lang::Model,
+        mut to_beat: f64,
+    ) -> Shown<Option<Vec<f64>>> {
+        let mut best = None;
+        for point in 1..=SURVEY_POINTS {
+            let mut values = self.values_in(typed);
+            for (index, name) in self.names.iter().enumerate() {
+                let parameter = typed.parameters().iter().find(|known| known.name == *name);
+                if let Some((low, high)) = parameter.and_then(|parameter| parameter.range) {
+                    // Multiples of unrelated irrationals fill a box evenly.
+                    let stride = libm::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][index % 8]);
+                    values[index] = low + (high - low) * (f64::from(point) * stride).fract();
+                }
+            }
+            let sum = least_squares::sum_of_squares(&self.residuals(context, &values)?);
+            if sum < to_beat {
+                (to_beat, best) = (sum, Some(values));
+            }
         }
         Ok(best)
     }

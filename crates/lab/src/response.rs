@@ -9,8 +9,9 @@ const TOLERANCE: f64 = 1e-10;
 const MOST_STEPS: u64 = 30_000;
 /// The steady state is sought from up to 2 to this power spans before the start.
 const MOST_DOUBLINGS: i32 = 8;
-/// Two runs have forgotten their starts when they agree to this share of their size.
-const FORGOTTEN: f64 = 1e-7;
+/// Two runs have forgotten their starts when they agree to this share of their size. The one that began
+/// twice as long ago is then right to about its square.
+const FORGOTTEN: f64 = 1e-4;
 const INPUT_SAMPLES: u32 = 200;
 
 pub fn largest(values: &[f64]) -> f64 {
@@ -19,13 +20,11 @@ pub fn largest(values: &[f64]) -> f64 {
 
 /// An accurate run of the whole equation, from `state` at `t`.
 pub fn driven(context: &mut Context, t: f64, state: &[f64], span: (f64, f64)) -> Shown<Solved> {
-    let settings = Settings {
-        rtol: Some(TOLERANCE),
-        atol: Some(TOLERANCE / 1e4),
-        max_steps: Some(MOST_STEPS),
-        ..Settings::default()
-    };
-    context.solve(&context.model.starting_from(t, state, span), &settings, None)
+    context.solve(&context.model.starting_from(t, state, span), &within(TOLERANCE, TOLERANCE / 1e4), None)
+}
+
+fn within(rtol: f64, atol: f64) -> Settings {
+    Settings { rtol: Some(rtol), atol: Some(atol), max_steps: Some(MOST_STEPS), ..Settings::default() }
 }
 
 /// One unknown at `times` with the input taken away, from `state` at the initial time. NaN where there is no value.
@@ -67,7 +66,9 @@ pub fn steady_start(context: &mut Context, size: f64) -> Shown<Option<Vec<f64>>>
     for doubling in 0..=MOST_DOUBLINGS {
         let long_ago = t - libm::ldexp(length, doubling);
         let start = vec![if doubling % 2 == 0 { 0.0 } else { size }; context.model.unknowns().len()];
-        let solved = driven(context, long_ago, &start, (long_ago, t))?;
+        let (model, tolerance) =
+            (context.model.starting_from(long_ago, &start, (long_ago, t)), FORGOTTEN * FORGOTTEN);
+        let solved = context.solve(&model, &within(tolerance, (tolerance * size).max(1e-300)), None)?;
         if !solved.outcome.kind.is_success() {
             break;
         }

@@ -63,7 +63,10 @@ impl Fit {
             match sum.is_nan() {
                 true => html!("With the sliders’ values the model has no value at some of the observations."),
                 false => {
-                    html!("With the sliders’ values the sum of squares is <var>S</var> = <b>{}</b>.", sum)
+                    html!(
+                        "With the sliders’ values the sum of squares is <var>S</var>\u{a0}=\u{a0}<b>{}</b>.",
+                        sum
+                    )
                 }
             },
         );
@@ -78,9 +81,11 @@ impl Fit {
         let plot = self.data_plot(context, &quantity, &candidates, shown, used)?;
         let across = plot.figure.x.clone();
         context.show(Panel::plot(Html::default(), plot).sized(7, 320));
+        // A forecast is the fit's own, and the sliders' residuals would only distract from it.
+        let judged = &candidates[if stage == 2 { candidates.len() - 1 } else { 0 }..];
         let side = match least.filter(|least| stage == 1 && least.values.len() == 1) {
             Some(least) => valley(context, &fitting, &least, sum)?,
-            None => residual_plot(across, &quantity, &candidates, shown),
+            None => residual_plot(across, &quantity, judged, shown),
         };
         context.show(side.sized(5, 240));
         Ok(())
@@ -142,10 +147,12 @@ impl Fit {
         plot.description = format!("{} observations of {}.", shown.len(), quantity.name);
         for Candidate { style, name, solved } in candidates {
             let points = curve::against_time(context, solved, quantity, context.adapts(context.methods[0]))?;
-            plot.figure.add(style.line(points));
+            let is_aside = *style == BY_EYE && candidates.len() > 1 && shown.len() > used;
+            let line = style.line(points);
+            plot.figure.add(if is_aside { line.width(1.0).opacity(0.5) } else { line });
             plot.name(style.without_marker(), html!("{}", name));
             let residuals = fitting::residuals(solved, quantity, shown);
-            if *style == BY_EYE {
+            if *style == BY_EYE && !is_aside {
                 let gaps = shown[..used].iter().zip(&residuals);
                 let gaps = gaps.flat_map(|(&[t, value], residual)| [[t, value], [t, value + residual]]);
                 plot.figure.add(Mark::new(Shape::Segments, gaps.collect(), style.colour).opacity(0.55));
@@ -180,17 +187,20 @@ fn search(context: &mut Context, fitting: &Fitting) -> Shown<Option<Least>> {
     };
     let (mut values, mut loose, mut press) = (Vec::new(), Vec::new(), String::from("set-all"));
     for (index, (name, &value)) in fitting.names.iter().zip(&least.values).enumerate() {
-        values.push(html!("{} = <b>{}</b>", style::symbol(name), value));
+        values.push(html!("{}\u{a0}=\u{a0}<b>{}</b>", style::symbol(name), value));
         loose.extend(least.is_loose[index].then(|| style::symbol(name)));
         press += &format!(" {} {}", key::set(name), number::typed(number::round_to(value, 6)));
         context.measure(&format!("best_{name}"), value);
     }
     context.measure("least_squares", least.sum);
     let (tone, opening) = match least.is_settled {
-        true => (Tone::Good, "Least squares gives"),
+        true => (if loose.is_empty() { Tone::Good } else { Tone::Plain }, "Least squares gives"),
         false => (Tone::Warning, "The search did not settle on a minimum. It gave up at"),
     };
-    context.say(tone, html!("{} {}, with <var>S</var> = {}.", opening, Html::join(values, ", "), least.sum));
+    context.say(
+        tone,
+        html!("{} {}, with <var>S</var>\u{a0}=\u{a0}{}.", opening, Html::join(values, ", "), least.sum),
+    );
     if !loose.is_empty() {
         let loose = Html::join(loose, " or ");
         let text =
