@@ -102,7 +102,7 @@ fn implicit_steps_show_their_equation_and_its_root() {
     let lab = working(DECAY, "backward-euler", 0.25, 4);
     assert_says(
         &lab,
-        &["= 1 + 0.25 f(0.25, Y)", "Y = 1: the sides differ by 0.25", "= 0.8, where the slope is −0.8"],
+        &["= 1 + 0.25 f(0.25, Y)", "Y = 1: the sides differ by 0.25", "= 0.8, where the slope s1 is −0.8"],
     );
     assert_says(&working(DECAY, "trapezoid", 0.5, 5), &["= 0.75 + 0.25 f(0.5, Y)", "= 0.6, where"]);
     // The trapezoid rule gives 0.6, and then (4 × 0.6 − 1)/3 = Y + Y/3.
@@ -124,6 +124,14 @@ fn adams_steps_begin_once_there_are_four_slopes() {
     );
     assert_says(&lab, &["h(9fP + 19f3 − 5f2 + f1)/24", "= 1027.292", "its error as 3.17", "error is 3.17"]);
     assert_says(&working(RUNNING, "ab4", 1.0, 1), &["every step of so short a run"]);
+}
+
+#[test]
+fn another_method_starts_at_its_own_first_line() {
+    let mut lab = working(RUNNING, "heun", 0.5, 3);
+    enter(&mut lab, "method:0", "euler");
+    assert_says(&lab, &["step 1, line 1 of 2"]);
+    assert_says(&working(RUNNING, "bdf2", 0.3, 999), &["not evenly spaced, so Trapezoid"]);
 }
 
 #[test]

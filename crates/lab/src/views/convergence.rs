@@ -87,7 +87,7 @@ impl Convergence {
             let title = html!(
                 "Errors as the step is halved <span class=\"words\">ratio: the error above over this one</span>"
             );
-            context.show(Panel::text(title, table(&all).html()).sized(12, height));
+            context.show(Panel::text(title, table(&all, self.cost).html()).sized(12, height));
         }
         all.iter().for_each(|series| series.comment(context));
         for series in &first_steps {
@@ -209,12 +209,15 @@ fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
     plot
 }
 
-fn table(all: &[Series]) -> Table {
+fn table(all: &[Series], with_cost: bool) -> Table {
+    let left_out = usize::from(!with_cost);
     let mut table = Table::new(vec![html!("<var>h</var>")]);
     table.groups.push((Html::default(), 1));
     for series in all {
-        table.groups.push((style::method(series.method), 3));
-        table.headings.extend([html!("evaluations"), html!("error"), html!("ratio")]);
+        table.groups.push((style::method(series.method), 3 - left_out));
+        table
+            .headings
+            .extend([html!("evaluations"), html!("error"), html!("ratio")].into_iter().skip(left_out));
     }
     for (row, first) in all[0].trials.iter().enumerate() {
         let cells = all.iter().flat_map(|series| {
@@ -227,6 +230,8 @@ fn table(all: &[Series]) -> Table {
                 number::scientific(trial.error, 5),
                 html!("<b>{}</b>", ratio),
             ]
+            .into_iter()
+            .skip(left_out)
         });
         table.row(row, [number::rounded(first.step, 6)].into_iter().chain(cells));
     }

@@ -155,7 +155,7 @@ impl Recipe<'_> {
             let drawings = vec![Drawing::Trial(predicted, colour(3)), Drawing::Guess(predicted, "P".into())];
             lines.push(line(formula, self.sum(&[], predicted[1]), drawings));
             let formula = html!("{} = {}", inked(4, name(4)), self.f(self.t(1), html!("<var>P</var>")));
-            lines.push(line(formula, self.evaluation(4), vec![self.arrow(4, "f_P".into())]));
+            lines.push(line(formula, self.evaluation(4), vec![self.arrow(4, String::new())]));
             weights = &CORRECTOR;
         }
         let formula = html!("{} = {}", self.y(1), increment(weights));
@@ -176,7 +176,7 @@ impl Recipe<'_> {
                 (side, from[1] + h * stages[0].1 / 2.0, 0.5)
             }
             Method::BDF2 => {
-                drawings.push(Drawing::Guess(*previous, "the point before".into()));
+                drawings.push(Drawing::Guess(*previous, "earlier".into()));
                 let before = html!("{}<sub>{}</sub>", self.unknown, index.saturating_sub(1));
                 let side = html!("(4{} − {} + 2<var>h</var> {})/3", self.y(0), before, f);
                 (side, (4.0 * from[1] - previous[1]) / 3.0, 2.0 / 3.0)
@@ -207,8 +207,13 @@ impl Recipe<'_> {
         let last = stages.len() - 1;
         lines.push(line(
             html!("{} = {}{}", self.y(1), unknown(), more),
-            html!("= <b>{}</b>, where the slope is {}", figure(to[1]), figure(stages[last].1)),
-            vec![self.arrow(last, "slope at the end".into()), Drawing::Result],
+            html!(
+                "= <b>{}</b>, where the slope {} is {}",
+                figure(to[1]),
+                inked(last, working::slope_name(last)),
+                figure(stages[last].1)
+            ),
+            vec![self.arrow(last, format!("s_{}", last + 1)), Drawing::Result],
         ));
         lines
     }
@@ -231,8 +236,7 @@ impl Recipe<'_> {
     fn verlet(&self) -> Vec<Line> {
         let Step { index, h, from, to, stages, motion: [first, second, last], .. } = self.step;
         let name = |letter: &str, ahead: usize| html!("<var>{}</var><sub>{}</sub>", letter, index + ahead);
-        let (half, middle) =
-            (html!("<var>v</var><sub>{}</sub>", format!("{}/2", 2 * index + 1)), stages[1].1);
+        let (half, middle) = (html!("<var>v</var><sub>{}</sub>", format!("{index}.5")), stages[1].1);
         let force = |ahead: usize, value: f64| {
             let formula =
                 html!("{}, the acceleration at {} and {}", name("a", ahead), self.t(ahead), self.y(ahead));
@@ -255,7 +259,7 @@ impl Recipe<'_> {
                 vec![Drawing::Slope(
                     [from[0] + h / 2.0, from[1] + h * middle / 2.0],
                     middle,
-                    format!("v_{}/2", 2 * index + 1),
+                    format!("v_{index}.5"),
                     colour(1),
                 )],
             ),

@@ -36,8 +36,10 @@ impl Stages {
         let steps = own_steps(context, method, unknown)?;
         let (time, is_system) = (context.time_symbol(), context.model.unknowns().len() > 1);
 
-        // The position counts lines of working through all the steps.
-        let wanted = context.dial("stage", self.start as f64) as usize;
+        // The position counts lines of working through all the steps, so each method keeps its own.
+        let is_own = context.spec.methods.first().is_none_or(|name| name == method.name());
+        let dial = if is_own { "stage".into() } else { format!("stage-{}", method.name()) };
+        let wanted = context.dial(&dial, self.start as f64) as usize;
         let (mut passed, mut found) = (0, None);
         for step in &steps {
             let recipe = Recipe { step, time: time.clone(), unknown: quantity.symbol(), is_system };
@@ -55,7 +57,15 @@ impl Stages {
         };
         let step = recipe.step;
         let label = html!("step {}, line {} of {}", step.index + 1, present + 1, lines.len());
-        context.offer("stage", label, position as f64, Kind::Stepper { count: passed });
+        context.offer(&dial, label, position as f64, Kind::Stepper { count: passed });
+
+        if step.method != method && steps[0].method == method {
+            let text = html!(
+                "The last points are not evenly spaced, so {} takes this step.",
+                style::method(step.method)
+            );
+            context.say(Tone::Plain, text);
+        }
 
         let local = local_solution(context, step, &quantity)?;
         let plot = picture(context, step, &lines, present, local.as_ref(), &quantity.caption())?;
@@ -116,7 +126,9 @@ fn local_solution(context: &mut Context, step: &Step, quantity: &Quantity) -> Sh
 }
 
 fn tangent(step: &Step, [t, y]: Point, slope: f64) -> [Point; 2] {
-    [-TANGENT, TANGENT].map(|share| [t + share * step.h, y + share * step.h * slope])
+    // An Adams step's picture is four steps wide.
+    let reach = if matches!(step.method, Method::AB4 | Method::ABM4) { 2.5 * TANGENT } else { TANGENT };
+    [-reach, reach].map(|share| [t + share * step.h, y + share * step.h * slope])
 }
 
 fn picture(
@@ -147,7 +159,7 @@ fn picture(
         plot.name(Style::EXACT, html!("true solution from this point"));
     }
     for (place, line) in lines.iter().enumerate().take(present + 1) {
-        let is_bright = place == present || present + 1 == lines.len();
+        let is_bright = place == present || present + 1 == lines.len() && lines.len() <= LINES_THAT_FIT;
         line.drawings.iter().for_each(|drawing| draw(&mut plot, step, drawing, is_bright));
     }
     plot.figure.add(Mark::dots(vec![step.from], Marker::Disc, Colour::Ink).size(4.0));
@@ -184,7 +196,7 @@ fn draw(plot: &mut Plot, step: &Step, drawing: &Drawing, is_bright: bool) {
         }
         Drawing::Guess(at, label) => {
             figure.add(Mark::dots(vec![*at], Marker::Diamond, Colour::Blue).size(4.0).opacity(opacity));
-            let side = if label.len() > 1 && at[0] < step.from[0] { Side::Right } else { Side::Left };
+            let side = if label.len() > 1 { Side::Below } else { Side::Above };
             figure.add(Mark::label(*at, label, side, Colour::Blue).size(10.0));
         }
         Drawing::Result => {
@@ -229,13 +241,14 @@ fn arithmetic(recipe: &Recipe, lines: &[Line], present: usize, verdict: Option<H
     let items: Html =
         lines.iter().enumerate().filter(|(place, _)| fits || *place <= present).map(item).collect();
     html!(
-        "<div class=\"working{}\"><p>From {} = {} and {} = {}, with <var>h</var> = {}:</p><ol>{}</ol>{}</div>",
+        "<div class=\"working{}\"><p>From {} = {} and {} = {}, with <var>h</var> = {}{}:</p><ol>{}</ol>{}</div>",
         (!fits || verdict.is_some()).then_some(" newest"),
         recipe.t(0),
         figure(recipe.step.from[0]),
         recipe.y(0),
         figure(recipe.step.from[1]),
         figure(recipe.step.h),
+        recipe.step.method.is_adaptive().then_some(" (long weights are shown rounded)"),
         items,
         verdict
     )
