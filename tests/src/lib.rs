@@ -9,13 +9,15 @@ mod theme;
 mod views;
 mod views_adaptive;
 mod views_cost;
+mod views_families;
 mod views_fields;
+mod views_implicit;
+mod views_maps;
 mod views_models;
 mod views_multistep;
+mod views_paths;
 mod views_phase;
 mod views_steps;
-mod views_implicit;
-mod views_paths;
 mod views_vibration;
 
 use lab::{Action, Lab};

@@ -103,7 +103,11 @@ impl Clock {
         let spaced = [self.times[frame], self.times[1.min(self.times.len() - 1)], self.times[0]];
         let time = pair(&html!("{} =", self.symbol), number::Column::brief(&spaced, 7).write(spaced[0]));
         let readouts = self.readouts.iter().map(|(label, values)| {
-            pair(label, number::Column::fitting([values[frame], 1.0], 5).write(values[frame]))
+            let is_count = values.iter().all(|value| value.fract() == 0.0);
+            let shown = [values[frame], 1.0];
+            let column =
+                if is_count { number::Column::brief(&shown, 5) } else { number::Column::fitting(shown, 5) };
+            pair(label, column.write(values[frame]))
         });
         [time].into_iter().chain(readouts).collect()
     }

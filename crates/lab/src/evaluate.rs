@@ -122,7 +122,8 @@ fn report_runs(context: &mut Context) {
         let kind = solved.outcome.kind.name();
         let tone = if solved.outcome.kind.is_success() { Tone::Plain } else { Tone::Failure };
         let ending = named_stop(solved).unwrap_or_else(|| solved.outcome.message.clone());
-        let outcome = (kind != "finished").then_some((tone, kind, &ending));
+        let is_news = kind != "finished" && !context.explained.contains(&kind);
+        let outcome = is_news.then_some((tone, kind, &ending));
         let warnings =
             solved.warnings.iter().map(|warning| (Tone::Warning, warning.kind.name(), &warning.message));
         // The outcome of an unstable run says all that its warning would.

@@ -31,7 +31,7 @@ pub fn adapts(state: &State, method: Method) -> bool {
 /// What the lab's controls ask of one method.
 pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
     if model.is_discrete() {
-        return Settings::default();
+        return Settings { seed: state.number(key::SEED).map(|seed| seed as u64), ..Settings::default() };
     }
     let rtol = tolerance(spec, state);
     Settings {
@@ -51,6 +51,9 @@ pub fn objection(control: &str, value: f64) -> Option<&'static str> {
             "The step is a length, so it must be greater than 0. To run backward, turn the span round, as in t in 0..-2.",
         ),
         key::TOLERANCE if value <= 0.0 => Some("No method is exact: the tolerance must be greater than 0."),
+        key::SEED if !(0.0..=1e9).contains(&value) || value.fract() != 0.0 => {
+            Some("The seed must be a whole number from 0 to 1,000,000,000.")
+        }
         _ => None,
     }
 }
@@ -67,9 +70,19 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
     };
     let mut sliders = Vec::new();
     for parameter in model.parameters().iter().take(MOST_SLIDERS) {
+        if spec.switches.contains(&parameter.name) {
+            let label = html!("{}", parameter.label.as_ref().unwrap_or(&parameter.name));
+            let control = slider(key::set(&parameter.name), label, parameter.value, track(parameter), true);
+            sliders.push(Control { kind: Kind::Toggle, value: f64::from(control.value != 0.0), ..control });
+            continue;
+        }
         let label = labelled(style::symbol(&parameter.name), parameter.label.as_deref().unwrap_or(""));
         let in_front = parameter.range.is_some() || spec.editor_first;
         sliders.push(slider(key::set(&parameter.name), label, parameter.value, track(parameter), in_front));
+    }
+    if model.is_random() {
+        let label = labelled(Html::default(), "seed");
+        sliders.push(slider(key::SEED.into(), label, 0.0, Track::Whole([0.0, 50.0]), true));
     }
     if model.is_discrete() {
         return sliders;
@@ -98,7 +111,7 @@ pub fn labelled(symbol: Html, words: &str) -> Html {
     html!("<span class=\"words\">{}</span> {}", words, symbol)
 }
 
-fn track(parameter: &Parameter) -> Track {
+pub fn track(parameter: &Parameter) -> Track {
     let reach = if parameter.value == 0.0 {
         1.0
     } else {
@@ -112,6 +125,11 @@ fn track(parameter: &Parameter) -> Track {
     let (a, b) = parameter.range.unwrap_or(guess);
     let ends = [a.min(b), a.max(b)];
     match ends {
+        [low, high] if parameter.whole && low > 0.0 && high >= 1000.0 * low => {
+            let round = std::iter::successors(Some(1.0), |stop| Some(number::round_down(2.6 * stop)));
+            let inside = round.take(30).filter(|stop| low < *stop && *stop < high);
+            Track::Stops([low].into_iter().chain(inside).chain([high]).collect())
+        }
         _ if parameter.whole => Track::Whole(ends),
         [low, high] if low > 0.0 && high >= 1000.0 * low => Track::Log(ends),
         _ => Track::Linear(ends),

@@ -29,6 +29,8 @@ pub struct Spec {
     pub presets: Vec<Preset>,
     /// The equations stand open above the plots.
     pub editor_first: bool,
+    /// Parameters that are 0 or 1, and get a tick box by the plots.
+    pub switches: Vec<String>,
     pub clock: Option<Animation>,
     /// With any, the lab is a workbench, on which the student chooses the views.
     #[serde(rename = "section")]

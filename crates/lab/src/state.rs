@@ -28,6 +28,7 @@ pub struct State {
 pub mod key {
     pub const STEP: &str = "step";
     pub const TOLERANCE: &str = "tolerance";
+    pub const SEED: &str = "seed";
     pub const SET: &str = "set:";
     pub const POINT: &str = "point:";
     /// The dial that shows the answer to what the student draws. A fresh stroke turns it off.

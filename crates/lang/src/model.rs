@@ -134,6 +134,11 @@ impl Model {
         self.shape.is_autonomous
     }
 
+    /// Whether it calls `random()`, so that its runs depend on the seed.
+    pub fn is_random(&self) -> bool {
+        self.shape.is_random
+    }
+
     pub(crate) fn inputs<'a>(&'a self, t: f64, state: &'a [f64]) -> Inputs<'a> {
         Inputs::new(t, state, &self.start.values, self.start.mode)
     }

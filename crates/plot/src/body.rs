@@ -16,6 +16,8 @@ pub enum Body {
     /// Its position is its front bumper.
     Car,
     Fly,
+    Pill,
+    HalfPill,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +75,11 @@ impl Body {
                 (Paint::Own, oval([-0.1, 0.0], [0.65, 0.3], 0.0)),
                 (Paint::Own, oval([0.65, 0.0], [0.24, 0.26], 0.0)),
             ],
+            Self::Pill => vec![
+                (Paint::Own, oval([0.0, 0.0], [1.0, 1.0], 0.0)),
+                (Paint::Glass, slab([-0.06, 0.06], [-0.7, 0.7], 0.0)),
+            ],
+            Self::HalfPill => vec![(Paint::Own, oval([0.0, 0.0], [1.0, 1.0], 0.0)[..9].to_vec())],
             Self::Dart => vec![(Paint::Own, vec![[0.0, 0.0], [-1.4, 0.55], [-1.05, 0.0], [-1.4, -0.55]])],
         }
     }

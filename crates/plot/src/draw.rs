@@ -1,6 +1,6 @@
 //! Draws a figure in two layers: the still one can be kept while the moving one is drawn again.
 
-use crate::body::Paint;
+use crate::body::{Body, Paint};
 use crate::clip::Frame;
 use crate::pen::{Drawn, Ink, Pen};
 use crate::text::{self, LABEL_SIZE};
@@ -124,18 +124,26 @@ impl<B: DrawingBackend> Pen<'_, B> {
                 })
             }
             Shape::Bodies(body) => vectors.try_for_each(|(at, heading)| {
-                body.parts().into_iter().try_for_each(|(paint, outline)| {
-                    let colour = match paint {
-                        Paint::Own => mark.colour,
-                        Paint::Tyre => Colour::Ink,
-                        Paint::Glass => Colour::Raised,
-                        Paint::Wing => Colour::Sky,
-                    };
-                    let heading = heading.unwrap_or([1.0, 0.0]);
-                    self.outline(&outline, at, heading, mark.size, Ink { colour, ..ink })
-                })
+                self.body(*body, at, heading.unwrap_or([1.0, 0.0]), mark.size, ink)
             }),
+            Shape::Cars => pairs
+                .filter(|&(front, back)| self.layout.shows(front) || self.layout.shows(back))
+                .try_for_each(|(front, back)| {
+                    self.body(Body::Car, front, heading(back, front), distance(back, front) / 2.0, ink)
+                }),
         }
+    }
+
+    fn body(&self, body: Body, at: Point, heading: Point, size: f64, ink: Ink) -> Drawn<B> {
+        body.parts().into_iter().try_for_each(|(paint, outline)| {
+            let colour = match paint {
+                Paint::Own => ink.colour,
+                Paint::Tyre => Colour::Ink,
+                Paint::Glass => Colour::Raised,
+                Paint::Wing => Colour::Sky,
+            };
+            self.outline(&outline, at, heading, size, Ink { colour, ..ink })
+        })
     }
 
     fn outline(&self, corners: &[Point], at: Point, heading: Point, size: f64, ink: Ink) -> Drawn<B> {

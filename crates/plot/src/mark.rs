@@ -44,6 +44,8 @@ pub enum Shape {
     },
     /// Pairs: a position and the vector that the body faces along.
     Bodies(Body),
+    /// Pairs: the front and the back of a car, which is as large as it takes to fill them.
+    Cars,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +72,7 @@ impl Mark {
             Shape::Dots(_) => (1.5, 3.5, 1.0),
             Shape::Verticals | Shape::Horizontals => (1.0, 0.0, 1.0),
             Shape::Directions { .. } => (1.0, 7.0, 1.0),
-            Shape::Bodies(_) => (1.5, 14.0, 1.0),
+            Shape::Bodies(_) | Shape::Cars => (1.5, 14.0, 1.0),
             Shape::Label(..) | Shape::Segments | Shape::Springs | Shape::Links(_) | Shape::Circles => {
                 (1.5, 8.0, 1.0)
             }

@@ -3,23 +3,27 @@
 mod adams;
 mod adams_step;
 mod attempts;
+mod bifurcation;
 mod closure;
+mod cobweb;
 mod convergence;
 mod cost;
-mod equilibria;
 mod dense;
+mod ensemble;
+mod equilibria;
 mod errors;
+mod extremes;
 mod fan;
 mod field;
 mod fit;
 mod gaps;
-mod modes;
-mod newton;
-mod parts;
 mod isocline;
 mod march;
 mod matching;
 mod mesh;
+mod modes;
+mod newton;
+mod parts;
 mod phase;
 mod phase_line;
 mod piece;
@@ -28,6 +32,7 @@ mod recipe;
 mod record;
 mod records;
 mod rests;
+mod road;
 mod roots;
 mod round_off;
 mod scalar;
@@ -35,6 +40,7 @@ mod scene;
 mod sketch;
 mod slopes;
 mod space;
+mod spacetime;
 mod stability;
 mod stages;
 mod step_control;
@@ -43,6 +49,7 @@ mod time;
 mod trace_determinant;
 mod values;
 mod working;
+mod zeros;
 
 use crate::context::{Context, Shown};
 use serde::{Deserialize, Serialize};
@@ -69,32 +76,39 @@ macro_rules! views {
 views! {
     Adams(adams),
     Attempts(attempts),
+    Bifurcation(bifurcation),
     Closure(closure),
+    Cobweb(cobweb),
     Convergence(convergence),
     Cost(cost),
-    Equilibria(equilibria),
     Dense(dense),
+    Ensemble(ensemble),
+    Equilibria(equilibria),
     Errors(errors),
+    Extremes(extremes),
     Fan(fan),
     Field(field),
     Fit(fit),
     Gaps(gaps),
     March(march),
     Matching(matching),
-    Parts(parts),
     Modes(modes),
     Newton(newton),
+    Parts(parts),
     Phase(phase),
     PhaseLine(phase_line),
     Records(records),
+    Road(road),
     Roots(roots),
     RoundOff(round_off),
     Scene(scene),
     Sketch(sketch),
     Space(space),
+    Spacetime(spacetime),
     Stability(stability),
     Stages(stages),
     Time(time),
     TraceDeterminant(trace_determinant),
     Values(values),
+    Zeros(zeros),
 }

@@ -45,6 +45,7 @@ pub struct Shape {
     pub divisors: Vec<Span>,
     pub second_order: Option<Vec<(usize, usize)>>,
     pub is_autonomous: bool,
+    pub is_random: bool,
     pub programs: Programs,
 }
 
@@ -301,6 +302,7 @@ impl Builder {
             slots,
             second_order: self.second_order(&parts),
             is_autonomous: !parts.rates.iter().any(|&rate| self.graph.uses(rate, uses::TIME)),
+            is_random: self.draws > 0,
             programs,
             unknowns: parts.unknowns,
             rates: parts.rates,

@@ -1,0 +1,95 @@
+//! Peaks and roots of a function of one number.
+
+use plot::{Interval, Point};
+
+const SAMPLES: u32 = 600;
+/// Each narrows the bracket to 0.618 of its width.
+const GOLDEN_CUTS: usize = 36;
+const HALVINGS: usize = 64;
+/// Values below this share of a function's usual size are round-off.
+const NEGLIGIBLE: f64 = 1e-12;
+
+/// Evenly spaced numbers across `window`, with both its ends.
+pub fn across(window: Interval) -> impl Iterator<Item = f64> {
+    (0..=SAMPLES).map(move |i| window.at(f64::from(i) / f64::from(SAMPLES)))
+}
+
+/// The highest point of a function that has one hump between `from` and `to`.
+pub fn peak(function: &dyn Fn(f64) -> f64, mut from: f64, to: f64) -> Point {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    let point = |x: f64| [x, function(x)];
+    let (mut best, mut far) = (point(to + GOLDEN * (from - to)), to);
+    for _ in 0..GOLDEN_CUTS {
+        let trial = point(far + GOLDEN * (best[0] - far));
+        if trial[1] > best[1] {
+            (from, best) = (best[0], trial);
+        } else {
+            far = trial[0];
+        }
+        if (from - best[0]).abs() > (far - best[0]).abs() {
+            (from, far) = (far, from);
+        }
+    }
+    best
+}
+
+/// As [`peak`], between the neighbours of `inputs[index]`.
+pub fn peak_near(function: &dyn Fn(f64) -> f64, inputs: &[f64], index: usize) -> Point {
+    let found = peak(function, inputs[index.saturating_sub(1)], inputs[(index + 1).min(inputs.len() - 1)]);
+    let sample = [inputs[index], function(inputs[index])];
+    if found[1] > sample[1] { found } else { sample }
+}
+
+/// Where a function changes sign between `from` and `to`.
+pub fn crossing(function: &dyn Fn(f64) -> f64, mut from: f64, mut to: f64) -> f64 {
+    let starts_above = function(from) > 0.0;
+    for _ in 0..HALVINGS {
+        let middle = from / 2.0 + to / 2.0;
+        if (function(middle) > 0.0) == starts_above { from = middle } else { to = middle }
+    }
+    to
+}
+
+#[derive(Default)]
+pub struct Zeros {
+    /// In increasing order.
+    pub roots: Vec<f64>,
+    /// The turning points at which the graph heads for the axis and turns back short of it.
+    pub misses: Vec<Point>,
+    /// The function is 0 along a whole stretch, so its roots cannot be listed.
+    pub is_flat: bool,
+}
+
+/// Turning points are found first, so a pair of roots between two samples is not missed, nor is a double one.
+pub fn zeros(function: &dyn Fn(f64) -> f64, window: Interval) -> Zeros {
+    let samples: Vec<Point> = across(window).map(|x| [x, function(x)]).collect();
+    let mut sizes: Vec<f64> = samples.iter().map(|[_, y]| y.abs()).filter(|size| size.is_finite()).collect();
+    sizes.sort_by(f64::total_cmp);
+    let noise = NEGLIGIBLE * sizes.get(sizes.len() / 2).unwrap_or(&0.0);
+    let (mut zeros, mut knots) = (Zeros::default(), samples.clone());
+    for (index, three) in samples.windows(3).enumerate() {
+        let [before, here, after] = [0, 1, 2].map(|i| three[i][1]);
+        zeros.is_flat |= [before, here, after] == [0.0; 3];
+        let sign = here.signum();
+        if sign * before > sign * here && sign * after >= sign * here {
+            let [x, height] = peak(&|x| -sign * function(x), three[0][0], three[2][0]);
+            if here.abs() > noise {
+                knots[index + 1] = [x, -sign * height];
+            }
+            if height < -noise {
+                zeros.misses.push(knots[index + 1]);
+            }
+        }
+    }
+    for index in 0..knots.len() {
+        let ([from, before], [to, after]) = (knots[index.saturating_sub(1)], knots[index]);
+        if after.abs() <= noise {
+            zeros.roots.extend((index == 0 || before.abs() > noise).then_some(to));
+        } else if before.abs() > noise && before * after < 0.0 {
+            let root = crossing(function, from, to);
+            // A pole or a jump changes the sign too.
+            zeros.roots.extend((function(root).abs() < 1e-3 * before.abs().max(after.abs())).then_some(root));
+        }
+    }
+    zeros
+}
