@@ -11,6 +11,7 @@ mod views_adaptive;
 mod views_cost;
 mod views_families;
 mod views_fields;
+mod views_hybrid;
 mod views_implicit;
 mod views_maps;
 mod views_models;

@@ -118,17 +118,22 @@ fn named_stop(solved: &Solved) -> Option<String> {
 
 fn report_runs(context: &mut Context) {
     let runs = std::mem::take(&mut context.reported);
+    let (spec, text) = (context.spec, &context.state.text);
+    let is_own = *text == spec.model || spec.presets.iter().any(|preset| preset.model == *text);
+    let is_expected = |kind: &str| is_own && spec.expected.iter().any(|expected| expected == kind);
     for (method, solved) in &runs {
         let kind = solved.outcome.kind.name();
-        let tone = if solved.outcome.kind.is_success() { Tone::Plain } else { Tone::Failure };
+        let tone =
+            if solved.outcome.kind.is_success() || is_expected(kind) { Tone::Plain } else { Tone::Failure };
         let ending = named_stop(solved).unwrap_or_else(|| solved.outcome.message.clone());
         let is_news = kind != "finished" && !context.explained.contains(&kind);
         let outcome = is_news.then_some((tone, kind, &ending));
         let warnings =
             solved.warnings.iter().map(|warning| (Tone::Warning, warning.kind.name(), &warning.message));
         // The outcome of an unstable run says all that its warning would.
-        let warnings =
-            warnings.filter(|(_, warning, _)| *warning != kind && !context.explained.contains(warning));
+        let warnings = warnings.filter(|(_, warning, _)| {
+            *warning != kind && !is_expected(warning) && !context.explained.contains(warning)
+        });
         for (tone, _, message) in outcome.into_iter().chain(warnings).collect::<Vec<_>>() {
             let is_shared = runs.iter().all(|(_, other)| {
                 other.outcome.message == *message

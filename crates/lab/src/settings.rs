@@ -1,12 +1,15 @@
 //! The step, the tolerance and the parameters: their values in a state, and their sliders.
 
 use crate::control::{Control, Kind, Track};
+use crate::spec::EventHandling;
 use crate::state::key;
 use crate::{Html, Spec, State, number, style};
 use lang::{Model, Parameter, Settings};
 use ode::Method;
 
 const DEFAULT_TOLERANCE: f64 = 1e-8;
+const EVENT_TOLERANCES: [f64; 14] =
+    [0.0, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 /// A family can have thousands of parameters; the rest are changed in the text.
 const MOST_SLIDERS: usize = 24;
 
@@ -24,6 +27,14 @@ pub fn tolerance(spec: &Spec, state: &State) -> f64 {
     state.number(key::TOLERANCE).or(declared).unwrap_or(DEFAULT_TOLERANCE)
 }
 
+fn event_handling(spec: &Spec, state: &State) -> EventHandling {
+    let declared = spec.events.unwrap_or_default();
+    EventHandling {
+        tolerance: state.number(key::EVENT_TOLERANCE).unwrap_or(declared.tolerance),
+        ignore_zeno: state.number(key::DETECT_ZENO).map_or(declared.ignore_zeno, |detects| detects == 0.0),
+    }
+}
+
 pub fn adapts(state: &State, method: Method) -> bool {
     state.adapt && method.is_adaptive()
 }
@@ -34,11 +45,14 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
         return Settings { seed: state.number(key::SEED).map(|seed| seed as u64), ..Settings::default() };
     }
     let rtol = tolerance(spec, state);
+    let events = if model.has_events() { event_handling(spec, state) } else { EventHandling::default() };
     Settings {
         method: Some(method.name().into()),
         step: (!adapts(state, method)).then(|| step(spec, state, model)),
         rtol: Some(rtol),
         atol: Some(if spec.tolerance.is_some() { rtol } else { rtol / 100.0 }),
+        event_tolerance: (events.tolerance > 0.0).then_some(events.tolerance),
+        ignore_zeno: events.ignore_zeno,
         ..Settings::default()
     }
 }
@@ -53,6 +67,9 @@ pub fn objection(control: &str, value: f64) -> Option<&'static str> {
         key::TOLERANCE if value <= 0.0 => Some("No method is exact: the tolerance must be greater than 0."),
         key::SEED if !(0.0..=1e9).contains(&value) || value.fract() != 0.0 => {
             Some("The seed must be a whole number from 0 to 1,000,000,000.")
+        }
+        key::EVENT_TOLERANCE if value < 0.0 => {
+            Some("The event tolerance is a length of time: type 0 or more.")
         }
         _ => None,
     }
@@ -103,6 +120,21 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
             track,
             spec.tolerance.is_some(),
         ));
+    }
+    if model.has_events() {
+        let (events, in_front) = (event_handling(spec, state), spec.events.is_some());
+        let (label, track) =
+            (labelled(Html::default(), "event tolerance"), Track::Stops(EVENT_TOLERANCES.into()));
+        sliders.push(slider(key::EVENT_TOLERANCE.into(), label, events.tolerance, track, in_front));
+        let (label, value) = (html!("Detect Zeno behaviour"), f64::from(!events.ignore_zeno));
+        sliders.push(Control {
+            key: key::DETECT_ZENO.into(),
+            label,
+            value,
+            kind: Kind::Toggle,
+            in_front,
+            view: None,
+        });
     }
     sliders
 }

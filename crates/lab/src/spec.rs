@@ -21,6 +21,11 @@ pub struct Spec {
     pub step: Option<Setting>,
     /// Declaring a tolerance puts its slider in front; it is both relative and absolute.
     pub tolerance: Option<Setting>,
+    /// Declaring how events are handled puts those controls in front.
+    pub events: Option<EventHandling>,
+    /// Kinds of warning and outcome that the lesson discusses. While the equations are its own, such a
+    /// warning is left out, and such an outcome is told as news rather than as a failure.
+    pub expected: Vec<String>,
     /// Puts the menus of methods in front.
     pub choose_methods: bool,
     /// No second method can be added for comparison.
@@ -37,6 +42,14 @@ pub struct Spec {
     pub sections: Vec<Section>,
     #[serde(rename = "view")]
     pub views: Vec<Placed>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct EventHandling {
+    /// How closely in time events are located. 0 means to the last bits.
+    pub tolerance: f64,
+    pub ignore_zeno: bool,
 }
 
 /// A starting value and the slider that moves it.

@@ -29,6 +29,8 @@ pub mod key {
     pub const STEP: &str = "step";
     pub const TOLERANCE: &str = "tolerance";
     pub const SEED: &str = "seed";
+    pub const EVENT_TOLERANCE: &str = "event_tolerance";
+    pub const DETECT_ZENO: &str = "detect_zeno";
     pub const SET: &str = "set:";
     pub const POINT: &str = "point:";
     /// The dial that shows the answer to what the student draws. A fresh stroke turns it off.

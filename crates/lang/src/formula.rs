@@ -32,7 +32,7 @@ impl Formula {
         Formula::new(model, node, markup)
     }
 
-    fn new(model: &Model, node: Id, markup: String) -> Formula {
+    pub(crate) fn new(model: &Model, node: Id, markup: String) -> Formula {
         let builder = &mut *model.shape.builder.borrow_mut();
         let closed = builder.close(node, Span::default()).unwrap_or(NAN);
         let program = Rc::new(Program::new(&mut builder.graph, &[closed], &Slots::default()));

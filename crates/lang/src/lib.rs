@@ -11,6 +11,7 @@
 //! assert!((y - 1.270670566).abs() < 1e-8);
 //! ```
 
+mod automaton;
 mod build;
 mod diagnostic;
 mod exact;
@@ -24,6 +25,7 @@ mod run;
 mod start;
 mod syntax;
 
+pub use automaton::Rule;
 pub use diagnostic::{Diagnostic, Fix};
 pub use formula::Formula;
 pub use model::{Model, Parameter, compile, compile_with};

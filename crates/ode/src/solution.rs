@@ -91,6 +91,12 @@ impl Solution {
         true
     }
 
+    /// Writes the interpolant of the step that leaves `row`, continued if `t` lies outside that step.
+    /// Panics if there is no such row.
+    pub fn state_in_step(&self, row: usize, t: f64, out: &mut [f64]) {
+        self.path.piece(row).state_at(t, out);
+    }
+
     /// One unknown of [`state_at`](Solution::state_at).
     pub fn value_at(&self, unknown: usize, t: f64) -> Option<f64> {
         self.row_at(t).map(|row| self.path.piece(row).value_at(unknown, t))

@@ -3,18 +3,22 @@
 mod adams;
 mod adams_step;
 mod attempts;
+mod automaton;
 mod bifurcation;
 mod closure;
 mod cobweb;
 mod convergence;
 mod cost;
+mod crossing;
 mod dense;
 mod ensemble;
 mod equilibria;
 mod errors;
+mod events;
 mod extremes;
 mod fan;
 mod field;
+mod firings;
 mod fit;
 mod gaps;
 mod isocline;
@@ -47,9 +51,11 @@ mod step_control;
 mod target;
 mod time;
 mod trace_determinant;
+mod trials;
 mod values;
 mod working;
 mod zeros;
+mod zoom;
 
 use crate::context::{Context, Shown};
 use serde::{Deserialize, Serialize};
@@ -76,15 +82,18 @@ macro_rules! views {
 views! {
     Adams(adams),
     Attempts(attempts),
+    Automaton(automaton),
     Bifurcation(bifurcation),
     Closure(closure),
     Cobweb(cobweb),
     Convergence(convergence),
     Cost(cost),
+    Crossing(crossing),
     Dense(dense),
     Ensemble(ensemble),
     Equilibria(equilibria),
     Errors(errors),
+    Events(events),
     Extremes(extremes),
     Fan(fan),
     Field(field),
@@ -111,4 +120,5 @@ views! {
     TraceDeterminant(trace_determinant),
     Values(values),
     Zeros(zeros),
+    Zoom(zoom),
 }

@@ -57,6 +57,8 @@ struct Drag {
     angle_from: Option<Point>,
     #[serde(default)]
     degrees: bool,
+    /// A second parameter, which follows the height.
+    up: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -235,7 +237,12 @@ impl Drag {
     fn handle(&self, at: Point) -> Handle {
         let angle = if self.degrees { Rule::DegreesFrom } else { Rule::AngleFrom };
         let rule = self.angle_from.map_or(Rule::Along(self.along.unwrap_or([1.0, 0.0])), angle);
-        let binding = Binding { key: key::set(&self.set), origin: self.origin, rule };
-        Handle { at, label: self.set.clone(), bindings: vec![binding] }
+        let binding = |name: &str, rule| Binding { key: key::set(name), origin: self.origin, rule };
+        let mut handle = Handle { at, label: self.set.clone(), bindings: vec![binding(&self.set, rule)] };
+        if let Some(up) = &self.up {
+            handle.label = format!("{} and {up}", self.set);
+            handle.bindings.push(binding(up, Rule::Along([0.0, 1.0])));
+        }
+        handle
     }
 }

@@ -17,6 +17,7 @@ pub enum Target {
 
 pub struct Event {
     pub line: usize,
+    pub statement: usize,
     pub direction: ode::Direction,
     /// The mode to which it belongs, if any.
     pub mode: Option<usize>,
@@ -53,6 +54,7 @@ impl Builder {
             self.graph.origin = guard.span.to(level.span);
             let mut event = Event {
                 line: self.line(statement.span),
+                statement: instance.statement,
                 direction: *direction,
                 mode: instance.mode,
                 guard: self.graph.binary(Op::Subtract, value, level_value),

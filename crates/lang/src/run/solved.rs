@@ -16,6 +16,10 @@ use crate::model::Model;
 pub struct Event {
     pub t: f64,
     pub line: usize,
+    /// For [`Model::rule`] and [`Model::guard`].
+    pub guard: usize,
+    /// The rows that hold the state before it and after it.
+    pub rows: [usize; 2],
     /// The state on each side of it, along the run.
     pub before: Vec<f64>,
     pub after: Vec<f64>,
@@ -35,8 +39,8 @@ pub struct Solved {
     rows: Rows,
     /// Room for the parameters and the state at one point.
     scratch: RefCell<(Vec<f64>, Vec<f64>)>,
-    /// The time of the state in `scratch`, so that many formulas at one time interpolate once.
-    interpolated_at: Cell<f64>,
+    /// The row, its time and the time of the state in `scratch`, so that many formulas interpolate once.
+    interpolated_at: Cell<Option<(usize, f64, f64)>>,
 }
 
 pub enum Rows {
@@ -79,11 +83,19 @@ impl Leg {
         self.solution.events.partition_point(|event| event.after <= row)
     }
 
-    fn events<'a>(&'a self, model: &'a Model) -> impl DoubleEndedIterator<Item = Event> + 'a {
+    /// `origin` is the row of the whole run at which this leg starts, and `way` is 1 or −1.
+    fn events<'a>(
+        &'a self,
+        model: &'a Model,
+        origin: usize,
+        way: isize,
+    ) -> impl DoubleEndedIterator<Item = Event> + 'a {
         let mode = |events: usize| (!model.modes().is_empty()).then(|| self.journal.mode_after(events));
         self.solution.events.iter().enumerate().map(move |(earlier, event)| Event {
             t: event.t,
             line: model.shape.events[event.guard].line,
+            guard: event.guard,
+            rows: [event.before, event.after].map(|row| origin.wrapping_add_signed(way * row as isize)),
             before: self.solution.state(event.before).to_vec(),
             after: self.solution.state(event.after).to_vec(),
             mode_before: mode(earlier),
@@ -107,8 +119,11 @@ impl Solved {
             }
             Rows::Continuous(onward, back) => {
                 back.iter().chain([onward]).for_each(|leg| stats += leg.solution.stats);
+                let origin = back.as_ref().map_or(0, |back| back.solution.len() - 1);
                 events.extend(
-                    back.iter().flat_map(|back| back.events(&model).rev()).chain(onward.events(&model)),
+                    back.iter()
+                        .flat_map(|back| back.events(&model, origin, -1).rev())
+                        .chain(onward.events(&model, origin, 1)),
                 );
             }
         }
@@ -122,7 +137,7 @@ impl Solved {
             seed,
             rows,
             scratch,
-            interpolated_at: Cell::new(f64::NAN),
+            interpolated_at: Cell::new(None),
         }
     }
 
@@ -212,6 +227,22 @@ impl Solved {
         Some(out[0])
     }
 
+    /// The value by the interpolant between `row` and the next, continued if `t` lies beyond them. Unlike
+    /// [`value_at`](Solved::value_at), it does not take a time within rounding of a row for that row's.
+    pub fn value_in_step(&self, formula: &Formula, row: usize, t: f64) -> f64 {
+        let place = match &self.rows {
+            Rows::Continuous(_, Some(back)) if row + 1 < back.solution.len() => {
+                Place::Row(back, back.solution.len() - 2 - row)
+            }
+            _ => self.place(row),
+        };
+        let mut out = [f64::NAN];
+        if formula.suits(&self.model) {
+            self.evaluate(&formula.program, place, Some(t), &mut out);
+        }
+        out[0]
+    }
+
     /// Visits the values of [`Model::columns`] in every row or, given times, at those that the run reached.
     pub fn try_for_each_row(
         &self,
@@ -240,11 +271,14 @@ impl Solved {
         let ((parameters, interpolated), events) = (&mut *self.scratch.borrow_mut(), leg.events_by(row));
         leg.journal.restore(&self.model, events, parameters);
         let (t, state) = match between {
-            Some(t) if t == self.interpolated_at.get() || leg.solution.state_at(t, interpolated) => {
-                self.interpolated_at.set(t);
+            Some(t) => {
+                let wanted = Some((row, place.time(), t));
+                if self.interpolated_at.replace(wanted) != wanted {
+                    leg.solution.state_in_step(row, t, interpolated);
+                }
                 (t, &interpolated[..])
             }
-            _ => (place.time(), place.state()),
+            None => (place.time(), place.state()),
         };
         let past = |index: usize, lag: f64| if lag == 0.0 { state[index] } else { self.past(index, t - lag) };
         let inputs = Inputs::new(t, state, parameters, leg.journal.mode_after(events));
