@@ -23,6 +23,8 @@ async function swipe(page, from, to) {
     await device.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
     await page.evaluate(() => new Promise(requestAnimationFrame));
   }
+  // A finger lifted in motion starts a fling, and the browser spends the next tap on stopping it.
+  await page.waitForTimeout(300);
   await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   return (await page.evaluate(() => scrollY)) - before;
 }
