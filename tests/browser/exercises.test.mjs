@@ -150,7 +150,7 @@ test("the trailer follows a drawn path, which can then be edited as text", () =>
     await page.mouse.up();
     await lab.settled();
     const road = await lab.ink(0, "green");
-    assert.ok(Math.abs(road.left - 0.6) < 0.02 && Math.abs(road.top - 0.15) < 0.03, JSON.stringify(road));
+    assert.ok(Math.abs(road.right - 0.8) < 0.02 && Math.abs(road.top - 0.15) < 0.03, JSON.stringify(road));
     assert.match(await lab.text(".reading"), /t = 12.0*\s*bar 1.5000/);
 
     const [drawn, text] = [await lab.picture(), await lab.root.locator("textarea").inputValue()];

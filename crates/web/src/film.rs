@@ -64,9 +64,10 @@ impl Film {
         let top = changed.next().unwrap_or(0);
         let bottom = changed.next_back().unwrap_or(top);
         let mut indices = Vec::with_capacity((bottom + 1 - top) * self.width);
-        for at in (row(top).start..row(bottom).end).step_by(4) {
-            let pixel = &pixels[at..at + 4];
-            indices.push(if previous.get(at..at + 4) == Some(pixel) { UNCHANGED } else { self.index(pixel) });
+        let band = row(top).start..row(bottom).end;
+        let before = previous.get(band.clone()).unwrap_or_default().as_chunks::<4>().0;
+        for (at, pixel) in pixels[band].as_chunks::<4>().0.iter().enumerate() {
+            indices.push(if before.get(at) == Some(pixel) { UNCHANGED } else { self.index(pixel) });
         }
         self.previous = pixels;
         let frame = gif::Frame {

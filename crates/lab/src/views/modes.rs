@@ -82,7 +82,7 @@ fn rows(x: Axis, count: usize) -> Plot {
 fn frequency(mode: &Mode, digits: usize) -> Html {
     match mode.square {
         square if square < 0.0 => html!("grows at the rate {}", number::rounded(libm::sqrt(-square), digits)),
-        square => html!("<var>ω</var> = {}", number::rounded(libm::sqrt(square), digits)),
+        square => html!("<var>ω</var>\u{a0}=\u{a0}{}", number::rounded(libm::sqrt(square), digits)),
     }
 }
 
