@@ -2,7 +2,8 @@
 //!
 //! Text passes through `syntax` (tokens, names, statements) and `build` (families and functions expanded,
 //! equations solved for their derivatives) into a `graph` of shared subexpressions. Register programs
-//! made from the graph do the arithmetic for `run`, and `print` shows how the text was read.
+//! made from the graph do the arithmetic for `run`, `emit` turns them into wasm where there is a host for
+//! it, and `print` shows how the text was read.
 //!
 //! ```
 //! let model = lang::compile("y' = t - y; y(0) = 1; t in 0..2").unwrap();
@@ -14,6 +15,7 @@
 mod automaton;
 mod build;
 mod diagnostic;
+mod emit;
 mod exact;
 mod formula;
 mod graph;
@@ -27,6 +29,7 @@ mod syntax;
 
 pub use automaton::Rule;
 pub use diagnostic::{Diagnostic, Fix};
+pub use emit::{Host, set_host};
 pub use formula::Formula;
 pub use model::{Model, Parameter, compile, compile_with};
 pub use print::{EchoKind, EchoLine, name_mathml};

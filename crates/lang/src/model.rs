@@ -153,6 +153,13 @@ impl Model {
         self.shape.jacobian(&self.inputs(t, state), out);
     }
 
+    /// Carries many states along [`slope`](Model::slope) from `t` to `t + h`, by one step of RK4. `states`
+    /// holds every value of the first unknown, then every value of the second, and so on.
+    pub fn advance_all(&self, t: f64, h: f64, states: &mut [f64]) {
+        let programs = &self.shape.programs;
+        programs.swarm.advance(&programs.slope, &self.inputs(t, self.initial_state()), h, states);
+    }
+
     /// Any expression in the model's names, such as `hypot(x, y) - 1` or `y''`.
     pub fn formula(&self, text: &str) -> Result<Formula, Vec<Diagnostic>> {
         Formula::parse(self, text)

@@ -24,6 +24,7 @@
 
 mod accumulation;
 pub mod analysis;
+mod batch;
 mod control;
 mod diagnosis;
 mod events;
@@ -41,6 +42,7 @@ mod rhs;
 mod solution;
 mod system;
 
+pub use batch::{Batch, Task};
 pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
 pub use integrator::Integrator;
 pub use message::Names;

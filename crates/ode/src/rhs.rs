@@ -84,6 +84,12 @@ impl Context {
         }
     }
 
+    /// Whether a slope is no more than the system's answer: nothing to look up before, or round after.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.past.values.is_empty() && !self.single_precision
+    }
+
     /// The shortest step that means anything at this time.
     #[inline]
     pub fn shortest_step(&self, t: f64) -> f64 {

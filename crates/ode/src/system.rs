@@ -1,5 +1,7 @@
 //! What the integrator asks of a system of equations.
 
+use crate::Batch;
+
 /// Everything that a system's functions may depend on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -90,6 +92,14 @@ pub trait System {
     /// Writes ∂f/∂y row by row, with the delayed values held fixed, and returns true.
     /// Returning false leaves the integrator to use differences.
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        false
+    }
+
+    /// Does a whole batch of an explicit step's arithmetic, to the same bits as calls of
+    /// [`slope`](System::slope) would give, and returns true. Returning false leaves it to the integrator.
+    /// Where a slope is not finite, it is enough that the result or a sum is not. Systems with delays, and
+    /// runs in single precision, are never asked.
+    fn run_batch(&mut self, batch: &mut Batch) -> bool {
         false
     }
 

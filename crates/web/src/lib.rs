@@ -5,6 +5,7 @@ mod download;
 mod events;
 mod film;
 mod framing;
+mod kernels;
 mod morph;
 mod mount;
 mod playback;
@@ -37,6 +38,7 @@ pub fn start(module: js_sys::WebAssembly::Module, glue_url: String) {
                 .insert_adjacent_html("afterbegin", &format!("<p class=\"lab-unavailable\">{CRASHED}</p>"));
         }
     }));
+    kernels::allow();
     runner::configure(module, glue_url);
     for element in dom::all(&dom::root(), "[data-lab]") {
         // One task for each, so that the page can scroll in between.

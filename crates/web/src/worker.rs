@@ -25,6 +25,7 @@ impl Meter for Reporter<'_> {
 #[wasm_bindgen]
 pub fn work(job: &[u8], report: &js_sys::Function) -> Option<Vec<u8>> {
     console_error_panic_hook::set_once();
+    crate::kernels::allow();
     let job: Job = wire::from_bytes(job)?;
     let answer = job.run(&mut Reporter { report, due: now() + REPORT_EVERY_MS }).ok()?;
     Some(wire::to_bytes(&answer))

@@ -8,6 +8,7 @@ use super::conditions::{Given, Placed};
 use super::events::{Event, Target};
 use super::{Builder, Instance, Lag};
 use crate::diagnostic::{Fault, Span, fault};
+use crate::emit::{Batches, Swarm};
 use crate::graph::{Id, Inputs, NAN, Op, Program, Slots, ZERO, uses};
 use crate::model::Parameter;
 use crate::syntax::ast::Body;
@@ -73,6 +74,8 @@ pub struct Programs {
     pub history: Program,
     pub columns: Program,
     jacobian: OnceCell<Program>,
+    pub batches: Batches,
+    pub swarm: Swarm,
 }
 
 impl Shape {
@@ -81,14 +84,14 @@ impl Shape {
         let program = self.programs.jacobian.get_or_init(|| {
             let graph = &mut self.builder.borrow_mut().graph;
             let derivatives = graph.directional_derivatives(&self.rates);
-            Program::new(graph, &derivatives, &self.slots)
+            Program::new(graph, &derivatives, &self.slots).hot()
         });
         let n = self.rates.len();
-        for column in 0..n {
-            program.evaluate_into(
-                &Inputs { selected: column, ..*inputs },
-                out.iter_mut().skip(column).step_by(n),
-            );
+        for (column, out) in out.chunks_mut(n).enumerate().take(n) {
+            program.evaluate(&Inputs { selected: column, ..*inputs }, out);
+        }
+        for row in 0..n {
+            (0..row).for_each(|column| out.swap(row * n + column, column * n + row));
         }
     }
 }
@@ -267,16 +270,18 @@ impl Builder {
             constants: program(&constants),
             initial: program(&parts.initial.iter().map(|given| given.value.node).collect::<Vec<_>>()),
             starting_mode: program(&[starting_mode]),
-            slope: program(&parts.rates),
-            switches: program(&switches.iter().map(|switch| switch.1).collect::<Vec<_>>()),
-            divisors: program(&divisors.iter().map(|divisor| divisor.1).collect::<Vec<_>>()),
-            guards: program(&guards),
+            slope: program(&parts.rates).hot(),
+            switches: program(&switches.iter().map(|switch| switch.1).collect::<Vec<_>>()).hot(),
+            divisors: program(&divisors.iter().map(|divisor| divisor.1).collect::<Vec<_>>()).hot(),
+            guards: program(&guards).hot(),
             actions: program(&actions),
             history: program(
                 &history.iter().map(|curve| curve.map_or(NAN, |curve| curve.node)).collect::<Vec<_>>(),
             ),
             columns: program(&column_nodes),
             jacobian: OnceCell::new(),
+            batches: Batches::default(),
+            swarm: Swarm::default(),
         };
 
         let (pinned, whole) = (std::mem::take(&mut self.pinned), std::mem::take(&mut self.whole));

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use op::Op;
-pub use program::{Inputs, Past, Program, Slots};
+pub use program::{Inputs, Instruction, Past, Program, Slots};
 pub use spline::Spline;
 
 use crate::diagnostic::Span;
@@ -247,7 +247,16 @@ impl Graph {
         if ![2.0, 3.0, 4.0].contains(&exponent) {
             return None;
         }
-        let square = self.binary(Op::Multiply, base, base);
+        // (a − b)² is (b − a)², so the pulls of two bodies on each other share one distance.
+        let either = match self.node(base) {
+            Node { op: Op::Subtract, fields: [a, b, _] }
+                if self.ids.contains_key(&Node { op: Op::Subtract, fields: [b, a, 0] }) =>
+            {
+                base.min(self.binary(Op::Subtract, b, a))
+            }
+            _ => base,
+        };
+        let square = self.binary(Op::Multiply, either, either);
         let rest = [ONE, base, square][exponent as usize - 2];
         Some(self.binary(Op::Multiply, square, rest))
     }

@@ -2,6 +2,7 @@
 
 /// A node's three fields hold its operands first, then any data named here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum Op {
     /// Data: the low and high bits.
     Number,
@@ -112,6 +113,9 @@ impl Op {
             Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
             Floor => a.floor(),
             Same => f64::from(a == b),
+            // The power in every inverse-square law, at a fraction of the cost of `pow`.
+            Power if b == 1.5 => a * a.sqrt(),
+            Power if b == -1.5 => 1.0 / (a * a.sqrt()),
             Power => libm::pow(a, b),
             Atan2 => libm::atan2(a, b),
             Hypot => libm::hypot(a, b),

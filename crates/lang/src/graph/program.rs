@@ -1,10 +1,11 @@
 //! Register programs, and the interpreter that runs them without allocating.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::schedule::{Step, schedule};
 use super::{Graph, Id, Node, Op, Spline, op};
+use crate::emit::Emitted;
 
 /// What a program reads. Parameters are data, so a slider compiles nothing.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ pub struct Slots {
 }
 
 #[derive(Clone, Copy)]
-enum Instruction {
+pub enum Instruction {
     Unary {
         op: Op,
         to: u32,
@@ -113,14 +114,16 @@ enum Instruction {
 
 /// Register i holds the value of `nodes[i]`.
 pub struct Program {
-    code: Vec<Instruction>,
+    pub code: Vec<Instruction>,
     /// Pairs of a register and what is copied into it before the code runs.
-    state_loads: Vec<(u32, u32)>,
-    parameter_loads: Vec<(u32, u32)>,
-    outputs: Vec<u32>,
+    pub state_loads: Vec<(u32, u32)>,
+    pub parameter_loads: Vec<(u32, u32)>,
+    pub outputs: Vec<u32>,
     nodes: Vec<Id>,
-    tables: Vec<Rc<Spline>>,
+    pub tables: Vec<Rc<Spline>>,
     registers: RefCell<Vec<f64>>,
+    /// Filled at first use for a program that is [hot](Program::hot), and from the start for any other.
+    emitted: OnceCell<Option<Emitted>>,
 }
 
 impl Program {
@@ -168,7 +171,31 @@ impl Program {
         }
         let registers = RefCell::new(nodes.iter().map(|&id| graph.value(id)).collect());
         let outputs = roots.iter().map(|&root| register(root)).collect();
-        Program { code, state_loads, parameter_loads, outputs, nodes, tables, registers }
+        Program {
+            code,
+            state_loads,
+            parameter_loads,
+            outputs,
+            nodes,
+            tables,
+            registers,
+            emitted: None.into(),
+        }
+    }
+
+    /// Marks it as run often enough to be worth emitting as wasm.
+    pub fn hot(self) -> Program {
+        Program { emitted: OnceCell::new(), ..self }
+    }
+
+    #[inline]
+    pub fn emitted(&self) -> Option<&Emitted> {
+        self.emitted.get_or_init(|| Emitted::new(self)).as_ref()
+    }
+
+    /// The registers, of which those that hold numbers never change.
+    pub fn numbers(&self) -> Vec<f64> {
+        self.registers.borrow().clone()
     }
 
     pub fn outputs(&self) -> usize {
@@ -180,14 +207,17 @@ impl Program {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn evaluate(&self, inputs: &Inputs, out: &mut [f64]) {
-        self.evaluate_into(inputs, out.iter_mut());
+        if !self.emitted().is_some_and(|emitted| emitted.evaluate(inputs, out)) {
+            self.interpret(inputs, out);
+        }
     }
 
-    pub fn evaluate_into<'a>(&self, inputs: &Inputs, out: impl Iterator<Item = &'a mut f64>) {
+    fn interpret(&self, inputs: &Inputs, out: &mut [f64]) {
         let registers = &mut self.registers.borrow_mut()[..];
         self.run(inputs, registers);
-        for (out, &register) in out.zip(&self.outputs) {
+        for (out, &register) in out.iter_mut().zip(&self.outputs) {
             *out = registers[register as usize];
         }
     }

@@ -1,6 +1,6 @@
 //! A model as the integrator sees it.
 
-use ode::{Action, Delay, Guard, Point};
+use ode::{Action, Batch, Delay, Guard, Point};
 
 use super::journal::Journal;
 use super::outcome::Culprit;
@@ -80,6 +80,12 @@ impl ode::System for System {
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         frozen_or_live(self.inputs(at), out, |inputs, out| self.model.shape.jacobian(inputs, out));
         true
+    }
+
+    fn run_batch(&mut self, batch: &mut Batch) -> bool {
+        let inputs = Inputs::new(batch.t, batch.y, &self.parameters, self.mode);
+        let programs = &self.model.shape.programs;
+        programs.batches.run(&programs.slope, &Inputs { branches: batch.branches, ..inputs }, batch)
     }
 
     fn guards(&self) -> &[Guard] {

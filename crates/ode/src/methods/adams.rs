@@ -28,7 +28,7 @@ pub struct Adams {
 impl Adams {
     pub fn new(method: Method, corrects: bool, n: usize) -> Self {
         let (states, slopes) = (vec![0.0; MEMORY * n], vec![0.0; MEMORY * n]);
-        let starter = Explicit::new(Method::RK4, &RK4);
+        let starter = Explicit::new(Method::RK4, &RK4, n);
         Adams { method, corrects, starter, known: 0, times: [0.0; MEMORY], states, slopes }
     }
 }

@@ -1,60 +1,144 @@
 //! The step of any explicit Runge–Kutta method.
+//!
+//! The tableau becomes two lists of tasks, one to attempt a step and one to interpolate it. A system may do
+//! a whole list itself; otherwise the tasks are done here, one at a time.
 
 use super::step::{NewtonFailed, Step, Stepper, weigh};
 use super::tableau::{Interpolant, Tableau};
-use crate::Method;
+use crate::linear::all_finite;
 use crate::rhs::Rhs;
+use crate::{Batch, Method, Task};
 
 pub struct Explicit {
     method: Method,
     tableau: &'static Tableau,
-    ends_at_result: bool,
+    attempt: Plan,
+    interpolation: Plan,
+    /// The error estimate, then the coarse one.
+    estimates: Vec<f64>,
     /// A stage at the end time whose state is not the result.
     twin: Option<usize>,
 }
 
-impl Explicit {
-    pub fn new(method: Method, tableau: &'static Tableau) -> Self {
-        let twin = tableau.c.iter().position(|&c| c == 1.0);
-        Explicit { method, tableau, ends_at_result: tableau.ends_at_result(), twin }
+struct Plan {
+    number: usize,
+    tasks: Vec<Task>,
+    evaluations: u64,
+    finds_end_slope: bool,
+}
+
+impl Plan {
+    fn new(number: usize, tasks: Vec<Task>) -> Plan {
+        let evaluates = |task: &&Task| matches!(task, Task::Stage(..) | Task::EndStage(_));
+        let evaluations = tasks.iter().filter(evaluates).count() as u64;
+        let finds_end_slope = tasks.iter().any(|task| matches!(task, Task::EndStage(_)));
+        Plan { number, tasks, evaluations, finds_end_slope }
     }
 
-    fn estimate_error(&self, rhs: &Rhs, step: &mut Step) {
-        let n = step.y.len();
-        let mut estimate = |weights: &[f64]| {
-            for (i, error) in step.error.iter_mut().enumerate() {
-                *error = step.h * weigh(weights, &step.stage_slopes, n, i);
-            }
-            rhs.tolerance().norm(&step.y, &step.result, |i| step.error[i])
-        };
-        let coarse = (!self.tableau.coarse_error.is_empty()).then(|| estimate(self.tableau.coarse_error));
-        let mut norm = estimate(self.tableau.error);
-        if let Some(coarse) = coarse.filter(|_| norm > 0.0) {
-            // Estimates of orders 5 and 3 together behave as one of order 7.
-            let share = norm / libm::hypot(norm, 0.1 * coarse);
-            step.error.iter_mut().for_each(|error| *error *= share);
-            norm *= share;
+    #[inline]
+    fn carry_out(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) {
+        if self.hand_over(rhs, step, sums) {
+            rhs.context.stats.evaluations += self.evaluations;
+            step.has_end_slope |= self.finds_end_slope;
+        } else {
+            self.work_through(rhs, step, sums);
         }
-        step.error_norm = Some(norm);
+    }
+
+    /// A value that is not finite has everything done again, since each evaluation then needs looking into.
+    #[inline]
+    fn hand_over(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) -> bool {
+        let mut batch = Batch {
+            number: self.number,
+            tasks: &self.tasks,
+            t: step.t,
+            h: step.h,
+            end: step.end,
+            branches: &rhs.context.branches,
+            y: &step.y,
+            slope: &step.slope,
+            result: &mut step.result,
+            end_slope: &mut step.end_slope,
+            stage_times: &mut step.stage_times,
+            stage_states: &mut step.stage_states,
+            stage_slopes: &mut step.stage_slopes,
+            sums,
+        };
+        rhs.context.is_plain()
+            && rhs.system.run_batch(&mut batch)
+            && all_finite(batch.result)
+            && all_finite(batch.sums)
+    }
+
+    fn work_through(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) {
+        let n = step.y.len();
+        for &task in &self.tasks {
+            match task {
+                Task::StartStage => step.stage_from_start(0),
+                Task::Stage(weights, fraction) => step.take_stage(rhs, fraction, weights),
+                Task::Result(weights) => step.advance_by(rhs, weights),
+                Task::EndStage(index) => step.stage_from_end(rhs, index),
+                Task::Sum(index, weights) => {
+                    for (i, sum) in sums[step.slot(index)].iter_mut().enumerate() {
+                        *sum = step.h * weigh(weights, &step.stage_slopes, n, i);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Explicit {
+    pub fn new(method: Method, tableau: &'static Tableau, n: usize) -> Self {
+        let Tableau { a, b, c, error, coarse_error, interpolant } = tableau;
+        let stage = |(&weights, &fraction): (&&'static [f64], &f64)| Task::Stage(weights, fraction);
+        let ends_at_result = tableau.ends_at_result();
+        let before_result = c.len() - usize::from(ends_at_result);
+        let estimates = [*error, *coarse_error].into_iter().take_while(|weights| !weights.is_empty());
+
+        let mut attempt = vec![Task::StartStage];
+        attempt.extend(a.iter().zip(*c).take(before_result).skip(1).map(stage));
+        attempt.push(Task::Result(&b[..before_result]));
+        attempt.extend(ends_at_result.then_some(Task::EndStage(before_result)));
+        attempt.extend(estimates.clone().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
+
+        let mut interpolation = Vec::new();
+        if let Interpolant::Hermite { a, c, bends } = interpolant {
+            interpolation.extend((!ends_at_result).then_some(Task::EndStage(before_result)));
+            interpolation.extend(a.iter().zip(*c).map(stage));
+            interpolation.extend(bends.iter().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
+        }
+        Explicit {
+            method,
+            tableau,
+            attempt: Plan::new(2 * usize::from(method.0), attempt),
+            interpolation: Plan::new(2 * usize::from(method.0) + 1, interpolation),
+            estimates: vec![0.0; n * estimates.count()],
+            twin: c.iter().position(|&c| c == 1.0),
+        }
+    }
+
+    #[inline]
+    fn measure_error(&self, rhs: &Rhs, step: &mut Step) {
+        let (fine, coarse) = self.estimates.split_at(step.y.len());
+        let size = |estimate: &[f64]| rhs.tolerance().norm(&step.y, &step.result, |i| estimate[i]);
+        let (norm, mut share) = (size(fine), 1.0);
+        if !coarse.is_empty() && norm > 0.0 {
+            // Estimates of orders 5 and 3 together behave as one of order 7.
+            share = norm / libm::hypot(norm, 0.1 * size(coarse));
+        }
+        step.error.iter_mut().zip(fine).for_each(|(error, fine)| *error = fine * share);
+        step.error_norm = Some(norm * share);
     }
 }
 
 impl Stepper for Explicit {
     fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
-        let Tableau { a, b, c, error, .. } = self.tableau;
         step.method = self.method;
-        step.stages = c.len();
-        step.stage_from_start(0);
-        let before_result = c.len() - usize::from(self.ends_at_result);
-        for i in 1..before_result {
-            step.take_stage(rhs, c[i], a[i]);
-        }
-        step.advance_by(rhs, &b[..before_result]);
-        if self.ends_at_result {
-            step.stage_from_end(rhs, before_result);
-        }
-        if !error.is_empty() {
-            self.estimate_error(rhs, step);
+        step.stages = self.tableau.c.len();
+        self.attempt.carry_out(rhs, step, &mut self.estimates);
+        if !self.estimates.is_empty() {
+            self.measure_error(rhs, step);
         }
         Ok(())
     }
@@ -68,20 +152,11 @@ impl Stepper for Explicit {
                 step.end_slope.copy_from_slice(&step.stage_slopes[last]);
                 step.bend_to_both_ends();
             }
-            Interpolant::Hermite { a, c, bends } => {
-                if !self.ends_at_result {
-                    step.stage_from_end(rhs, step.stages);
-                }
-                for (weights, &fraction) in a.iter().zip(c) {
-                    step.take_stage(rhs, fraction, weights);
-                }
+            Interpolant::Hermite { .. } => {
+                let (mut bends, n) = (std::mem::take(&mut step.bends), step.y.len());
+                self.interpolation.carry_out(rhs, step, &mut bends[2 * n..]);
+                step.bends = bends;
                 step.bend_to_both_ends();
-                let n = step.y.len();
-                for (k, weights) in bends.iter().enumerate() {
-                    for i in 0..n {
-                        step.bends[(k + 2) * n + i] = step.h * weigh(weights, &step.stage_slopes, n, i);
-                    }
-                }
             }
         }
     }

@@ -177,7 +177,7 @@ impl Method {
         }
         Ok(match self.entry().family {
             Family::Auto => return Method::DOPRI5.stepper(system, n, adapts),
-            Family::Explicit(tableau) => Box::new(explicit::Explicit::new(self, tableau)),
+            Family::Explicit(tableau) => Box::new(explicit::Explicit::new(self, tableau, n)),
             Family::Adams { corrects } => Box::new(adams::Adams::new(self, corrects, n)),
             Family::Implicit(rule) => Box::new(implicit::Implicit::new(rule, n)),
             Family::Verlet => Box::new(verlet::Verlet::new(system, n)?),

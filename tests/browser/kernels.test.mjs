@@ -1,0 +1,114 @@
+// Models run as wasm that is made on the page, and the interpreter gives the same bits.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
+
+const visit = useSite();
+
+/** Keeps count of the kernels that a page makes, and of the places in its table. */
+const watching = (page) =>
+  page.addInitScript(() => {
+    const seen = (window.kernels = { made: 0, refused: 0, places: 0, isForbidden: false, memory: null });
+    WebAssembly.Module = new Proxy(WebAssembly.Module, {
+      construct(Module, [bytes]) {
+        if (seen.isForbidden) throw new WebAssembly.CompileError("forbidden");
+        if (!WebAssembly.validate(bytes)) seen.refused++;
+        return new Module(bytes);
+      },
+    });
+    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+      construct(Instance, [module, imports]) {
+        const instance = new Instance(module, imports);
+        [seen.made, seen.memory] = [seen.made + 1, imports[""][0]];
+        return instance;
+      },
+    });
+    const { grow } = WebAssembly.Table.prototype;
+    WebAssembly.Table.prototype.grow = function (count) {
+      seen.places += count;
+      return grow.call(this, count);
+    };
+  });
+
+/** Patterns in which A and B stand for smaller expressions. */
+const PATTERNS = [
+  ...["A + B", "A - B", "A*B", "A/B", "-A", "A^2", "A^B", "|A|^1.5", "A^-1.5", "A^-2", "hypot(A, B)", "atan2(A, B)"],
+  ...["min(A, B)", "max(A, B)", "mod(A, B)", "if A < B then A else 1", "if A >= 0 then sqrt(A) else B"],
+  ...["not A > 0 or 0 < B <= 2", "table(A, -2, 1, 0, 0, 0.5, 1, 2, 0)"],
+  ..."sqrt cbrt exp ln log10 log2 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sign floor abs"
+    .split(" ")
+    .map((name) => `${name}(A)`),
+];
+const METHODS = "auto auto euler heun midpoint rk4 abm4 trapezoid rkf45 dopri5 dop853 dop853 radau5".split(" ");
+
+/** Models, small and large, with modes, events and delays, and the options to solve each with. */
+function generated(count, seed) {
+  const pick = (list) => list[Math.floor(((seed = (seed * 48271) % 2147483647) / 2147483647) * list.length)];
+  return Array.from({ length: count }, () => {
+    const size = pick([1, 2, 2, 3, 7, 10]);
+    const names = Array.from({ length: size }, (_, index) => `y[${index}]`);
+    const leaves = [...names, ...names, "t", "a", "2", "0.5", ...pick([[], [], [], ["y[0](t - 0.3)"]])];
+    const expression = (depth) =>
+      depth === 0 ? pick(leaves) : `(${pick(PATTERNS).replace(/[AB]/g, () => expression(depth - 1))})`;
+    const tame = () => pick([() => expression(1), () => `${expression(0)} - ${expression(0)}*${expression(0)}`])();
+    const rates = names.map((name, index) => `${name}' = ${index === 0 ? expression(pick([1, 2])) : tame()}`);
+    const starts = names.map((name) => `${name}(0) = ${pick([0.3, 0.45, 0.6, 0.9, 0.75, 0, -0.6])}`);
+    const extra = pick([
+      "",
+      "",
+      `when ${expression(1)} crosses 0.5: a := a + 1`,
+      "mode up\nz' = 1; when z rises to 1: goto down\nend\nmode down\nz' = -a; when z falls to 0: goto up\nend\nz(0) = 0",
+    ]);
+    const text = ["a = 0.7", ...rates, ...starts, extra, "t in 0..3"].join("\n");
+    return [text, { method: pick(METHODS), maxSteps: 25, rtol: pick([1e-3, 1e-8]) }];
+  });
+}
+
+test("generated models give the same bits as kernels and, where compiling is forbidden, interpreted", () =>
+  visit("about.html", { prepare: watching }, async (page) => {
+    const cases = generated(600, 1);
+    const solveAll = (isForbidden) =>
+      page.evaluate(
+        async ([cases, isForbidden]) => {
+          Object.assign(window.kernels, { isForbidden, made: 0 });
+          const results = [];
+          for (const [text, options] of cases) results.push(await window.slopewise.solve(text, options));
+          return { ...window.kernels, results: results.map((result) => JSON.stringify(result)) };
+        },
+        [cases, isForbidden],
+      );
+    const [emitted, interpreted] = [await solveAll(false), await solveAll(true)];
+    cases.forEach((input, index) => assert.equal(emitted.results[index], interpreted.results[index], JSON.stringify(input)));
+    assert.ok(emitted.results.filter((result) => JSON.parse(result).stats?.steps > 5).length > 300);
+    assert.ok(emitted.made > 1200, `${emitted.made} kernels`);
+    assert.deepEqual([emitted.refused, interpreted.made], [0, 0]);
+  }));
+
+test("moving a slider compiles nothing", () =>
+  visit("playground.html", { prepare: watching }, async (page) => {
+    const lab = await openLab(page, "playground");
+    await lab.enter("text", "a = 1 in 0..2; y' = -a y; y(0) = 1; t in 0..1");
+    const [made, picture] = [await page.evaluate(() => window.kernels.made), await lab.picture()];
+    await lab.root.locator("[data-slide]").first().press("End");
+    await lab.settled();
+    assert.notEqual(await lab.picture(), picture);
+    assert.ok(made > 0);
+    assert.equal(await page.evaluate(() => window.kernels.made), made);
+  }));
+
+test("ten thousand edits grow neither the memory nor the table", () =>
+  visit("about.html", { prepare: watching }, async (page) => {
+    const [early, late] = await page.evaluate(async () => {
+      const sizes = [];
+      for (let edit = 1; edit <= 10_000; edit++) {
+        const { rows } = await window.slopewise.solve(`y' = ${edit} t; y(0) = 0; t in 0..2`, { method: "heun", step: 2 });
+        if (rows[1][1] !== 2 * edit) throw new Error(`edit ${edit} gave ${rows}`);
+        const { made, places, memory } = window.kernels;
+        if (edit === 200 || edit === 10_000) sizes.push({ made, places, bytes: memory.buffer.byteLength });
+      }
+      return sizes;
+    });
+    assert.ok(late.made > 19_000, `${late.made} kernels`);
+    assert.deepEqual([late.places, late.bytes], [early.places, early.bytes]);
+  }));
