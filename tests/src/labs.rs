@@ -123,7 +123,7 @@ fn a_typo_keeps_the_text_and_the_last_picture_and_reset_restores_all() {
             return;
         }
         let (opening, panels) = (lab.html(), lab.display.panels.len());
-        let typo = format!("{}\nzz' = sinn(zz) # <script>\nzz(0) = 1", lab.text());
+        let typo = format!("{}\nzz' = sqirrt(zz) # <script>\nzz(0) = 1", lab.text());
         enter(lab, "text", &typo);
         assert_eq!(
             (lab.status(), lab.text(), lab.display.panels.len()),

@@ -100,7 +100,7 @@ impl Zoom {
         let offset = |[t, value]: Point| [t - window.centre, value - level];
         let curves: Vec<Vec<Point>> =
             curves.into_iter().map(|points| points.into_iter().map(offset).collect()).collect();
-        let up = curve::extent(&curves.concat(), 1).unwrap_or_default().padded(0.08);
+        let up = curve::extent(&curves.concat(), 1).unwrap_or_default().padded(0.16);
         let across = Interval::new(-window.width / 2.0, window.width / 2.0);
         let names = [style::caption(context.model.independent()), quantities[0].caption()];
         let axes =
