@@ -5,8 +5,9 @@ export default [
   { ignores: ["dist/", "target/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-shadow": "error" } },
-  { files: ["www/**/*.js"], ignores: ["www/worker.js"], languageOptions: { globals: globals.browser } },
+  { files: ["www/**/*.js"], ignores: ["www/worker.js", "www/offline.js"], languageOptions: { globals: globals.browser } },
   { files: ["www/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["www/offline.js"], languageOptions: { globals: globals.serviceworker } },
   // Tests run in Node and hand functions to the page.
   { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -59,6 +59,12 @@
     }
   });
 
+  // Only once this page has what it needs, and not for the readers of a site that merely embeds a lab.
+  const keepOffline = () => navigator.serviceWorker?.register("offline.js");
+  if (document.querySelector('meta[name="release"]') && window.top === window) {
+    loading.then(keepOffline, keepOffline).catch((error) => console.warn("Slopewise will not work offline:", error));
+  }
+
   /** @type {Glue["solve"]} */
   const solve = async (text, options = {}) => (await loading).solve(text, options);
   Object.assign(window, { slopewise: { solve } });

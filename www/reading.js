@@ -1,4 +1,4 @@
-// Reading by keyboard: the arrow keys turn to the previous and next lesson, and scroll what is too wide.
+// Reading by keyboard: the arrow keys turn to the previous and next lesson or slide, and scroll what is too wide.
 
 /** @type {Record<string, string | undefined>} */
 const RELATIONS = { ArrowLeft: "prev", ArrowRight: "next" };
@@ -22,8 +22,9 @@ addEventListener("keydown", (event) => {
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   if (!relation || modified || event.repeat || event.defaultPrevented) return;
   if (busyInLab || usesArrows(event.target) || pageScrollsSideways()) return;
-  const link = document.querySelector(`.pager a[rel="${relation}"]`);
-  if (link instanceof HTMLAnchorElement) link.click();
+  const turner =
+    document.querySelector(`.presenting [data-turn="${relation}"]`) ?? document.querySelector(`.pager a[rel="${relation}"]`);
+  if (turner instanceof HTMLElement) turner.click();
 });
 
 // A formula or table is a tab stop only while it has something to scroll to.

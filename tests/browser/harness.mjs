@@ -5,9 +5,11 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after, before } from "node:test";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const DIST = new URL("../../dist/", import.meta.url);
+// SITE names another folder to test, such as an unpacked archive.
+const DIST = process.env.SITE ? pathToFileURL(`${process.env.SITE}/`) : new URL("../../dist/", import.meta.url);
 const SUB_PATH = "/courses/slopewise/";
 const MEDIA_TYPES = {
   ".css": "text/css",
@@ -24,19 +26,19 @@ export const PHONE = { width: 360, height: 740 };
 /** The file name of every page. */
 export const pages = () => readdirSync(DIST).filter((name) => name.endsWith(".html"));
 
-async function respond(request, response) {
+async function respond(request, response, serve) {
   const { pathname } = new URL(request.url, "http://localhost");
   const name = pathname.slice(SUB_PATH.length) || "index.html";
   const inSite = pathname.startsWith(SUB_PATH) && /^[\w.-]+$/.test(name);
-  const body = inSite && (await readFile(new URL(name, DIST)).catch(() => null));
+  const body = inSite && serve(name, await readFile(new URL(name, DIST)).catch(() => null));
   if (body) response.writeHead(200, { "Content-Type": MEDIA_TYPES[extname(name)] ?? "text/plain" }).end(body);
   else response.writeHead(404).end();
 }
 
-/** Starts the server and the browser. */
-export async function launch() {
+/** Starts the server and the browser. `serve(name, body)` may change what the server sends. */
+export async function launch({ serve = (name, body) => body } = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
-  const server = createServer(respond);
+  const server = createServer((request, response) => respond(request, response, serve));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const base = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
 
@@ -48,7 +50,7 @@ export async function launch() {
    * and `expectedErrors`, a pattern for the console errors that a test brings about on purpose.
    */
   async function visit(address, { prepare, expectedErrors, ...options }, act) {
-    const context = await browser.newContext({ viewport: DESKTOP, ...options });
+    const context = await browser.newContext({ viewport: DESKTOP, serviceWorkers: "block", ...options });
     const complaints = [];
     const complain = (text) => expectedErrors?.test(text) || complaints.push(text);
     context.on("console", (message) => message.type() === "error" && complain(message.text()));

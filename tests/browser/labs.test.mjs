@@ -92,7 +92,7 @@ test("a run too long for the frame comes back from the worker", () =>
   }));
 
 test("a worker that cannot start is reported, and the lab goes on", () => {
-  const prepare = (page) => page.context().route("**/worker.js", (route) => route.abort());
+  const prepare = (page) => page.context().route("**/worker.*.js", (route) => route.abort());
   return visit("playground.html", { prepare, expectedErrors: /ERR_FAILED/ }, async (page) => {
     const lab = await openLab(page, "playground");
     await lab.enter("text", ENDLESS);

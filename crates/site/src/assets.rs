@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 use crate::fault::lines_before;
 use crate::{Fault, Files, files_in, text};
 
-/// The wasm asks for the worker by this name.
-const WORKER: &str = "worker.js";
+/// A browser learns of a new release by fetching this again, so its name never changes.
+pub const SERVICE_WORKER: &str = "offline.js";
 const STYLESHEET: &str = "styles.css";
 /// These come first, in this order, so that the other styles can override them.
 const FIRST_STYLES: [&str; 3] = ["fonts.css", "theme.css", "base.css"];
@@ -26,7 +26,7 @@ impl Assets {
         for (path, bytes) in sources {
             let name = path.rsplit_once('/').map_or(path.as_str(), |(_, name)| name);
             match name.rsplit_once('.') {
-                Some((_, extension)) if name == WORKER || extension == "txt" => {
+                Some((_, extension)) if name == SERVICE_WORKER || extension == "txt" => {
                     assets.files.insert(name.to_owned(), bytes.clone());
                 }
                 Some((_, "js" | "svg" | "woff2")) => assets.add_hashed(name, bytes.clone()),
@@ -47,12 +47,9 @@ impl Assets {
         Ok(assets)
     }
 
-    fn add_hashed(&mut self, name: &str, bytes: Vec<u8>) {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&bytes);
-        let hash = format!("{:016x}", hasher.finish());
+    pub fn add_hashed(&mut self, name: &str, bytes: Vec<u8>) {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let published = format!("{stem}.{}.{extension}", &hash[..HASH_DIGITS]);
+        let published = format!("{stem}.{}.{extension}", hash([&bytes[..]]));
         self.names.insert(name.to_owned(), published.clone());
         self.files.insert(published, bytes);
     }
@@ -70,6 +67,12 @@ impl Assets {
         }
         Ok(result)
     }
+}
+
+pub fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let mut hasher = DefaultHasher::new();
+    parts.into_iter().for_each(|part| hasher.write(part));
+    format!("{:016x}", hasher.finish())[..HASH_DIGITS].to_owned()
 }
 
 /// Whether `name` has the form of a file that this module publishes.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fault::parse_toml;
+use crate::glossary::{self, Term};
 use crate::{Fault, Files, text};
 
 pub const OUTLINE: &str = "course.toml";
@@ -10,7 +11,12 @@ pub const OUTLINE: &str = "course.toml";
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Course {
+    /// The titles of the weeks in the lecturers' plan.
+    #[serde(default)]
+    pub weeks: Vec<String>,
     pub parts: Vec<Part>,
+    #[serde(skip)]
+    terms: Vec<Term>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -28,6 +34,13 @@ pub struct Lesson {
     pub name: String,
     pub title: String,
     pub topics: String,
+    /// For the plan: its week from 1, how long it takes, and the end of "The student can …".
+    #[serde(default)]
+    pub week: usize,
+    #[serde(default)]
+    pub minutes: usize,
+    #[serde(default)]
+    pub outcomes: String,
     /// Counted from 1 through the whole course.
     #[serde(skip_deserializing)]
     pub number: usize,
@@ -55,7 +68,14 @@ impl Course {
             lesson.number = index + 1;
             lesson.written = sources.contains_key(&format!("lessons/{}.md", lesson.name));
         }
+        course.terms = glossary::terms(sources);
         Ok(course)
+    }
+
+    /// The terms that the file at `path` should link: none, unless it is a lesson.
+    pub fn terms_for(&self, path: &str) -> impl Iterator<Item = &Term> {
+        let lesson = path.strip_prefix("lessons/").and_then(|name| name.strip_suffix(".md"));
+        self.terms.iter().filter(move |term| lesson.is_some_and(|lesson| lesson != term.defined_in))
     }
 
     pub fn place(&self, name: &str) -> Option<Place<'_>> {

@@ -11,3 +11,9 @@ pub fn attributes<'a>(html: &'a str, name: &str) -> Vec<&'a str> {
 pub fn without_tags(html: &str) -> String {
     html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
 }
+
+/// The id of a heading with these words.
+pub fn slug(text: &str) -> String {
+    let text = text.to_lowercase().replace('’', "");
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}

@@ -7,10 +7,13 @@ mod assets;
 mod course;
 mod fault;
 mod folder;
+mod glossary;
 mod html;
 mod links;
 mod markdown;
+mod offline;
 mod page;
+mod search;
 mod templates;
 
 use std::collections::BTreeMap;
@@ -42,7 +45,7 @@ pub struct Program {
 /// Makes the site from the files of `www/`, or lists everything that is wrong with them.
 pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
     let mut course = Course::read(sources)?;
-    let assets = Assets::collect(sources)?;
+    let mut assets = Assets::collect(sources)?;
     let templates = Templates::load(sources)?;
 
     let mut faults = Vec::new();
@@ -61,6 +64,7 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
         lesson.questions = page.map(|page| page.body.questions.clone()).unwrap_or_default();
     }
 
+    assets.add_hashed(search::INDEX, search::index(&pages, &course));
     let mut site = assets.files.clone();
     site.insert(SIMULATED_DAY.into(), survey::simulation::csv().into_bytes());
     for page in &pages {
@@ -70,6 +74,7 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
         }
     }
     links::check(&pages, &site)?;
+    offline::stamp(&mut site, program);
     Ok(site)
 }
 

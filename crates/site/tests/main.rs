@@ -155,10 +155,10 @@ fn a_changed_font_renames_the_stylesheet_and_the_worker_keeps_its_name() {
     let mut sources = sources(&[]);
     let before = build(&sources).unwrap();
     sources.insert("fonts/math.woff2".into(), "changed".into());
-    sources.insert("worker.js".into(), "as is".into());
+    sources.insert("offline.js".into(), "as is".into());
     let after = build(&sources).unwrap();
     assert_ne!(stylesheet(&before), stylesheet(&after));
-    assert_eq!(after["worker.js"], b"as is");
+    assert_eq!(after["offline.js"], b"as is");
 }
 
 #[test]
@@ -180,4 +180,44 @@ fn publishing_removes_stale_pages_and_keeps_the_wasm() {
     assert!(!stale.iter().any(|name| files.contains_key(*name)));
     let home = str::from_utf8(&files["index.html"]).unwrap();
     assert!(home.contains("data-wasm=\"web-1_bg.wasm\"") && home.contains("<script>reload</script>"));
+}
+
+#[test]
+fn following_the_authoring_guide_gives_a_lesson_with_a_lab_and_a_question() {
+    let guide = include_str!("../../../docs/authoring.md");
+    let block =
+        |opening: &str, closing: &str| guide.split_once(opening).unwrap().1.split_once(closing).unwrap().0;
+    let mut sources = sources(&[("project", "")]);
+    sources.get_mut("course.toml").unwrap().extend(block("```toml", "```").bytes());
+    sources.insert("lessons/tank.md".into(), block("````markdown\n", "````").into());
+    let site = build(&sources).unwrap();
+    let text = |name: &str| String::from_utf8_lossy(&site[name]).into_owned();
+    // √y falls from 2 to 0.1 at the rate k/2, and to √2 by the time that the tank is half empty.
+    for expected in [
+        "Lesson 21",
+        "data-lab=\"tank\"",
+        "t = 7.6: a centimetre is left",
+        "data-question=\"half-empty\"",
+        "2.343",
+    ] {
+        assert!(text("tank.html").contains(expected), "{expected}");
+    }
+    assert!(text("index.html").contains("tank.html") && text("project.html").contains("tank.html"));
+}
+
+#[test]
+fn a_lesson_links_a_term_once_in_its_prose_unless_it_defines_it() {
+    let body = "## Stiff\n\n[stiff](index.html), stiffness, `stiff`; Stiff and stiff saddles.";
+    let mut sources = sources(&[("euler", body), ("stiffness", body)]);
+    let glossary =
+        "+++\ntitle = 'G'\ndescription = 'G'\n+++\n\n## Saddle\n\n## Stiff\n\n[Here](lesson:stiffness).";
+    sources.insert("pages/glossary.md".into(), glossary.into());
+    let site = build(&sources).unwrap();
+    let text = |name: &str| String::from_utf8_lossy(&site[name]).into_owned();
+    let linked = "; <a class=\"term\" href=\"glossary.html#stiff\">Stiff</a> and stiff <a class=\"term\" href=\"glossary.html#saddle\">saddles</a>.";
+    assert!(text("euler.html").contains(linked));
+    assert_eq!(
+        ["euler.html", "stiffness.html"].map(|name| text(name).matches("class=\"term\"").count()),
+        [2, 1]
+    );
 }

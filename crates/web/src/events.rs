@@ -54,8 +54,10 @@ pub fn listen(shared: &Shared) {
         on(&dom::window(), name, restyle);
     }
     on(&dom::document().fonts(), "loadingdone", restyle);
-    if let Ok(Some(dark)) = dom::window().match_media("(prefers-color-scheme: dark)") {
-        on(&dark, "change", restyle);
+    for query in ["(prefers-color-scheme: dark)", "print"] {
+        if let Ok(Some(media)) = dom::window().match_media(query) {
+            on(&media, "change", restyle);
+        }
     }
     observe(shared);
 }

@@ -1,6 +1,6 @@
 //! Answers a job within the frame if it can, and otherwise in a worker.
 
-use crate::dom::now;
+use crate::dom::{self, now};
 use js_sys::{Array, Uint8Array};
 use lab::{Answer, Job, Meter, wire};
 use std::cell::{OnceCell, RefCell};
@@ -131,9 +131,10 @@ impl Runner {
 }
 
 fn hire(runner: Weak<Runner>) -> Option<Hired> {
+    let address = dom::find(&dom::root(), "script[data-worker]")?.get_attribute("data-worker")?;
     let options = WorkerOptions::new();
     options.set_type(WorkerType::Module);
-    let worker = Worker::new_with_options("./worker.js", &options).ok()?;
+    let worker = Worker::new_with_options(&address, &options).ok()?;
     let listener = Closure::<dyn FnMut(JsValue)>::new(move |event: JsValue| {
         if let Some(runner) = runner.upgrade() {
             runner.hear(&event.dyn_ref::<MessageEvent>().map_or(JsValue::NULL, MessageEvent::data));

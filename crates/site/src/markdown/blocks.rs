@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, TagEnd};
 
 use super::{Renderer, Section};
-use crate::html::without_tags;
+use crate::html::{slug, without_tags};
 
 pub const CALLOUT: &str = ":::";
 const CALLOUT_LABELS: [(&str, &str); 5] = [
@@ -82,7 +82,9 @@ impl Renderer<'_> {
         match lab::author::lab_html(&source, &|fragment| self.fragment(fragment)) {
             Ok(html) => {
                 self.note_links_in(&html, at);
-                with_notice(html)
+                let caption =
+                    html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", "> <"));
+                self.set_apart(with_notice(html), caption.unwrap_or_default())
             }
             Err(problem) => {
                 self.fault_below(at, problem.line, format!("bad lab: {}", problem.message));
@@ -100,13 +102,19 @@ impl Renderer<'_> {
                 self.body
                     .questions
                     .extend(crate::html::attributes(&html, "data-question").first().map(|id| id.to_string()));
-                html + "\n"
+                self.set_apart(html + "\n", String::new())
             }
             Err(problem) => {
                 self.fault_below(at, problem.line, format!("bad question: {}", problem.message));
                 String::new()
             }
         }
+    }
+
+    /// Notes that the search should see `words` in place of `html`.
+    fn set_apart(&mut self, html: String, words: String) -> String {
+        self.workings.push((html.clone(), words + " "));
+        html
     }
 
     fn fenced_text(&mut self) -> String {
@@ -123,9 +131,4 @@ fn with_notice(mut figure: String) -> String {
     let place = if caption_leads { after("</figcaption>") } else { inside };
     figure.insert_str(place, NEEDS_JAVASCRIPT);
     figure + "\n"
-}
-
-fn slug(text: &str) -> String {
-    let text = text.to_lowercase().replace('’', "");
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }

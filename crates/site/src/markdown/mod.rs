@@ -20,6 +20,7 @@ use serde::Serialize;
 
 use crate::course::Course;
 use crate::fault::lines_before;
+use crate::glossary::Term;
 use crate::{Fault, Faults};
 
 const OPTIONS: Options = Options::ENABLE_MATH
@@ -35,6 +36,9 @@ pub struct Body {
     pub questions: Vec<String>,
     #[serde(skip)]
     pub links: Vec<Link>,
+    /// The HTML without its questions, and with only the captions of its labs.
+    #[serde(skip)]
+    pub prose: String,
 }
 
 #[derive(Serialize)]
@@ -57,10 +61,15 @@ pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> R
         course,
         events: Parser::new_ext(source, OPTIONS).into_offset_iter(),
         open_callout: None,
+        workings: Vec::new(),
+        unlinked: course.terms_for(path).filter(|_| first_line > 1).collect(),
+        plain_depth: 0,
         body: Body::default(),
         faults: Vec::new(),
     };
     renderer.body.html = renderer.html_until(None);
+    let replace = |html: String, (working, words): &(String, String)| html.replacen(working, words, 1);
+    renderer.body.prose = renderer.workings.iter().fold(renderer.body.html.clone(), replace);
     if let Some(offset) = renderer.open_callout {
         renderer.fault(offset, "this callout is never closed with :::");
     }
@@ -77,6 +86,12 @@ struct Renderer<'a> {
     events: OffsetIter<'a>,
     /// The offset at which the current callout began.
     open_callout: Option<usize>,
+    /// The HTML of each lab and question, and what stands for it in [`Body::prose`].
+    workings: Vec<(String, String)>,
+    /// The glossary's terms that have not been met yet. A fragment, which starts on line 1, links none.
+    unlinked: Vec<&'a Term>,
+    /// Above 0 within headings, links and code, where a term is not linked.
+    plain_depth: usize,
     body: Body,
     faults: Vec<Fault>,
 }
@@ -85,12 +100,14 @@ impl<'a> Renderer<'a> {
     /// Renders up to the given closing tag, which is consumed, or else to the end.
     fn html_until(&mut self, end: Option<TagEnd>) -> String {
         let mut events = Vec::new();
+        self.plain_depth += usize::from(end.is_some());
         while let Some((event, range)) = self.events.next() {
             if end.is_some_and(|end| event == Event::End(end)) {
                 break;
             }
             self.translate(event, range, &mut events);
         }
+        self.plain_depth -= usize::from(end.is_some());
         spans::bind_punctuation(&mut events);
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, events.into_iter());
@@ -122,9 +139,14 @@ impl<'a> Renderer<'a> {
                 Some(("lesson", target)) => out.push(raw(self.lesson_link(target, at))),
                 _ => {
                     self.note_link(dest_url, at);
-                    out.push(event);
+                    out.extend([event, raw(self.html_until(Some(TagEnd::Link))), Event::End(TagEnd::Link)]);
                 }
             },
+            Event::Start(Tag::CodeBlock(_)) => out.extend([
+                event,
+                raw(self.html_until(Some(TagEnd::CodeBlock))),
+                Event::End(TagEnd::CodeBlock),
+            ]),
             Event::Start(Tag::Image { ref dest_url, .. }) => {
                 self.note_link(dest_url, at);
                 out.push(event);
@@ -136,6 +158,7 @@ impl<'a> Renderer<'a> {
             Event::Text(_) if self.is_stray_dollar(range) => {
                 self.fault(at, spans::STRAY_DOLLAR);
             }
+            Event::Text(text) if self.plain_depth == 0 => self.link_terms(&text, at, out),
             _ => out.push(event),
         }
     }

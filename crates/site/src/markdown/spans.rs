@@ -1,4 +1,4 @@
-//! Formulas, method names and links to lessons.
+//! Formulas, method names, and links to lessons and to the glossary.
 
 use std::ops::Range;
 
@@ -36,6 +36,28 @@ impl Renderer<'_> {
     /// The parser hands over a `$` that opens no formula as a text of its own.
     pub(super) fn is_stray_dollar(&self, range: Range<usize>) -> bool {
         !self.source[..range.start].ends_with('\\') && &self.source[range] == "$"
+    }
+
+    /// Links each term of the glossary where the lesson first uses it.
+    pub(super) fn link_terms(&mut self, mut text: &str, at: usize, out: &mut Vec<Event>) {
+        let plain = |text: &str| Event::Text(text.to_owned().into());
+        loop {
+            let places =
+                self.unlinked.iter().enumerate().filter_map(|(index, term)| Some((index, term.find(text)?)));
+            let Some((index, place)) = places.min_by_key(|(_, place)| place.start) else {
+                return out.push(plain(text));
+            };
+            let address = &self.unlinked.remove(index).address;
+            self.note_link(address, at);
+            let opening = Event::InlineHtml(format!("<a class=\"term\" href=\"{address}\">").into());
+            out.extend([
+                plain(&text[..place.start]),
+                opening,
+                plain(&text[place.clone()]),
+                Event::InlineHtml("</a>".into()),
+            ]);
+            text = &text[place.end..];
+        }
     }
 
     pub(super) fn method(&mut self, name: &str, at: usize) -> String {

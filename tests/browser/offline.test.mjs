@@ -1,0 +1,68 @@
+// The service worker: one visit is enough, and a new release takes over whole.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { labIds, launch, pages } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
+
+const release = (page) => page.locator('meta[name="release"]').getAttribute("content");
+
+/** Runs `act(page, host)` once the course is stored. Setting `host.serve(name, body)` changes what the host sends. */
+async function afterOneVisit(act) {
+  const host = { serve: (name, body) => body };
+  const site = await launch({ serve: (name, body) => host.serve(name, body) });
+  const options = { serviceWorkers: "allow", expectedErrors: /not of this release|fetching the script/ };
+  await site
+    .visit("about.html", options, async (page) => {
+      await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+      await act(page, host);
+    })
+    .finally(site.close);
+}
+
+/** Looks for a new release, and gives the state in which its worker ends. */
+const update = (page) =>
+  page.evaluate(async () => {
+    const { installing } = await (await navigator.serviceWorker.ready).update();
+    while (!["activated", "redundant"].includes(installing.state)) {
+      await new Promise((resolve) => (installing.onstatechange = resolve));
+    }
+    return installing.state;
+  });
+
+test("after one visit every page, the labs, their worker and the search need no host", () =>
+  afterOneVisit(async (page, host) => {
+    host.serve = () => null;
+    const open = (address) => page.goto(new URL(address, page.url()).href);
+    const statuses = await page.evaluate((names) => Promise.all(names.map(async (name) => (await fetch(name)).status)), pages());
+    assert.deepEqual(new Set(statuses), new Set([200]));
+
+    await open("euler.html");
+    assert.equal(await (await openLab(page, (await labIds(page))[0])).state(), "ready");
+    const long = () => window.slopewise.solve("y' = cos(t); y(0) = 0", { method: "rk4", step: 1e-5, at: [10] });
+    assert.ok(Math.abs((await page.evaluate(long)).rows[0][1] - Math.sin(10)) < 1e-9);
+    await open("search.html?q=stiff");
+    await page.locator(".search-results a").first().waitFor();
+  }));
+
+test("a release is taken up only when all of it is there, and open pages keep their own files", () =>
+  afterOneVisit(async (page, host) => {
+    const old = await release(page);
+    const styles = await page.locator('link[rel="stylesheet"]').getAttribute("href");
+    const renamed = "styles.0123456789.css";
+    const next = (name, body) => {
+      if (name === renamed) return "body { margin: 7px }";
+      if (name === styles) return null;
+      return /\.html$|^offline/.test(name) ? String(body).replaceAll(old, "second").replace(styles, renamed) : body;
+    };
+
+    host.serve = (name, body) => (name === "fly.html" || name === "euler.html" ? body : next(name, body));
+    assert.equal(await update(page), "redundant");
+    host.serve = next;
+    assert.equal(await update(page), "activated");
+    assert.equal(await page.evaluate(async (name) => (await fetch(name)).status, styles), 200);
+
+    host.serve = () => null;
+    await page.reload();
+    assert.equal(await release(page), "second");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).margin), "7px");
+  }));
