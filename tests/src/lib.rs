@@ -1,6 +1,8 @@
 //! Tests of the course as it stands in `www/`. Those that need a browser are in `browser/`.
 #![cfg(test)]
 
+mod editor;
+mod exports;
 mod figures;
 mod labs;
 mod questions;

@@ -14,10 +14,21 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {
+pub enum Command {
     /// Solve the model in a file
     #[command(after_help = closing_help())]
     Solve(Solve),
+    /// Print the model in a file as a Python script for SciPy
+    ExportScipy(Export),
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The model, or - for standard input
+    pub file: PathBuf,
+    /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, f64)>,
 }
 
 #[derive(Args)]
@@ -77,12 +88,12 @@ pub enum Refusal {
     Json(String),
 }
 
-pub fn parse() -> Result<Solve, Refusal> {
+pub fn parse() -> Result<Command, Refusal> {
     let words: Vec<_> = std::env::args_os().collect();
     let wants_json = words.iter().any(|word| word == "--format=json")
         || words.windows(2).any(|pair| pair == ["--format", "json"]);
     match Arguments::try_parse_from(words) {
-        Ok(Arguments { command: Command::Solve(solve) }) => Ok(solve),
+        Ok(Arguments { command }) => Ok(command),
         Err(error) if wants_json && error.use_stderr() => {
             let text = error.to_string();
             let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();

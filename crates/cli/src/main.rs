@@ -8,15 +8,16 @@ mod progress;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use arguments::{Format, Solve};
-use lang::Diagnostic;
+use arguments::{Command, Export, Format, Solve};
+use lang::{Diagnostic, Script};
 
 const FAILED_RUN: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
     ExitCode::from(match arguments::parse() {
-        Ok(command) => solve(&command),
+        Ok(Command::Solve(command)) => solve(&command),
+        Ok(Command::ExportScipy(command)) => export_scipy(&command),
         Err(arguments::Refusal::Json(message)) => refuse(&[Diagnostic::new(message)], "", "", Format::Json),
         Err(arguments::Refusal::Usage(error)) => error.exit(),
     })
@@ -45,6 +46,22 @@ fn solve(command: &Solve) -> u8 {
         let _ = output::summary(&solved, at, &mut io::stderr());
     }
     status
+}
+
+fn export_scipy(command: &Export) -> u8 {
+    let name = input::name(&command.file);
+    let text = match input::read(&command.file) {
+        Ok(text) => text,
+        Err(message) => return refuse(&[Diagnostic::new(message)], "", &name, Format::Table),
+    };
+    let script = match lang::compile_with(&text, &command.set).and_then(|model| Script::trial(&model)) {
+        Ok(trial) => Script::after(&progress::complete(trial)),
+        Err(errors) => return refuse(&errors, &text, &name, Format::Table),
+    };
+    for caveat in &script.caveats {
+        let _ = writeln!(io::stderr(), "note: {caveat}");
+    }
+    print(0, |out| out.write_all(script.python.as_bytes()))
 }
 
 fn refuse(errors: &[Diagnostic], text: &str, name: &str, format: Format) -> u8 {

@@ -1,8 +1,10 @@
 //! Runs a lab's views, then reports whatever went wrong in its runs.
 
+use crate::clock::Animation;
 use crate::context::{Context, Shown, Stop};
 use crate::meter::{Interrupted, Meter};
 use crate::spec::Placed;
+use crate::state::key;
 use crate::{Answer, Clock, Html, Panel, Spec, State, Tone, curve, job, number, settings, style};
 use lang::Solved;
 
@@ -45,7 +47,8 @@ fn fill(context: &mut Context) -> Shown {
 }
 
 fn set_clock(context: &mut Context) -> Shown {
-    let Some(animation) = &context.spec.clock else { return Ok(()) };
+    let asked = (context.dial(key::ANIMATE, 0.0) != 0.0).then(Animation::default);
+    let Some(animation) = context.spec.clock.as_ref().or(asked.as_ref()) else { return Ok(()) };
     let solved = context.run(context.methods[0])?;
     let length = settings::span_length(&context.model);
     let whole = context.model.is_discrete();

@@ -1,7 +1,7 @@
 //! A piece of work that can be tried on the page's thread and, if it is long, sent to a worker.
 
 use crate::meter::{self, Interrupted, Meter};
-use crate::{Display, Spec, State, evaluate};
+use crate::{Display, Export, File, Spec, State, evaluate, export};
 use lang::{Diagnostic, Model, Request, report};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -12,6 +12,7 @@ const MODELS_KEPT: usize = 8;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Job {
     Lab(Box<(Spec, State)>),
+    Export(Box<(Spec, State)>, Export),
     /// A call of `window.slopewise.solve`, with its options as JSON.
     Solve {
         text: String,
@@ -24,6 +25,7 @@ pub enum Answer {
     Display(Box<Display>),
     Refusal(Vec<Diagnostic>),
     Json(String),
+    File(File),
 }
 
 impl Job {
@@ -32,6 +34,7 @@ impl Job {
     pub fn run(&self, meter: &mut dyn Meter) -> Result<Answer, Interrupted> {
         match self {
             Self::Lab(lab) => evaluate::evaluate(&lab.0, &lab.1, meter),
+            Self::Export(lab, kind) => export::run(&lab.0, &lab.1, *kind, meter),
             Self::Solve { text, options } => solve(text, options, meter).map(Answer::Json),
         }
     }

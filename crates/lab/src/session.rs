@@ -3,6 +3,7 @@
 use crate::control::{Control, Kind};
 use crate::framing::{AXIS, Window};
 use crate::gesture::Drafts;
+use crate::history::History;
 use crate::state::key;
 use crate::{Answer, Display, Job, Player, Spec, State, job, number, settings};
 use lang::{Diagnostic, Model};
@@ -73,6 +74,9 @@ pub struct Lab {
     pub(crate) refusal: Vec<String>,
     pub(crate) typed: BTreeMap<String, Typed>,
     pub(crate) drafts: Drafts,
+    pub(crate) history: History,
+    /// How the last export went.
+    pub(crate) export_note: crate::Html,
     /// Work is under way elsewhere.
     pub busy: bool,
 }
@@ -80,9 +84,22 @@ pub struct Lab {
 impl Lab {
     pub fn new(spec: Spec) -> Self {
         let (display, model, text_errors, refusal, typed, drafts) = Default::default();
+        let (history, export_note) = Default::default();
         let (state, player) = (State::opening(&spec), Player::opening(None, None));
-        let mut lab =
-            Self { spec, state, display, player, model, text_errors, refusal, typed, drafts, busy: false };
+        let mut lab = Self {
+            spec,
+            state,
+            display,
+            player,
+            model,
+            text_errors,
+            refusal,
+            typed,
+            drafts,
+            history,
+            export_note,
+            busy: false,
+        };
         lab.compile();
         lab
     }
@@ -108,7 +125,7 @@ impl Lab {
                 self.refusal.clear();
             }
             Answer::Refusal(errors) => self.refusal = errors.into_iter().map(|error| error.message).collect(),
-            Answer::Json(_) => {}
+            Answer::Json(_) | Answer::File(_) => {}
         }
     }
 
@@ -179,7 +196,7 @@ impl Lab {
         controls.chain(self.display.measures.clone()).collect()
     }
 
-    pub fn act(&mut self, action: Action) {
+    pub(crate) fn apply(&mut self, action: Action) {
         match action {
             Action::Enter { name, text } => self.enter(name, text),
             Action::Slide { name, position } => self.slide(&name, |track| track.value(position)),

@@ -12,6 +12,7 @@ const EVENT_TOLERANCES: [f64; 14] =
     [0.0, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 /// A family can have thousands of parameters; the rest are changed in the text.
 const MOST_SLIDERS: usize = 24;
+const MOST_INITIAL_SLIDERS: usize = 12;
 
 pub fn span_length(model: &Model) -> f64 {
     (model.span().1 - model.span().0).abs()
@@ -97,6 +98,15 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
         let in_front = parameter.range.is_some() || spec.editor_first;
         sliders.push(slider(key::set(&parameter.name), label, parameter.value, track(parameter), in_front));
     }
+    let initial = if spec.is_workbench() { model.initial_values() } else { Vec::new() };
+    for given in initial.iter().take(MOST_INITIAL_SLIDERS) {
+        let (symbol, track) = (style::symbol(&given.unknown), track_about(given.value, None, false));
+        let symbol = match model.is_discrete() {
+            true => html!("<span class=\"initial\">{}<sub>{}</sub></span>", symbol, given.time),
+            false => html!("<span class=\"initial\">{}({})</span>", symbol, given.time),
+        };
+        sliders.push(slider(key::set(&given.name), labelled(symbol, "initial"), given.value, track, true));
+    }
     if model.is_random() {
         let label = labelled(Html::default(), "seed");
         sliders.push(slider(key::SEED.into(), label, 0.0, Track::Whole([0.0, 50.0]), true));
@@ -144,25 +154,25 @@ pub fn labelled(symbol: Html, words: &str) -> Html {
 }
 
 pub fn track(parameter: &Parameter) -> Track {
-    let reach = if parameter.value == 0.0 {
-        1.0
-    } else {
-        number::round_down((5.0 * parameter.value.abs()).min(1e300))
-    };
-    let guess = match parameter.value {
-        _ if parameter.whole => (1.0_f64.min(parameter.value), reach.max(2.0)),
+    track_about(parameter.value, parameter.range, parameter.whole)
+}
+
+fn track_about(value: f64, range: Option<(f64, f64)>, whole: bool) -> Track {
+    let reach = if value == 0.0 { 1.0 } else { number::round_down((5.0 * value.abs()).min(1e300)) };
+    let guess = match value {
+        _ if whole => (1.0_f64.min(value), reach.max(2.0)),
         value if value > 0.0 => (0.0, reach),
         _ => (-reach, reach),
     };
-    let (a, b) = parameter.range.unwrap_or(guess);
+    let (a, b) = range.unwrap_or(guess);
     let ends = [a.min(b), a.max(b)];
     match ends {
-        [low, high] if parameter.whole && low > 0.0 && high >= 1000.0 * low => {
+        [low, high] if whole && low > 0.0 && high >= 1000.0 * low => {
             let round = std::iter::successors(Some(1.0), |stop| Some(number::round_down(2.6 * stop)));
             let inside = round.take(30).filter(|stop| low < *stop && *stop < high);
             Track::Stops([low].into_iter().chain(inside).chain([high]).collect())
         }
-        _ if parameter.whole => Track::Whole(ends),
+        _ if whole => Track::Whole(ends),
         [low, high] if low > 0.0 && high >= 1000.0 * low => Track::Log(ends),
         _ => Track::Linear(ends),
     }

@@ -36,6 +36,8 @@ pub struct Spec {
     pub editor_first: bool,
     /// Parameters that are 0 or 1, and get a tick box by the plots.
     pub switches: Vec<String>,
+    /// Offers the solution, the model and each plot as files.
+    pub exports: bool,
     pub clock: Option<Animation>,
     /// With any, the lab is a workbench, on which the student chooses the views.
     #[serde(rename = "section")]

@@ -35,6 +35,8 @@ pub mod key {
     pub const POINT: &str = "point:";
     /// The dial that shows the answer to what the student draws. A fresh stroke turns it off.
     pub const REVEAL: &str = "reveal";
+    /// The dial that gives a workbench a clock.
+    pub const ANIMATE: &str = "animate";
 
     /// The field for one coordinate of a point that is typed for a view.
     pub fn point(view: usize, axis: usize) -> String {
@@ -79,17 +81,6 @@ impl State {
 
     /// The text with the sliders' values written into it, as the editor shows it.
     pub fn written(&self, model: &Model) -> String {
-        let moved = model.parameters().iter().filter_map(|parameter| {
-            Some((parameter.value_span.clone(), self.number(&key::set(&parameter.name))?))
-        });
-        let mut moved: Vec<_> = moved.collect();
-        moved.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-        let mut text = self.text.clone();
-        for (span, value) in moved {
-            if text.get(span.clone()).is_some() {
-                text.replace_range(span, &crate::number::typed(value));
-            }
-        }
-        text
+        model.written(&|name| self.number(&key::set(name)).map(crate::number::typed))
     }
 }

@@ -18,6 +18,7 @@ mod link;
 mod mark;
 mod motion;
 mod pen;
+mod svg;
 mod text;
 mod thin;
 mod ticks;
@@ -32,6 +33,7 @@ pub use layout::Layout;
 pub use link::Link;
 pub use mark::{Mark, Shape, Side};
 pub use motion::Motion;
+pub use svg::svg;
 pub use thin::keep_extremes;
 
 /// A position `[x, y]`, in data or in CSS pixels.

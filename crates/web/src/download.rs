@@ -3,7 +3,7 @@
 use crate::dom;
 use js_sys::{Array, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlElement;
+use web_sys::{HtmlCanvasElement, HtmlElement};
 
 /// Some browsers read the file only once the student has chosen where to put it.
 const KEPT_MS: i32 = 600_000;
@@ -22,7 +22,24 @@ extern "C" {
 pub fn save(name: &str, media_type: &str, bytes: &[u8]) {
     let options = Object::new();
     let _ = Reflect::set(&options, &"type".into(), &media_type.into());
-    let address = address_of(&Blob::new(&Array::of1(&Uint8Array::from(bytes)), &options));
+    save_blob(name, &Blob::new(&Array::of1(&Uint8Array::from(bytes)), &options));
+}
+
+pub fn file(file: lab::File) {
+    save(&file.name, &file.media_type, file.text.as_bytes());
+}
+
+pub fn png(name: String, canvas: &HtmlCanvasElement) -> Option<()> {
+    let encoded = Closure::once_into_js(move |blob: JsValue| {
+        if !blob.is_null() {
+            save_blob(&name, blob.unchecked_ref());
+        }
+    });
+    canvas.to_blob(encoded.unchecked_ref()).ok()
+}
+
+fn save_blob(name: &str, blob: &Blob) {
+    let address = address_of(blob);
     let link: HtmlElement = dom::create("a");
     dom::set(&link, "href", &address);
     dom::set(&link, "download", name);

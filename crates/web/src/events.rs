@@ -25,7 +25,10 @@ pub fn listen(shared: &Shared) {
     on(&element, "input", input);
     on(&element, "click", click);
     on(&element, "keydown", |lab, event| lab.nudge(event).or_else(|| lab.submit(event)));
+    on(&element, "keydown", Mounted::undo_by_key);
+    on(&element, "beforeinput", Mounted::undo_by_menu);
     on(&element, "pointerdown", |lab, event| {
+        lab.lab.end_stroke();
         lab.press_down(event).or_else(|| {
             lab.begin_pull(event);
             lab.read_out(event);
@@ -109,16 +112,15 @@ fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
     }
     if let Some((_, index)) = dom::target_with(event, "data-download") {
         let table = lab.lab.display.downloads.get(index.parse::<usize>().ok()?)?;
-        // Without the mark, Excel does not take the file for UTF-8.
-        download::save(
-            &format!("{}.csv", table.name),
-            "text/csv",
-            format!("\u{feff}{}", table.csv).as_bytes(),
-        );
+        download::file(lab::File::csv(&table.name, &table.csv));
         return Some(());
+    }
+    if let Some((_, name)) = dom::target_with(event, "data-export") {
+        return lab.export(&name);
     }
     match dom::target_with(event, "data-press") {
         Some((_, name)) if name == "cancel" => lab.cancel(),
+        Some((_, name)) if name.starts_with("fix ") => lab.fix(event, name)?,
         Some((_, name)) => lab.act(Action::Press { name }),
         None if lab.has_pulled() => {}
         None => lab.click_plot(event)?,

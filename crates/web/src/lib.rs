@@ -2,7 +2,9 @@
 
 mod dom;
 mod download;
+mod editing;
 mod events;
+mod export;
 mod film;
 mod framing;
 mod kernels;

@@ -31,6 +31,8 @@ pub struct Mounted {
     row: Option<u32>,
     theme: Theme,
     runner: Rc<Runner>,
+    /// Makes files, so that saving one does not disturb the display.
+    pub exporter: Rc<Runner>,
 }
 
 thread_local!(static LABS: RefCell<Vec<Shared>> = const { RefCell::new(Vec::new()) });
@@ -45,12 +47,14 @@ pub fn mount(element: Element) {
         return;
     };
     let shared = Rc::new_cyclic(|this: &Weak<RefCell<Mounted>>| {
-        let listener = this.clone();
-        let runner = Runner::new(Box::new(move |news| {
-            if let Some(shared) = listener.upgrade() {
-                shared.borrow_mut().hear(news);
-            }
-        }));
+        let [runner, exporter] = [Mounted::hear, Mounted::hear_of_export].map(|hear| {
+            let listener = this.clone();
+            Runner::new(Box::new(move |news| {
+                if let Some(shared) = listener.upgrade() {
+                    hear(&mut shared.borrow_mut(), news);
+                }
+            }))
+        });
         let (lab, playback, theme) = (Lab::new(spec), Playback::new(this.clone()), theme::current());
         RefCell::new(Mounted {
             element,
@@ -62,6 +66,7 @@ pub fn mount(element: Element) {
             row: None,
             theme,
             runner,
+            exporter,
         })
     });
     events::listen(&shared);
@@ -89,6 +94,7 @@ impl Mounted {
             // The reading of an earlier file must not be taken for this one's.
             self.runner.cancel();
         }
+        self.exporter.cancel();
         self.lab.act(action);
         self.update();
     }
@@ -161,8 +167,7 @@ impl Mounted {
 
     /// Draws the plots for which `wanted` holds, at the clock's time.
     pub fn draw(&self, wanted: fn(&plot::Figure) -> bool) {
-        let time =
-            self.lab.display.clock.as_ref().map_or(f64::INFINITY, |clock| clock.time(self.lab.player.frame));
+        let time = self.lab.time();
         for (surface, panel) in self.surfaces.iter().zip(&self.lab.display.panels) {
             if let (Some(surface), Some(plot)) =
                 (surface, panel.as_plot().filter(|plot| wanted(&plot.figure)))

@@ -1,4 +1,4 @@
-//! All of a lab's plots on one canvas off the page, with the legends and readings that the page sets in HTML.
+//! Some of a lab's plots on one canvas off the page, with the legends and readings that the page sets in HTML.
 
 use crate::dom;
 use crate::mount::Mounted;
@@ -32,37 +32,46 @@ pub struct Stage {
 impl Stage {
     /// The plots keep their sizes and their rows, and close up where the page has a table.
     pub fn new(lab: &Mounted, theme: Theme) -> Option<Self> {
+        let shown = lab.lab.display.panels.iter().zip(&lab.surfaces);
+        let shown = shown.filter_map(|(panel, surface)| {
+            Some((&panel.title, panel.as_plot()?, surface.as_ref()?.layout.size()))
+        });
+        Self::holding(shown.collect(), f64::from(lab.element.client_width()), LONGER_SIDE, theme)
+    }
+
+    /// One plot, sharp enough to print.
+    pub fn of_one(title: &Html, plot: &Plot, theme: Theme) -> Option<Self> {
+        Self::holding(vec![(title, plot, lab::PICTURE_SIZE)], 0.0, f64::INFINITY, theme)
+    }
+
+    fn holding(shown: Vec<(&Html, &Plot, Point)>, room: f64, longer_side: f64, theme: Theme) -> Option<Self> {
         let canvas: HtmlCanvasElement = dom::create("canvas");
         let options = js_sys::JSON::parse(r#"{"willReadFrequently": true}"#).ok()?;
         let context = canvas.get_context_with_context_options("2d", &options).ok()??.dyn_into().ok()?;
         let mut stage = Self { pixels: [0; 2], size: [0.0; 2], context, plots: Vec::new(), theme };
         stage.set_font();
 
-        let shown = lab.lab.display.panels.iter().zip(&lab.surfaces);
-        let shown = shown
-            .filter_map(|(panel, surface)| Some((panel, panel.as_plot()?, surface.as_ref()?.layout.size())));
-        let room = f64::from(lab.element.client_width());
         let (mut places, mut corner, mut size) = (Vec::new(), [MARGIN; 2], [0.0_f64; 2]);
-        for (panel, plot, [width, height]) in shown {
+        for (title, plot, [width, height]) in shown {
             if corner[0] > MARGIN && corner[0] + width > room {
                 corner = [MARGIN, size[1]];
             }
-            let head = stage.heading(&panel.title, plot, corner, width);
-            places.push((panel, plot, corner, [width, height], head));
+            let head = stage.heading(title, plot, corner, width);
+            places.push((title, plot, corner, [width, height], head));
             corner[0] += width + MARGIN;
             size = [size[0].max(corner[0]), size[1].max(corner[1] + head + height + MARGIN)];
         }
         stage.size = [size[0].max(10.0 * LINE), size[1] + LINE + MARGIN];
 
-        let ratio = (LONGER_SIDE / stage.size[0].max(stage.size[1])).clamp(1.0, 2.0);
+        let ratio = (longer_side / stage.size[0].max(stage.size[1])).clamp(1.0, 2.0);
         stage.pixels = stage.size.map(|side| (side * ratio).round() as u16);
         canvas.set_width(stage.pixels[0].into());
         canvas.set_height(stage.pixels[1].into());
         stage.context.scale(ratio, ratio).ok()?;
         stage.set_font();
         stage.wipe([0.0; 2], stage.size.map(|side| side + 1.0));
-        for (panel, plot, [left, top], size, head) in places {
-            stage.heading(&panel.title, plot, [left, top], size[0]);
+        for (title, plot, [left, top], size, head) in places {
+            stage.heading(title, plot, [left, top], size[0]);
             // On whole pixels, so that copying the plot does not blur it.
             let corner = [left, top + head].map(|place| (place * ratio).round() / ratio);
             let surface = Surface::on(dom::create("canvas"), plot, &stage.theme, size, ratio, None);
@@ -73,6 +82,16 @@ impl Stage {
 
     /// The RGBA pixels at one time of the clock.
     pub fn shoot(&self, time: f64, reading: &str) -> Option<Vec<u8>> {
+        self.draw(time, reading)?;
+        let [width, height] = self.pixels.map(f64::from);
+        Some(self.context.get_image_data(0.0, 0.0, width, height).ok()?.data().0)
+    }
+
+    pub fn canvas(&self) -> Option<HtmlCanvasElement> {
+        self.context.canvas()
+    }
+
+    pub fn draw(&self, time: f64, reading: &str) -> Option<()> {
         let ratio = f64::from(self.pixels[0]) / self.size[0];
         for Placed { plot, surface, corner } in &self.plots {
             surface.draw(plot, &self.theme, Moment { time, row: None });
@@ -86,8 +105,7 @@ impl Stage {
         let top = self.size[1] - LINE - MARGIN;
         self.wipe([0.0, top], [self.size[0], LINE + MARGIN]);
         self.write(reading, [MARGIN, top], self.size[0] - 2.0 * MARGIN);
-        let [width, height] = self.pixels.map(f64::from);
-        Some(self.context.get_image_data(0.0, 0.0, width, height).ok()?.data().0)
+        Some(())
     }
 
     /// Writes a plot's title and legend within `width`, and returns the height that they take.

@@ -3,6 +3,19 @@
 use crate::dom;
 use plot::{Colour, Theme};
 
+/// For pictures that will be printed or pasted on white, whatever the page's theme.
+pub fn light() -> Theme {
+    let root = dom::root();
+    let chosen = root.get_attribute("data-theme");
+    dom::set(&root, "data-theme", "light");
+    let theme = current();
+    match chosen {
+        Some(chosen) => dom::set(&root, "data-theme", &chosen),
+        None => drop(root.remove_attribute("data-theme")),
+    }
+    theme
+}
+
 pub fn current() -> Theme {
     let style = dom::window().get_computed_style(&dom::root()).ok().flatten();
     let property = |name: &str| {

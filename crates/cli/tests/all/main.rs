@@ -3,6 +3,7 @@
 mod cases;
 mod command_line;
 mod manual;
+mod scipy;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -25,7 +25,7 @@ pub(crate) fn disabled(is_disabled: bool) -> Option<Html> {
     is_disabled.then(|| html!(" aria-disabled=\"true\""))
 }
 
-fn tick_box(name: &str, is_on: bool, label: &Html) -> Html {
+pub(super) fn tick_box(name: &str, is_on: bool, label: &Html) -> Html {
     let checked = is_on.then_some(" checked");
     html!(
         r#"<label class="control toggle"><input type="checkbox" data-press="{}"{}> <span>{}</span></label>"#,

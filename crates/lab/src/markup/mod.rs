@@ -4,6 +4,7 @@
 //! [`Action`](crate::Action). Buttons and fields of the clock carry `data-clock`.
 
 mod controls;
+mod downloads;
 mod editor;
 mod panels;
 mod points;
@@ -11,8 +12,9 @@ mod transport;
 mod workbench;
 
 pub(crate) use controls::{AS_TYPED, disabled};
+pub(crate) use panels::swatch_shapes;
 
-use crate::{Download, Html, Lab, Tone};
+use crate::{Html, Lab, Tone};
 
 impl Lab {
     /// Everything inside the lab's element.
@@ -71,20 +73,6 @@ impl Lab {
         let buttons: Html = buttons.collect();
         (!buttons.is_empty()).then(|| {
             html!(r#"<div class="lab-presets" role="group" aria-label="Examples">{}</div>"#, buttons)
-        })
-    }
-
-    fn downloads(&self) -> Option<Html> {
-        let button = |(index, download): (usize, &Download)| {
-            html!(
-                r#"<button type="button" class="quiet" data-download="{}">{}.csv</button>"#,
-                index,
-                download.name
-            )
-        };
-        let buttons: Html = self.display.downloads.iter().enumerate().map(button).collect();
-        (!buttons.is_empty() && !self.is_stale()).then(|| {
-            html!(r#"<div class="lab-downloads" role="group" aria-label="Save"><span class="words">Save</span>{}</div>"#, buttons)
         })
     }
 

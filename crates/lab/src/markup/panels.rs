@@ -70,32 +70,37 @@ fn legend(plot: &Plot) -> Html {
 }
 
 fn swatch(style: Style) -> Html {
+    html!(
+        r#"<svg class="swatch ink-{}" viewBox="-12 -6 24 12" aria-hidden="true">{}</svg>"#,
+        style.colour.name(),
+        swatch_shapes(style)
+    )
+}
+
+/// About the origin, in the current colour. They need no style sheet, so that a saved picture can use them.
+pub(crate) fn swatch_shapes(style: Style) -> Html {
     let numbers = |numbers: &mut dyn Iterator<Item = f64>| {
         numbers.map(|number| format!("{number:.1} ")).collect::<String>()
     };
     let fill =
-        style.filled.then(|| html!(r#"<rect class="tint" x="-9" y="-5" width="18" height="10" rx="2"/>"#));
+        style.filled.then(|| html!(r#"<rect class="tint" x="-9" y="-5" width="18" height="10" rx="2" stroke="currentColor" fill-opacity="0.2"/>"#));
     let line = style.dash.map(|dash| {
         let pattern = numbers(&mut dash.pattern().iter().map(|length| length * 0.8));
         html!(
-            r#"<path d="M-11 0H11" stroke-dasharray="{}"/>"#,
+            r#"<path d="M-11 0H11" stroke="currentColor" stroke-width="1.6" stroke-dasharray="{}"/>"#,
             if pattern.is_empty() { "none" } else { pattern.trim() }
         )
     });
     let marker = style.marker.map(|marker| match marker {
         Marker::Disc => html!(r#"<circle r="3.5"/>"#),
-        Marker::Ring => html!(r#"<circle class="hollow" r="3.2"/>"#),
-        Marker::Cross => html!(r#"<path d="M-3-3L3 3M-3 3L3-3"/>"#),
+        Marker::Ring => {
+            html!(r#"<circle class="hollow" r="3.2" fill="white" stroke="currentColor" stroke-width="1.6"/>"#)
+        }
+        Marker::Cross => html!(r#"<path d="M-3-3L3 3M-3 3L3-3" stroke="currentColor" stroke-width="1.6"/>"#),
         _ => html!(
             r#"<polygon points="{}"/>"#,
             numbers(&mut marker.corners().as_flattened().iter().map(|unit| unit * 3.5)).trim()
         ),
     });
-    html!(
-        r#"<svg class="swatch ink-{}" viewBox="-12 -6 24 12" aria-hidden="true">{}{}{}</svg>"#,
-        style.colour.name(),
-        fill,
-        line,
-        marker
-    )
+    html!("{}{}{}", fill, line, marker)
 }

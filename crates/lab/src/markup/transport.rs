@@ -1,5 +1,7 @@
 //! Play, pause, step, scrub and speed.
 
+use super::controls::tick_box;
+use crate::state::key;
 use crate::{Html, Lab};
 
 const SPEEDS: [(f64, &str); 5] = [(0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
@@ -16,6 +18,13 @@ fn button(action: &str, class: &str, label: &str, icon: &str) -> Html {
 }
 
 impl Lab {
+    /// Gives a workbench a clock, or takes it away.
+    pub(super) fn animation_switch(&self) -> Html {
+        let dial = key::dial(key::ANIMATE);
+        let is_on = self.state.number(&dial).is_some_and(|value| value != 0.0);
+        tick_box(&format!("set {dial} {}", u8::from(!is_on)), is_on, &html!("Animate"))
+    }
+
     pub(super) fn transport(&self) -> Option<Html> {
         let clock = self.display.clock.as_ref()?;
         let play = match self.player.playing {

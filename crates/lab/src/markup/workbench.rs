@@ -25,7 +25,7 @@ impl Lab {
             self.method_menus(),
             self.control_group(&settings),
             self.is_stale().then_some(" stale"),
-            switches.collect::<Html>(),
+            switches.chain([self.animation_switch()]).collect::<Html>(),
             self.notes(|view| view.is_none()),
             self.progress(),
             self.transport(),

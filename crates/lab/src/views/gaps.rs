@@ -57,7 +57,7 @@ impl Gaps {
         };
         let is_simulated = context.state.upload.is_none();
         let heading =
-            html!("{}{}", title, is_simulated.then(|| html!("<span class=\"words\">simulated</span>")));
+            html!("{}{}", title, is_simulated.then(|| html!(" <span class=\"words\">(simulated)</span>")));
         plot.description = format!("{title}. {}", sentence.plain());
         context.show(Panel::plot(heading.clone(), plot));
         if self.table {

@@ -61,10 +61,12 @@ impl Space {
         let [turn, tilt] = [0, 1].map(|index| libm::sincos(angles[index].1.to_radians()));
         let camera = Camera { turn, tilt };
 
-        let mut paths = Vec::new();
+        let (mut paths, mut clocks) = (Vec::new(), Vec::new());
         for method in context.methods.clone() {
             let (solved, is_smooth) = (context.run(method)?, context.adapts(method));
-            let level = curve::path(context, &solved, [&axes[0], &axes[1]], is_smooth)?.points;
+            let curve::Path { times, points: level } =
+                curve::path(context, &solved, [&axes[0], &axes[1]], is_smooth)?;
+            clocks.push(times);
             let upright = curve::path(context, &solved, [&axes[2], &axes[2]], is_smooth)?.points;
             paths.push((
                 method,
@@ -79,7 +81,7 @@ impl Space {
         let mut plot =
             Plot::new(Figure { ruled: [false; 2], ..Figure::new(window.clone(), window).with_equal_axes() });
         add_box(&mut plot.figure, &camera, &axes, sides);
-        for (method, path) in &paths {
+        for ((method, path), times) in paths.iter().zip(clocks) {
             let boxed = |point: &[f64; 3]| {
                 [0, 1, 2].map(|axis| 2.0 * (point[axis] - sides[axis].low()) / sides[axis].width() - 1.0)
             };
@@ -88,6 +90,10 @@ impl Space {
             plot.figure.add(
                 Mark::dots(points.iter().take(1).copied().collect(), Marker::Ring, style.colour).size(4.0),
             );
+            if context.display.clock.is_some() {
+                let now = Mark::dots(points.clone(), Marker::Disc, style.colour).size(5.0);
+                plot.figure.add(now.motion(plot::Motion::Frames(times)));
+            }
             plot.figure.add(match context.model.is_discrete() {
                 true => Mark::dots(points, Marker::Disc, style.colour).size(1.5),
                 false if paths.len() > 1 => style.line(points).width(1.0),

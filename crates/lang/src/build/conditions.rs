@@ -16,7 +16,7 @@ pub struct Placed {
 /// One initial value as typed.
 pub struct Given {
     unknown: usize,
-    order: u32,
+    pub order: u32,
     pub time: Placed,
     pub value: Placed,
     /// The `y(0)`.

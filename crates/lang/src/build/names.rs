@@ -24,6 +24,16 @@ impl Builder {
         }
     }
 
+    /// Each name that is worked out from a definition, with its node in terms of the state.
+    pub fn quantities(&self) -> Vec<(String, Id)> {
+        let derived = self.definitions.iter().enumerate().filter(|(_, known)| known.parameter.is_none());
+        let named = derived.filter_map(|(index, definition)| {
+            let id = self.done.get(&Task::Definition(index))?;
+            Some((self.member_name(definition.member), *self.closed.get(id).unwrap_or(id)))
+        });
+        named.collect()
+    }
+
     pub(super) fn is_sequence(&self, reference: &Reference) -> bool {
         self.scope.discrete && self.scope[reference.name].role == Role::Unknown
     }

@@ -38,6 +38,8 @@ pub struct Shape {
     pub events: Vec<Event>,
     /// The slope of each entry of the state, or its next value in a difference equation.
     pub rates: Vec<Id>,
+    pub column_nodes: Vec<Id>,
+    pub starting_mode: Id,
     pub slots: Slots,
     pub switch_ops: Vec<Op>,
     /// For each delay slot, the entry of the state that it reads.
@@ -291,6 +293,8 @@ impl Builder {
             independent: columns[0].clone(),
             discrete: self.scope.discrete,
             columns,
+            column_nodes,
+            starting_mode,
             modes: self.modes.iter().map(|&mode| self.scope.spelling(mode).into()).collect(),
             parameters: self.parameters.clone(),
             pinned: self.parameters_in(&pinned),

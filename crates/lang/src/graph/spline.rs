@@ -27,6 +27,11 @@ impl Spline {
         Spline { times, values, bends }
     }
 
+    /// The times and the values.
+    pub fn knots(&self) -> [&[f64]; 2] {
+        [&self.times, &self.values]
+    }
+
     /// The curve, or its derivative of some order. The end pieces carry on outside the knots.
     pub fn value(&self, t: f64, order: u32) -> f64 {
         let i = self.times.partition_point(|&knot| knot <= t).clamp(1, self.times.len() - 1) - 1;

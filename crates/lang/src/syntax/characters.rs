@@ -85,6 +85,13 @@ pub fn greek_letter(name: &str) -> Option<char> {
     char::from_u32(if first.is_ascii_uppercase() { 'Α' } else { 'α' } as u32 + position)
 }
 
+/// The other way round.
+pub fn greek_name(letter: char) -> Option<String> {
+    let capital = |name: &str| name[..1].to_ascii_uppercase() + &name[1..];
+    let names = GREEK.iter().filter(|name| name.starts_with(|first: char| first.is_ascii_lowercase()));
+    names.flat_map(|name| [name.to_string(), capital(name)]).find(|name| greek_letter(name) == Some(letter))
+}
+
 /// The leading letters of a name, and what follows them.
 pub fn stem(name: &str) -> (&str, &str) {
     name.split_at(name.find(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()).unwrap_or(name.len()))

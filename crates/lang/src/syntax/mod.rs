@@ -11,6 +11,7 @@ pub mod characters;
 mod commas;
 mod declare;
 mod expression;
+pub mod highlight;
 mod leibniz;
 mod lexer;
 mod lines;

@@ -143,7 +143,17 @@ pub fn undefined(tokens: &[Token], at: usize, name: Name, text: &str, scope: &Sc
     if is_function || next == Kind::Open('[') || matches!(kind_at(tokens, at + 1), Kind::Primes(_)) {
         return error;
     }
-    error.offer(format!("Add a slider for {shown}"), tokens[0].span.before(), format!("{word} = 1 in 0..2\n"))
+    coefficient(word, &vocabulary).into_iter().chain([word]).fold(error, |error, name| {
+        let label = format!("Add a slider for {}", shorten(name));
+        error.offer(label, tokens[0].span.before(), format!("{name} = 1 in 0..2\n"))
+    })
+}
+
+/// The `k` of `ky` or `kt`: one letter that would make the word a product.
+fn coefficient<'a>(word: &'a str, vocabulary: &Vocabulary) -> Option<&'a str> {
+    let (letter, rest) = word.split_at(word.chars().next()?.len_utf8());
+    let is_factor = matches!(vocabulary.piece(rest, false), Some(Kind::Defined(_) | Kind::Independent));
+    (is_factor && vocabulary.piece(letter, false).is_none() && greek_letter(word).is_none()).then_some(letter)
 }
 
 /// `sin(2t)` for `sin2t`.

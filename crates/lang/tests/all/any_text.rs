@@ -1,10 +1,11 @@
 //! What must hold for any text at all. The property tests and the fuzzer both use it.
 
-use lang::{Model, Run, Settings, compile, report};
+use lang::{Model, Run, Script, Settings, compile, highlight, report};
 
 const BUDGET: u64 = 20;
 
 pub fn exercise(text: &str) {
+    assert_eq!(highlight(text).len(), text.len());
     let model = match compile(text) {
         Ok(model) => model,
         Err(errors) => {
@@ -28,6 +29,8 @@ pub fn exercise(text: &str) {
         let solved = run.complete();
         assert!(solved.stats.steps <= BUDGET);
         assert!(report::solved_json(&solved, None).ends_with('}'));
+        let python = Script::after(&solved).python;
+        assert!(python.split('\n').all(|line| line.contains('#') || line.is_ascii()), "{python}");
     }
 }
 

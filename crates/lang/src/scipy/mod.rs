@@ -1,0 +1,74 @@
+//! A model as a Python script for SciPy.
+//!
+//! The script is written from the graph, so typed text reaches it only through `names`.
+
+mod expression;
+mod names;
+mod writer;
+
+use crate::print::number;
+use crate::{Diagnostic, Model, OutcomeKind, Run, Settings, Solved, WarningKind};
+
+/// Enough to tell most stiff models from the rest.
+const TRIAL_STEPS: u64 = 20_000;
+
+const DELAYS: &str = "SciPy has no solver for delays, so the script calls solve_ivp for one delay at a time \
+    and looks back into the earlier pieces.";
+const RANDOM: &str = "SciPy lacks Slopewise's random(), so the script draws from NumPy's generator: the \
+    distribution is the same, but the numbers differ.";
+const EVENTS: &str = "SciPy misses an event whose guard crosses and comes back within one step. The script \
+    takes at least 1000 steps; shorten MAX_STEP for briefer events.";
+const JUMPS: &str = "SciPy does not locate the jumps and corners of a right side. The script takes at least \
+    1000 steps; shorten MAX_STEP for briefer pulses.";
+const RECURRENCE: &str = "SciPy has no solver for difference equations, so the script uses a plain loop.";
+
+pub struct Script {
+    pub python: String,
+    /// What SciPy lacks for this model, in sentences that the script also carries.
+    pub caveats: Vec<String>,
+}
+
+impl Script {
+    /// A short run, from which [`Script::after`] learns whether the model is stiff or ends badly.
+    pub fn trial(model: &Model) -> Result<Run, Vec<Diagnostic>> {
+        let settings =
+            Settings { method: Some("dopri5".into()), max_steps: Some(TRIAL_STEPS), ..Settings::default() };
+        Run::new(model, &settings)
+    }
+
+    pub fn after(trial: &Solved) -> Script {
+        let model = trial.model();
+        let is_stiff = trial.warnings.iter().any(|warning| warning.kind == WarningKind::Stiff);
+        let mut writer = writer::Writer::new(model);
+        let body = writer.body(if is_stiff { "Radau" } else { "DOP853" });
+        let lacking = [
+            (model.is_discrete(), RECURRENCE),
+            (writer.printer.looks_back, DELAYS),
+            (writer.printer.draws, RANDOM),
+            (model.has_events(), EVENTS),
+            (!model.is_discrete() && !model.shape.switch_ops.is_empty(), JUMPS),
+        ];
+        let mut caveats: Vec<String> =
+            lacking.iter().filter(|(applies, _)| *applies).map(|(_, words)| (*words).into()).collect();
+        use OutcomeKind::{BlowUp, Chatter, Undefined, Zeno};
+        if matches!(trial.outcome.kind, BlowUp | Chatter | Undefined | Zeno) {
+            caveats.push(format!(
+                "SciPy does not diagnose a run that cannot go on, as this one cannot. {}",
+                trial.outcome.message
+            ));
+        }
+
+        let moved = |name: &str| model.start.set.iter().find(|set| set.0 == name).map(|set| number(set.1));
+        let mut python = String::from(include_str!("python/head.py"));
+        for line in model.written(&moved).trim().lines() {
+            python += format!("#   {}", names::comment(line)).trim_end();
+            python.push('\n');
+        }
+        for caveat in &caveats {
+            python +=
+                &format!("#\n# Note: {}\n", names::wrapped(names::comment(caveat).split(' '), " ", "\n# "));
+        }
+        python += &body;
+        Script { python, caveats }
+    }
+}

@@ -1,0 +1,251 @@
+//! The part of a script that is code: constants, the model's functions, and a driver that suits them.
+
+use std::collections::HashMap;
+
+use super::expression::{Printer, literal};
+use super::names::{self, Names};
+use crate::Model;
+use crate::build::{Event, Target};
+use crate::graph::{Id, NAN, Op, uses};
+
+const INDENT: &str = "    ";
+
+pub struct Writer<'a> {
+    model: &'a Model,
+    pub printer: Printer,
+    /// What events change besides the state: the mode, then the parameters that actions set.
+    held: Vec<String>,
+    /// Whether the run is made of several calls of `solve_ivp`.
+    is_piecewise: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let (shape, mut names) = (&model.shape, Names::new());
+        let builder = &mut *shape.builder.borrow_mut();
+        builder.graph.set_parameters(&model.start.values);
+        let time = names.fresh(model.independent());
+        let mut all = |typed: &[String]| typed.iter().map(|name| names.fresh(name)).collect::<Vec<_>>();
+        let state = all(model.unknowns());
+        let parameters = all(&model.parameters().iter().map(|known| known.name.clone()).collect::<Vec<_>>());
+        let modes = all(model.modes());
+        let tables = all(&(1..=builder.graph.tables.len()).map(|n| format!("table{n}")).collect::<Vec<_>>());
+        let mut named = HashMap::new();
+        for (name, id) in builder.quantities() {
+            named.entry(id).or_insert_with(|| names.fresh(&name));
+        }
+        let mode = (!modes.is_empty()).then(|| "mode".into());
+        let held: Vec<String> =
+            mode.into_iter().chain(shape.assigned.iter().map(|&index| parameters[index].clone())).collect();
+        let is_piecewise = model.has_events()
+            || !held.is_empty()
+            || model.has_delays()
+            || shape.column_nodes.iter().any(|&id| builder.graph.uses(id, uses::PAST));
+        let (looks_back, draws, lags) = Default::default();
+        let printer =
+            Printer { names, time, state, parameters, modes, tables, named, looks_back, draws, lags };
+        Writer { model, printer, held, is_piecewise }
+    }
+
+    pub fn body(&mut self, method: &str) -> String {
+        let (model, shape) = (self.model, &self.model.shape);
+        let arguments = if self.is_piecewise { "state, held" } else { "state" };
+        let (name, purpose) = match model.is_discrete() {
+            true => ("step", "The next state."),
+            false => ("rates", "The derivative of the state."),
+        };
+        let mut functions = self.returning(name, arguments, purpose, &shape.rates);
+        functions += &self.returning("row", arguments, "The values of COLUMNS.", &shape.column_nodes);
+        if self.is_piecewise {
+            functions += &self.pieces();
+        }
+        let constants = self.constants(method);
+
+        let mut code = String::from("\nimport sys\n");
+        let needs = [
+            (self.is_piecewise, "from collections import namedtuple\n"),
+            (self.printer.draws, "from functools import cache\n"),
+            (true, "\nimport numpy as np\n"),
+            (!model.is_discrete(), "from scipy.integrate import solve_ivp\n"),
+            (!self.printer.tables.is_empty(), "from scipy.interpolate import CubicSpline\n"),
+            (self.printer.draws, include_str!("python/draw.py")),
+            (true, &constants),
+            (true, &functions),
+            (self.printer.looks_back, include_str!("python/past.py")),
+            (self.is_piecewise, include_str!("python/piecewise.py")),
+            (model.is_discrete(), include_str!("python/discrete.py")),
+            (!self.is_piecewise && !model.is_discrete(), include_str!("python/plain.py")),
+            (true, include_str!("python/main.py")),
+        ];
+        code.extend(needs.iter().filter(|(is_needed, _)| *is_needed).map(|(_, text)| *text));
+        code
+    }
+
+    fn print(&mut self, roots: &[Id]) -> (Vec<String>, Vec<String>) {
+        self.printer.print(&mut self.model.shape.builder.borrow_mut().graph, roots)
+    }
+
+    /// The node as typed, so that it follows the script's parameters, unless something has overruled it.
+    fn giving(&self, node: Id, value: f64) -> Id {
+        let graph = &mut self.model.shape.builder.borrow_mut().graph;
+        let is_drawn = graph.uses(node, uses::RANDOM)
+            && self.model.start.state_for(&self.model.shape, 1) != self.model.start.state;
+        if graph.value(node) == value || is_drawn { node } else { graph.number(value) }
+    }
+
+    fn parameters(&self) -> String {
+        let (model, mut code) = (self.model, String::new());
+        for (index, (parameter, name)) in model.parameters().iter().zip(&self.printer.parameters).enumerate()
+        {
+            let fixed = model.shape.pinned.contains(&index).then_some("to change it, export the model again");
+            let words: Vec<&str> = parameter.label.as_deref().into_iter().chain(fixed).collect();
+            let mark = if words.is_empty() { "" } else { "  # " };
+            code += &format!("{name} = {:?}{mark}{}\n", parameter.value, names::comment(&words.join("; ")));
+        }
+        for (index, name) in self.printer.modes.iter().enumerate() {
+            code += &format!("{name} = {index}  # a mode\n");
+        }
+        for (spline, name) in model.shape.builder.borrow().graph.tables.iter().zip(&self.printer.tables) {
+            let [times, values] = spline
+                .knots()
+                .map(|numbers| names::list(&numbers.iter().map(|&x| literal(x)).collect::<Vec<_>>(), INDENT));
+            code +=
+                &format!("{name} = CubicSpline(\n    {times},\n    {values},\n    bc_type=\"natural\",\n)\n");
+        }
+        if code.is_empty() { code } else { format!("\n{code}") }
+    }
+
+    fn constants(&mut self, method: &str) -> String {
+        let (model, shape) = (self.model, &self.model.shape);
+        let [from, to] = shape.span.map_or([NAN; 2], |ends| ends.map(|end| end.node));
+        let typed = [
+            (shape.initial[0].time.node, model.initial_time()),
+            (from, model.span().0),
+            (to, model.span().1),
+        ];
+        let state =
+            shape.initial.iter().map(|given| given.value.node).zip(model.initial_state().iter().copied());
+        let mut roots: Vec<Id> =
+            typed.into_iter().chain(state).map(|(node, value)| self.giving(node, value)).collect();
+        let lags_from = roots.len();
+        roots.extend(&self.printer.lags);
+        let (lines, values) = self.print(&roots);
+
+        let mut code = self.parameters() + "\n";
+        if self.printer.draws {
+            code += &format!("{} = {}\n", self.printer.time, literal(model.initial_time()));
+        }
+        lines.iter().for_each(|line| code += &format!("{line}\n"));
+        let columns: Vec<String> = model.columns().iter().map(|name| names::string(name)).collect();
+        code += &format!(
+            "START = {}\nSPAN = ({}, {})\nINITIAL = {}\nCOLUMNS = {}\n",
+            values[0],
+            values[1],
+            values[2],
+            names::list(&values[3..lags_from], ""),
+            names::list(&columns, ""),
+        );
+        if self.is_piecewise {
+            code += &match &values[lags_from..] {
+                [] => "LAG = np.inf  # there is no delay\n".into(),
+                lags => format!("LAG = min({})  # the shortest delay\n", names::list(lags, "")),
+            };
+        }
+        if !model.is_discrete() {
+            // A long step could pass over a brief pulse.
+            let is_smooth = model.is_autonomous() && !model.has_events() && shape.switch_ops.is_empty();
+            let longest = if is_smooth { "np.inf" } else { "abs(SPAN[1] - SPAN[0]) / 1000" };
+            code += &format!(
+                "MAX_STEP = {longest}\nSOLVER = dict(method=\"{method}\", rtol=1e-11, atol=1e-13, max_step=MAX_STEP, dense_output=True)\n"
+            );
+        }
+        code
+    }
+
+    /// A function that names the entries of its arguments, and then has these lines.
+    fn function(&self, name: &str, arguments: &str, purpose: &str, lines: &[String]) -> String {
+        let mut code = format!("\n\ndef {name}({}, {arguments}):\n    # {purpose}\n", self.printer.time);
+        for (argument, entries) in [("state", &self.printer.state), ("held", &self.held)] {
+            if arguments.contains(argument) && !entries.is_empty() {
+                code += &format!("    {} = {argument}\n", names::list(entries, INDENT));
+            }
+        }
+        lines.iter().for_each(|line| code += &format!("    {line}\n"));
+        code
+    }
+
+    fn returning(&mut self, name: &str, arguments: &str, purpose: &str, roots: &[Id]) -> String {
+        let (mut lines, values) = self.print(roots);
+        lines.push(format!("return {}", names::list(&values, INDENT)));
+        self.function(name, arguments, purpose, &lines)
+    }
+
+    /// What the piecewise driver asks for: the events, what they hold, and the history.
+    fn pieces(&mut self) -> String {
+        let (model, shape) = (self.model, &self.model.shape);
+        let (mut code, mut entries) = (String::new(), Vec::new());
+        for (index, event) in shape.events.iter().enumerate() {
+            let [guard, action] =
+                ["guard", "action"].map(|word| self.printer.names.fresh(&format!("{word}{}", index + 1)));
+            code += &self.guard(&guard, event);
+            code += &self.action(&action, event);
+            let direction = match event.direction {
+                ode::Direction::Rising => 1,
+                ode::Direction::Falling => -1,
+                ode::Direction::Either => 0,
+            };
+            let mode = event.mode.map_or("None", |mode| &self.printer.modes[mode]);
+            let stops = if event.stops { "True" } else { "False" };
+            entries
+                .push(format!("Event({guard}, {action}, direction={direction}, mode={mode}, stops={stops})"));
+        }
+        let mut held: Vec<Id> =
+            (!model.modes().is_empty()).then_some(shape.starting_mode).into_iter().collect();
+        for &index in &shape.assigned {
+            held.push(shape.builder.borrow_mut().graph.leaf(Op::Parameter, index as u32, 1));
+        }
+        code += &self.returning("held_at_start", "state", "What events change besides the state.", &held);
+        if self.printer.looks_back {
+            let leaf = |index: usize| shape.builder.borrow_mut().graph.leaf(Op::State, index as u32, 0);
+            let curves = shape.history.iter().enumerate();
+            let curves: Vec<Id> =
+                curves.map(|(index, curve)| curve.map_or(leaf(index), |curve| curve.node)).collect();
+            code += &self.returning(
+                "history",
+                "state",
+                "The state before START, given the initial one.",
+                &curves,
+            );
+        }
+        code + "\n\nEvent = namedtuple(\"Event\", \"guard action direction mode stops\")\nEVENTS = "
+            + &names::list(&entries, "")
+            + "\n"
+    }
+
+    fn guard(&mut self, name: &str, event: &Event) -> String {
+        let (mut lines, values) = self.print(&[event.guard]);
+        lines.push(format!("return {}", values[0]));
+        self.function(
+            name,
+            "state, held",
+            &format!("The event on line {} is where this is 0.", event.line),
+            &lines,
+        )
+    }
+
+    fn action(&mut self, name: &str, event: &Event) -> String {
+        let (mut lines, values) = self.print(&event.sets.iter().map(|set| set.1).collect::<Vec<_>>());
+        for ((target, _), value) in event.sets.iter().zip(values) {
+            let (list, index, name) = match *target {
+                Target::State(index) => ("state", index, &self.printer.state[index]),
+                Target::Parameter(index) => {
+                    let name = &self.printer.parameters[index];
+                    ("held", self.held.iter().position(|held| held == name).unwrap_or_default(), name)
+                }
+            };
+            lines.push(format!("{list}[{index}] = {value}  # the new {name}"));
+        }
+        lines.extend(event.goto.map(|mode| format!("held[0] = {}", self.printer.modes[mode])));
+        self.function(name, "state, held", &format!("What the event on line {} changes.", event.line), &lines)
+    }
+}
