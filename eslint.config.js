@@ -8,6 +8,7 @@ export default [
   { files: ["www/**/*.js"], ignores: ["www/worker.js", "www/offline.js"], languageOptions: { globals: globals.browser } },
   { files: ["www/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["www/offline.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["tests/engines/probe.js"], languageOptions: { globals: globals.browser } },
   // Tests run in Node and hand functions to the page.
   { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

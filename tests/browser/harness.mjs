@@ -27,20 +27,30 @@ export const PHONE = { width: 360, height: 740 };
 export const pages = () => readdirSync(DIST).filter((name) => name.endsWith(".html"));
 
 async function respond(request, response, serve) {
-  const { pathname } = new URL(request.url, "http://localhost");
+  const url = new URL(request.url, "http://localhost");
+  const { pathname } = url;
   const name = pathname.slice(SUB_PATH.length) || "index.html";
   const inSite = pathname.startsWith(SUB_PATH) && /^[\w.-]+$/.test(name);
-  const body = inSite && serve(name, await readFile(new URL(name, DIST)).catch(() => null));
+  const body = inSite && serve(name, await readFile(new URL(name, DIST)).catch(() => null), url);
   if (body) response.writeHead(200, { "Content-Type": MEDIA_TYPES[extname(name)] ?? "text/plain" }).end(body);
   else response.writeHead(404).end();
 }
 
-/** Starts the server and the browser. `serve(name, body)` may change what the server sends. */
-export async function launch({ serve = (name, body) => body } = {}) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+/** Starts the server. `serve(name, body, url)` may change what it sends. */
+export async function host(serve = (name, body) => body) {
   const server = createServer((request, response) => respond(request, response, serve));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const base = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
+  const close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  return { base: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, close };
+}
+
+/** Starts the server, with `serve` as for `host`, and the browser. */
+export async function launch({ serve } = {}) {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+  const { base, close: closeServer } = await host(serve);
 
   /**
    * Opens a page in a fresh profile, runs `act(page)`, then fails if the console showed an error
@@ -78,8 +88,7 @@ export async function launch({ serve = (name, body) => body } = {}) {
 
   async function close() {
     await browser.close();
-    server.closeAllConnections();
-    server.close();
+    closeServer();
   }
 
   return { visit, close };

@@ -49,7 +49,7 @@ test("a printed lesson has its figures, in dark ink, and no controls", () =>
     await page.emulateMedia({ media: "print" });
     await page.evaluate(() => new Promise(requestAnimationFrame));
     assert.notEqual(await lab.picture(), onScreen);
-    assert.ok((await lab.ink(0, "blue")).count > 20);
+    assert.ok((await lab.ink(0, "vermilion")).count > 20);
     assert.equal(await page.locator('nav:visible, input[type="range"]:visible, [data-press="reset"]:visible').count(), 0);
   }));
 

@@ -52,7 +52,7 @@ test("a release is taken up only when all of it is there, and open pages keep th
     const next = (name, body) => {
       if (name === renamed) return "body { margin: 7px }";
       if (name === styles) return null;
-      return /\.html$|^offline/.test(name) ? String(body).replaceAll(old, "second").replace(styles, renamed) : body;
+      return /\.html$|^offline/.test(name) ? String(body).replaceAll(old, "fedcba9876").replace(styles, renamed) : body;
     };
 
     host.serve = (name, body) => (name === "fly.html" || name === "euler.html" ? body : next(name, body));
@@ -63,6 +63,6 @@ test("a release is taken up only when all of it is there, and open pages keep th
 
     host.serve = () => null;
     await page.reload();
-    assert.equal(await release(page), "second");
+    assert.equal(await release(page), "fedcba9876");
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).margin), "7px");
   }));

@@ -84,6 +84,15 @@ fn the_contents_list_twenty_lessons_and_link_the_written_ones() {
 }
 
 #[test]
+fn every_lesson_has_two_labs_four_questions_an_example_and_a_summary() {
+    for (path, bytes) in sources().into_iter().filter(|(path, _)| path.starts_with("lessons/")) {
+        let markdown = String::from_utf8(bytes).unwrap();
+        assert!(blocks(&markdown, "lab").len() >= 2 && blocks(&markdown, "question").len() >= 4, "{path}");
+        assert!(markdown.contains("::: example") && markdown.contains("::: summary"), "{path}");
+    }
+}
+
+#[test]
 fn all_the_fonts_together_stay_within_170_kb() {
     let bytes: usize =
         built().iter().filter(|(name, _)| name.ends_with(".woff2")).map(|(_, font)| font.len()).sum();

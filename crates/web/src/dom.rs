@@ -52,7 +52,13 @@ pub fn listen(target: &EventTarget, name: &str, callback: Box<dyn FnMut(Event)>)
 }
 
 pub fn later(callback: impl FnOnce() + 'static) {
-    let _ = window().set_timeout_with_callback(Closure::once_into_js(callback).unchecked_ref());
+    after(0, callback);
+}
+
+pub fn after(milliseconds: i32, callback: impl FnOnce() + 'static) {
+    let callback = Closure::once_into_js(callback);
+    let _ = window()
+        .set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), milliseconds);
 }
 
 /// Calls back with a promise's value, or with its error.

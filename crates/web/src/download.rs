@@ -44,7 +44,5 @@ fn save_blob(name: &str, blob: &Blob) {
     dom::set(&link, "href", &address);
     dom::set(&link, "download", name);
     link.click();
-    let forget = Closure::once_into_js(move || release(&address));
-    let _ =
-        dom::window().set_timeout_with_callback_and_timeout_and_arguments_0(forget.unchecked_ref(), KEPT_MS);
+    dom::after(KEPT_MS, move || release(&address));
 }

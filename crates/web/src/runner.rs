@@ -17,6 +17,9 @@ const PATIENCE_MS: f64 = 150.0;
 /// A wasm memory never shrinks, so a worker is let go after a job that ran longer than this.
 const RETIRE_AFTER_MS: f64 = 1000.0;
 
+/// A worker that the browser kills says nothing, so one that is silent for this many seconds is given up.
+const LONGEST_SILENCE: u32 = 15;
+
 thread_local!(static PROGRAM: OnceCell<Array> = const { OnceCell::new() });
 
 pub fn configure(module: js_sys::WebAssembly::Module, glue_url: String) {
@@ -62,6 +65,8 @@ struct Desk {
     /// When the job in hand was sent.
     started: Option<f64>,
     waiting: Option<Vec<u8>>,
+    /// Seconds since the worker last spoke, while that is being counted.
+    silence: Option<u32>,
 }
 
 pub struct Runner {
@@ -108,10 +113,31 @@ impl Runner {
         let hired = desk.hired.take().or_else(|| hire(Rc::downgrade(self))).ok_or(NoWorker)?;
         hired.worker.post_message(&Uint8Array::from(&job[..])).map_err(|_| NoWorker)?;
         (desk.hired, desk.started) = (Some(hired), Some(now()));
+        if desk.silence.replace(0).is_none() {
+            self.listen_for_silence();
+        }
         Ok(())
     }
 
+    /// Counts ticks rather than reading the clock, so that a computer's sleep is not taken for silence.
+    fn listen_for_silence(self: &Rc<Self>) {
+        let runner = Rc::downgrade(self);
+        dom::after(1000, move || {
+            let Some(runner) = runner.upgrade() else { return };
+            let mut desk = runner.desk.borrow_mut();
+            let silence = desk.started.and(desk.silence).map(|seconds| seconds + 1);
+            desk.silence = silence.filter(|&seconds| seconds < LONGEST_SILENCE);
+            drop(desk);
+            match silence {
+                Some(LONGEST_SILENCE) => runner.hear(&JsValue::NULL),
+                Some(_) => runner.listen_for_silence(),
+                None => {}
+            }
+        });
+    }
+
     fn hear(self: &Rc<Self>, message: &JsValue) {
+        self.desk.borrow_mut().silence.iter_mut().for_each(|seconds| *seconds = 0);
         let answer = || wire::from_bytes(&message.dyn_ref::<Uint8Array>()?.to_vec());
         let news = if let Some(progress) = message.as_f64() {
             News::Progress(progress)
@@ -122,7 +148,8 @@ impl Runner {
             }
             News::Answer(answer, desk.waiting.is_none())
         } else {
-            self.desk.take();
+            let silence = self.desk.take().silence;
+            self.desk.borrow_mut().silence = silence;
             News::Lost
         };
         let sent = self.dispatch();

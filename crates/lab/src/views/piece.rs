@@ -190,8 +190,8 @@ impl Piece {
     /// `columns` holds the values of `at`, `to` and `when`, in that order, at each of `times`.
     fn place(&self, columns: &[Vec<f64>], times: &[f64], drawing: &mut Drawing) -> Shown {
         let (shape, mut points) = (self.outline(), Vec::new());
-        for frame in 0..times.len() {
-            let is_shown = self.when.is_none() || columns[columns.len() - 1][frame] > 0.0;
+        for (frame, last) in columns[columns.len() - 1].iter().enumerate() {
+            let is_shown = self.when.is_none() || *last > 0.0;
             let point =
                 |first: usize| if is_shown { [0, 1].map(|axis| columns[first + axis][frame]) } else { GAP };
             let (at, to) = (point(0), self.to.is_some().then(|| point(2)));

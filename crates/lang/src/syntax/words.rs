@@ -76,6 +76,12 @@ impl Vocabulary<'_> {
                 );
             }
         }
+        // `sine(t)` and `loge(t)` are misspelt functions, not sin(e t) and log(e t).
+        let is_applied = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Open('(') && !next.spaced);
+        let is_function = |piece: &Token| matches!(piece.kind, Kind::Builtin(_));
+        readings.retain(|pieces| {
+            !is_applied || pieces.last().is_some_and(is_function) || !pieces.iter().any(is_function)
+        });
         readings
     }
 }
