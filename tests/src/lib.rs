@@ -10,6 +10,7 @@ mod records;
 mod theme;
 mod views;
 mod views_adaptive;
+mod views_analysis;
 mod views_cost;
 mod views_families;
 mod views_fields;
@@ -21,7 +22,9 @@ mod views_multistep;
 mod views_paths;
 mod views_phase;
 mod views_steps;
+mod views_table_fit;
 mod views_vibration;
+mod workbench;
 
 use lab::{Action, Lab};
 use site::{Files, Program};

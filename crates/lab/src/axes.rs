@@ -33,6 +33,16 @@ impl Context<'_> {
         directions.iter().enumerate().map(axis).collect()
     }
 
+    /// A menu of the model's columns, if it has more than one.
+    pub fn chosen_quantity(&mut self, plot: &str) -> Shown<Quantity> {
+        let names: Vec<String> = self.model.columns().iter().skip(1).take(MOST_IN_A_MENU).cloned().collect();
+        let chosen = match names.len() {
+            1 => 0,
+            _ => self.menu(&format!("{AXIS}{plot}-show"), html!("show"), 0, names.clone()),
+        };
+        self.quantity(&names[chosen])
+    }
+
     /// A tick box for each of the model's columns. The unknowns start ticked, up to `most`.
     pub fn ticked_quantities(&mut self, most: usize) -> Shown<Vec<Quantity>> {
         let (columns, unknowns) = (self.model.columns()[1..].to_vec(), self.model.unknowns().len());

@@ -87,6 +87,8 @@ pub enum Kind {
     Menu(Vec<String>),
     /// 0 or 1.
     Toggle,
+    /// The field for [`State::table`](crate::State::table).
+    Table,
     /// Sends this [`Action::Press`](crate::Action::Press).
     Button(String),
 }

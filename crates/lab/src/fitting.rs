@@ -1,4 +1,4 @@
-//! Fitting a model's parameters to observations of one quantity.
+//! Fitting a model's parameters to observations.
 
 use crate::context::{Context, Quantity, Shown, Stop};
 use crate::job;
@@ -12,9 +12,8 @@ const SURVEY_POINTS: u32 = 32;
 
 pub struct Fitting<'a> {
     pub names: Vec<String>,
-    pub quantity: &'a Quantity,
-    /// Times and observed values.
-    pub data: &'a [Point],
+    /// Each quantity, with its times and observed values.
+    series: Vec<(&'a Quantity, &'a [Point])>,
     settings: Settings,
 }
 
@@ -31,8 +30,7 @@ impl<'a> Fitting<'a> {
         context: &Context,
         present: &Solved,
         names: Vec<String>,
-        quantity: &'a Quantity,
-        data: &'a [Point],
+        series: Vec<(&'a Quantity, &'a [Point])>,
     ) -> Self {
         let own = context.settings(context.methods[0]);
         let settings = Settings {
@@ -41,7 +39,11 @@ impl<'a> Fitting<'a> {
             max_steps: Some(2000 + 20 * present.stats.steps),
             ..own
         };
-        Self { names, quantity, data, settings }
+        Self { names, series, settings }
+    }
+
+    pub fn observations(&self) -> usize {
+        self.series.iter().map(|(_, data)| data.len()).sum()
     }
 
     /// `None` if the model refuses these values.
@@ -56,8 +58,10 @@ impl<'a> Fitting<'a> {
 
     pub fn residuals(&self, context: &mut Context, values: &[f64]) -> Shown<Vec<f64>> {
         Ok(match self.run(context, values)? {
-            Some(solved) => residuals(&solved, self.quantity, self.data),
-            None => vec![f64::NAN; self.data.len()],
+            Some(solved) => {
+                self.series.iter().flat_map(|(quantity, data)| residuals(&solved, quantity, data)).collect()
+            }
+            None => vec![f64::NAN; self.observations()],
         })
     }
 

@@ -5,6 +5,8 @@ use crate::context::Shown;
 const MOST_ROUNDS: usize = 100;
 /// Central differences over this share of a value stay well clear of a solver's noise.
 const NUDGE: f64 = 1e-5;
+/// A nudge whose effect is below this share of the greatest has shown only the solver's noise.
+const NOISE: f64 = 1e-8;
 /// Added to a unit diagonal, so that values with the same effect still give a step.
 const LEAST_DAMPING: f64 = 1e-12;
 const MOST_DAMPING: f64 = 1e9;
@@ -18,8 +20,10 @@ pub struct Least {
     pub sum: f64,
     /// Whether no nearby values do better. If not, the search gave up on the way.
     pub is_settled: bool,
-    /// Whether the residuals hardly depend on each value, once the others are free to make up for it.
+    /// Whether each value's standard error is more than half its size.
     pub is_loose: Vec<bool>,
+    /// Standard errors. Infinite for a value that others can stand in for.
+    pub errors: Vec<f64>,
 }
 
 pub fn sum_of_squares(residuals: &[f64]) -> f64 {
@@ -36,12 +40,13 @@ pub fn minimise(start: &[f64], residuals: Residuals) -> Shown<Option<Least>> {
     if !sum_of_squares(&present).is_finite() {
         return Ok(None);
     }
-    let (mut damping, mut is_settled, mut is_loose) = (1e-3, false, Vec::new());
+    let (mut damping, mut is_settled, mut is_loose, mut errors) = (1e-3, false, Vec::new(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let sum = sum_of_squares(&present);
         let sizes: Vec<f64> = values.iter().zip(start).map(|(value, start)| size(*value, *start)).collect();
         let tangent = Tangent::at(&values, &sizes, &present, residuals)?;
-        is_loose = tangent.loose_values(&sizes, &present);
+        errors = tangent.standard_errors(&present);
+        is_loose = errors.iter().zip(&sizes).map(|(error, size)| *error > 0.5 * size).collect();
         let (full_step, gain) = tangent.step(LEAST_DAMPING);
         let is_within = |share: f64| {
             gain <= share * share * sum
@@ -65,7 +70,7 @@ pub fn minimise(start: &[f64], residuals: Residuals) -> Shown<Option<Least>> {
             break;
         }
     }
-    Ok(Some(Least { values, sum: sum_of_squares(&present), is_settled, is_loose }))
+    Ok(Some(Least { values, sum: sum_of_squares(&present), is_settled, is_loose, errors }))
 }
 
 /// What a change in a value is measured against, also as it passes through zero.
@@ -82,17 +87,24 @@ struct Tangent {
 
 impl Tangent {
     fn at(values: &[f64], sizes: &[f64], present: &[f64], residuals: Residuals) -> Shown<Self> {
-        let (mut lengths, mut columns) = (Vec::new(), Vec::new());
+        let mut columns: Vec<Vec<f64>> = Vec::new();
         for (index, size) in sizes.iter().enumerate() {
             let mut nudged = values.to_vec();
             nudged[index] = values[index] + NUDGE * size;
             let above = residuals(&nudged)?;
             nudged[index] = values[index] - NUDGE * size;
-            let mut column: Vec<f64> = above.iter().zip(residuals(&nudged)?).map(|(a, b)| a - b).collect();
-            let length = libm::sqrt(sum_of_squares(&column)).max(f64::MIN_POSITIVE);
-            column.iter_mut().for_each(|entry| *entry /= length);
-            lengths.push(length / (2.0 * NUDGE * size));
-            columns.push(column);
+            columns.push(above.iter().zip(residuals(&nudged)?).map(|(a, b)| a - b).collect());
+        }
+        let length = |column: &[f64]| libm::sqrt(sum_of_squares(column));
+        let noise =
+            NOISE * columns.iter().map(|column| length(column)).fold(NUDGE * length(present), f64::max);
+        let mut lengths = Vec::new();
+        for (column, size) in columns.iter_mut().zip(sizes) {
+            // Scaled up, mere noise would send a value that has no effect off to any size.
+            let own = length(column);
+            let own = if own <= noise { f64::INFINITY } else { own };
+            column.iter_mut().for_each(|entry| *entry /= own);
+            lengths.push(own / (2.0 * NUDGE * size));
         }
         let normal = columns.iter().map(|a| columns.iter().map(|b| dot(a, b)).collect()).collect();
         Ok(Self { lengths, normal, downhill: columns.iter().map(|column| -dot(column, present)).collect() })
@@ -105,15 +117,17 @@ impl Tangent {
         (step, dot(&scaled, &self.downhill))
     }
 
-    /// A value is loose if its standard error is more than half its size, or if others can stand in for it.
-    fn loose_values(&self, sizes: &[f64], present: &[f64]) -> Vec<bool> {
-        let variance = sum_of_squares(present) / present.len().saturating_sub(sizes.len()).max(1) as f64;
-        let is_loose = |index: usize| {
-            let unit = (0..sizes.len()).map(|other| f64::from(other == index)).collect();
-            let inflation = self.solve(LEAST_DAMPING, unit)[index];
-            inflation > 1e8 || libm::sqrt(variance * inflation) > 0.5 * sizes[index] * self.lengths[index]
+    fn standard_errors(&self, present: &[f64]) -> Vec<f64> {
+        let count = self.lengths.len();
+        let variance = sum_of_squares(present) / present.len().saturating_sub(count).max(1) as f64;
+        let error = |index: usize| {
+            let unit = (0..count).map(|other| f64::from(other == index)).collect();
+            match self.solve(LEAST_DAMPING, unit)[index] {
+                inflation if inflation > 1e8 => f64::INFINITY,
+                inflation => libm::sqrt(variance * inflation) / self.lengths[index],
+            }
         };
-        (0..sizes.len()).map(is_loose).collect()
+        (0..count).map(error).collect()
     }
 
     /// Gauss–Jordan elimination, which needs no pivoting because the matrix is positive definite.

@@ -7,6 +7,7 @@
 #[macro_use]
 mod html;
 
+mod agreement;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod author;
 mod axes;
@@ -27,6 +28,7 @@ mod least_squares;
 mod markup;
 mod meter;
 pub mod number;
+mod observations;
 mod orbit;
 mod plane;
 #[cfg(not(target_arch = "wasm32"))]
@@ -55,6 +57,7 @@ pub use export::{Export, File, PICTURE_SIZE};
 pub use html::Html;
 pub use job::{Answer, Job};
 pub use meter::{Interrupted, Meter, Unlimited};
+pub use observations::{MOST_TABLE_BYTES, TABLE_TOO_LARGE};
 pub use session::{Action, Lab};
 pub use spec::Spec;
 pub use state::State;

@@ -13,6 +13,9 @@ pub struct Section {
     pub title: Html,
     #[serde(default)]
     pub caption: Html,
+    /// The row of switches that it stands in, with its neighbours of the same group.
+    #[serde(default)]
+    pub group: String,
     /// It is offered for models with all of these traits.
     #[serde(default)]
     pub needs: Vec<Trait>,
@@ -36,6 +39,8 @@ pub enum Trait {
     Events,
     Modes,
     Parameters,
+    /// Two or more positions with their velocities, and nothing else.
+    Masses,
     /// More than one method is chosen.
     Compared,
 }
@@ -55,6 +60,7 @@ impl Trait {
             Self::Events => model.has_events(),
             Self::Modes => !model.modes().is_empty(),
             Self::Parameters => !model.parameters().is_empty(),
+            Self::Masses => unknowns >= 4 && crate::vibration::pairs(model).is_some(),
             Self::Compared => state.methods.len() > 1,
         }
     }
@@ -63,6 +69,11 @@ impl Trait {
 impl Section {
     pub fn key(&self) -> String {
         key::dial(&format!("show-{}", self.name))
+    }
+
+    /// Whether the student opened it.
+    pub fn is_asked_for(&self, state: &State) -> bool {
+        state.number(&self.key()) == Some(1.0)
     }
 
     /// Whether it is open, or `None` if it is not offered.

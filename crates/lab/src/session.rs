@@ -49,6 +49,11 @@ pub enum Action {
         name: String,
         bytes: Result<Vec<u8>, String>,
     },
+    /// Chose a file for the table of observations.
+    LoadTable {
+        name: String,
+        bytes: Result<Vec<u8>, String>,
+    },
     /// Ended a stroke.
     Lift {
         panel: usize,
@@ -77,6 +82,8 @@ pub struct Lab {
     pub(crate) history: History,
     /// How the last export went.
     pub(crate) export_note: crate::Html,
+    /// Why the last file could not become the table.
+    pub table_problem: Option<String>,
     /// Work is under way elsewhere.
     pub busy: bool,
 }
@@ -98,6 +105,7 @@ impl Lab {
             drafts,
             history,
             export_note,
+            table_problem: None,
             busy: false,
         };
         lab.compile();
@@ -225,6 +233,7 @@ impl Lab {
                 }
             }
             Action::Frame { panel, window } => self.frame(panel, window),
+            Action::LoadTable { name, bytes } => self.load_table(&name, bytes),
             Action::Load { name, bytes } => self.state.load(name, bytes),
         }
     }
@@ -257,6 +266,8 @@ impl Lab {
         let method_slot = name.strip_prefix("method:").and_then(|index| index.parse::<usize>().ok());
         if name == "text" {
             self.edit(text);
+        } else if name == crate::observations::FIELD {
+            (self.state.table, self.table_problem) = (text, None);
         } else if name.starts_with(key::POINT) {
             self.drafts.texts.insert(name, text);
             self.drafts.problem = None;
@@ -324,6 +335,7 @@ impl Lab {
                 self.player = Player::opening(self.spec.clock.as_ref(), self.display.clock.as_ref());
                 self.display.clock = None;
                 self.drafts = Drafts::default();
+                self.table_problem = None;
                 self.typed.clear();
                 self.compile();
             }

@@ -22,6 +22,8 @@ pub struct State {
     /// Where the student has panned or zoomed, by a view's index and a panel's place within the view.
     pub windows: BTreeMap<(usize, usize), Window>,
     pub upload: Option<Upload>,
+    /// The observations to fit, as they were typed, pasted or loaded.
+    pub table: String,
 }
 
 /// Names of the numbers in a [`State`], which are also the names of their controls.

@@ -74,7 +74,7 @@ fn jacobian(model: &Model, state: &[f64]) -> Matrix {
 }
 
 /// A position is an unknown whose slope is simply another unknown. Every unknown must be in one pair.
-fn pairs(model: &Model) -> Option<Vec<[usize; 2]>> {
+pub fn pairs(model: &Model) -> Option<Vec<[usize; 2]>> {
     let probe: Vec<f64> = (0..model.unknowns().len()).map(|i| 0.31 + 0.17 * i as f64).collect();
     let (mut slopes, mut pairs) = (vec![0.0; probe.len()], Vec::<[usize; 2]>::new());
     model.slope(model.initial_time(), &probe, &mut slopes);

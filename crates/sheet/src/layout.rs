@@ -61,7 +61,15 @@ fn count(flags: &[bool]) -> usize {
 /// The delimiter that parts most rows into several values. A comma would also part `1,5;2,5`, so it comes late.
 fn choose_delimiter(text: &str) -> Option<(u8, Vec<Sampled>)> {
     let samples = DELIMITERS.map(|delimiter| (delimiter, sample(text, delimiter)));
-    let score = |sample: &[Sampled]| sample.iter().filter(|row| count(&row.are_values) >= 2).count();
+    // Parting `0,5 2,31` at its commas leaves `5 2`.
+    let is_torn = |row: &Sampled| {
+        let is_digits = |part: &str| part.trim_start_matches(['-', '−', '+']).parse::<u64>().is_ok();
+        let mut cells = row.cells.iter().zip(&row.are_values);
+        cells
+            .any(|(cell, is_value)| !is_value && cell.contains(' ') && cell.split_whitespace().all(is_digits))
+    };
+    let score =
+        |sample: &[Sampled]| sample.iter().filter(|row| count(&row.are_values) >= 2 && !is_torn(row)).count();
     let best = samples.iter().map(|(_, sample)| score(sample)).max().filter(|&best| best > 0)?;
     samples.into_iter().find(|(_, sample)| 2 * score(sample) > best)
 }
@@ -126,6 +134,11 @@ impl<'a> Sheet<'a> {
         };
         let columns = (0..width).map(column).collect();
         Some(Self { columns, skipped_lines: top, text, delimiter, first_line: body[0].line })
+    }
+
+    /// Whether only spaces part the cells, so that an empty one leaves no trace.
+    pub fn is_spaced(&self) -> bool {
+        self.delimiter == b' '
     }
 
     /// The rows under the headings.

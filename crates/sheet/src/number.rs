@@ -38,7 +38,13 @@ pub(crate) fn evidence<'a>(cells: impl Iterator<Item = &'a str>) -> Result<Optio
 
 /// With a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> [Option<f64>; 2] {
-    if !cell.contains(['.', ',']) {
+    // East Asian keyboards type the same signs at full width.
+    let is_wide = |sign: char| ('＋'..='９').contains(&sign);
+    if cell.contains(is_wide) {
+        let narrow =
+            |sign: char| if is_wide(sign) { char::from((u32::from(sign) - 0xfee0) as u8) } else { sign };
+        return readings(&cell.chars().map(narrow).collect::<String>());
+    } else if !cell.contains(['.', ',']) {
         return [reading(cell, '.', ','); 2];
     }
     [reading(cell, '.', ','), reading(cell, ',', '.')]
@@ -79,8 +85,17 @@ mod tests {
 
     #[test]
     fn a_cell_with_one_reading_needs_no_convention() {
-        for cell in ["1234.5", "1234,5", "1,234.5", "1.234,5", "1 234,5", "1'234.5", "1,2345E+03", "+1234.50"]
-        {
+        for cell in [
+            "1234.5",
+            "1234,5",
+            "1,234.5",
+            "1.234,5",
+            "1 234,5",
+            "1'234.5",
+            "1,2345E+03",
+            "+1234.50",
+            "１２３４．５",
+        ] {
             assert_eq!(read(cell, None), Ok(1234.5), "{cell}");
         }
         assert_eq!(read("−0,125", Some(Decimal::Point)), Ok(-0.125));

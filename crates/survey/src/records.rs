@@ -34,7 +34,7 @@ impl LeftOut {
         self.reasons.iter().map(|reason| reason.rows).sum()
     }
 
-    fn add(&mut self, line: usize, words: String, cell: &str) {
+    pub fn add(&mut self, line: usize, words: String, cell: &str) {
         let index = self.reasons.iter().position(|reason| reason.words == words).unwrap_or_else(|| {
             self.reasons.push(Reason { words, rows: 0 });
             self.reasons.len() - 1

@@ -156,11 +156,12 @@ impl Mounted {
     /// Fits every plot to its canvas again, and draws it.
     pub fn lay_out(&mut self) {
         let mut spares = std::mem::take(&mut self.surfaces).into_iter();
-        let panels = dom::all(&self.element, "[data-panel]");
-        for (element, panel) in panels.iter().zip(&self.lab.display.panels) {
-            let spare = spares.next().flatten();
+        for (index, panel) in self.lab.display.panels.iter().enumerate() {
+            let (element, spare) =
+                (dom::find(&self.element, &format!("[data-panel='{index}']")), spares.next().flatten());
+            let placed = element.as_ref().zip(panel.as_plot());
             self.surfaces
-                .push(panel.as_plot().and_then(|plot| Surface::new(element, plot, &self.theme, spare)));
+                .push(placed.and_then(|(element, plot)| Surface::new(element, plot, &self.theme, spare)));
         }
         self.draw(|_| true);
     }

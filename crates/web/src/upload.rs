@@ -2,7 +2,7 @@
 
 use crate::{dom, mount};
 use js_sys::Uint8Array;
-use lab::{Action, MOST_FILE_BYTES};
+use lab::{Action, MOST_FILE_BYTES, MOST_TABLE_BYTES, TABLE_TOO_LARGE};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 
@@ -12,13 +12,22 @@ pub fn take(input: &HtmlInputElement, id: String) -> Option<()> {
     // Otherwise the same file, mended, could not be chosen again.
     input.set_value("");
     let name = file.name();
+    let is_table = input.get_attribute("data-file").is_some_and(|purpose| purpose == "table");
+    let (most, refusal) = match is_table {
+        true => (MOST_TABLE_BYTES, TABLE_TOO_LARGE),
+        false => (MOST_FILE_BYTES, "it is larger than the limit of 100 MB"),
+    };
     let load = move |bytes: Result<Vec<u8>, String>| {
         if let Some(mounted) = mount::find(&id) {
-            mounted.borrow_mut().act(Action::Load { name, bytes });
+            mounted.borrow_mut().act(if is_table {
+                Action::LoadTable { name, bytes }
+            } else {
+                Action::Load { name, bytes }
+            });
         }
     };
-    if file.size() > MOST_FILE_BYTES as f64 {
-        dom::later(move || load(Err("it is larger than the limit of 100 MB".into())));
+    if file.size() > most as f64 {
+        dom::later(move || load(Err(refusal.into())));
         return Some(());
     }
     dom::when_settled(&file.array_buffer(), move |buffer| {

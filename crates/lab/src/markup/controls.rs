@@ -45,6 +45,7 @@ impl Lab {
         let set = |value: f64| format!("set {key} {value}");
         match &control.kind {
             Kind::Slider(track) => self.slider(control, track),
+            Kind::Table => self.table_field(control),
             Kind::Toggle => tick_box(&set(1.0 - value), *value != 0.0, label),
             Kind::Button(press) => {
                 html!(

@@ -8,6 +8,7 @@ mod downloads;
 mod editor;
 mod panels;
 mod points;
+mod table_field;
 mod transport;
 mod workbench;
 

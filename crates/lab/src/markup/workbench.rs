@@ -2,6 +2,7 @@
 
 use super::controls::pressable;
 use super::note;
+use crate::control::Kind;
 use crate::section::Section;
 use crate::{Html, Lab};
 
@@ -11,12 +12,13 @@ impl Lab {
         let (parameters, settings): (Vec<_>, Vec<_>) =
             own.partition(|control| control.key.starts_with(crate::state::key::SET));
         let sections = self.spec.sections.iter().zip(&self.display.sections);
-        let switches = sections.clone().filter_map(|(section, is_open)| {
-            let is_open = (*is_open)?;
-            Some(pressable(&format!("set {} {}", section.key(), u8::from(!is_open)), is_open, &section.title))
-        });
-        let open =
-            sections.filter(|(_, is_open)| **is_open == Some(true)).map(|(section, _)| self.section(section));
+        let offered: Vec<_> =
+            sections.filter_map(|(section, is_open)| Some((section, (*is_open)?))).collect();
+        let switches = offered.chunk_by(|a, b| a.0.group == b.0.group).map(switch_row);
+        let mut open: Vec<_> = offered.iter().filter(|(_, is_open)| *is_open).collect();
+        // What a switch opens must appear under it, not a screen further down.
+        open.sort_by_key(|(section, _)| !section.is_asked_for(&self.state));
+        let open = open.into_iter().map(|(section, _)| self.section(section));
         html!(
             r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes" role="status">{}</div>{}{}{}{}</div></div>"#,
             self.head(),
@@ -39,13 +41,17 @@ impl Lab {
             |view: Option<usize>| view.is_some_and(|view| self.spec.views[view].section == section.name);
         let mut controls = self.controls();
         controls.retain(|control| is_within(control.view));
+        // The table stands above its results, so that it stays under the hand as they come and go.
+        let (above, controls): (Vec<_>, Vec<_>) =
+            controls.into_iter().partition(|control| control.kind == Kind::Table);
         let notes = self.display.notes.iter().filter(|shown| is_within(shown.view) && !self.is_stale());
         html!(
-            r#"<section class="bench-section" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}<div class="lab-controls">{}{}</div><div class="lab-notes" role="status">{}</div></section>"#,
+            r#"<section class="bench-section" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes" role="status">{}</div></section>"#,
             section.name,
             section.title.plain(),
             section.title,
             section.caption,
+            self.control_group(&above),
             self.panels(&|view| is_within(Some(view))),
             self.control_group(&controls),
             self.point_rows(&|view| is_within(Some(view))),
@@ -70,4 +76,17 @@ impl Lab {
         });
         html!(r#"<div class="framing" role="group" aria-label="Window">{}</div>"#, offered.collect::<Html>())
     }
+}
+
+fn switch_row(sections: &[(&Section, bool)]) -> Html {
+    let switches = sections.iter().map(|&(section, is_open)| {
+        pressable(&format!("set {} {}", section.key(), u8::from(!is_open)), is_open, &section.title)
+    });
+    let group = &sections[0].0.group;
+    html!(
+        r#"<span class="words">{}</span><div data-key="{}">{}</div>"#,
+        group,
+        group,
+        switches.collect::<Html>()
+    )
 }

@@ -1,6 +1,6 @@
 //! The error at one time as the step is halved again and again: against the step, and against the cost.
 
-use super::mesh;
+use super::{mesh, study};
 use crate::context::{Context, Quantity, Shown};
 use crate::number::{self, Column};
 use crate::style::{self, Style};
@@ -38,18 +38,18 @@ impl Default for Convergence {
     }
 }
 
-struct Trial {
-    step: f64,
+pub struct Trial {
+    pub step: f64,
     /// NaN if the run did not get there.
-    error: f64,
-    evaluations: f64,
+    pub error: f64,
+    pub evaluations: f64,
 }
 
-struct Series {
-    method: Method,
-    trials: Vec<Trial>,
+pub struct Series {
+    pub method: Method,
+    pub trials: Vec<Trial>,
     /// Errors at or below this say nothing about the method.
-    floor: f64,
+    pub floor: f64,
 }
 
 impl Convergence {
@@ -59,7 +59,7 @@ impl Convergence {
         let truth = Truth::of(context, &quantity)?;
         let finish = mesh::finish_line(context, &truth, self.at)?;
         let (mut all, mut first_steps) = (Vec::new(), Vec::new());
-        for method in context.methods.clone() {
+        for method in study::methods(context)? {
             all.push(self.series(context, method, &quantity, &truth, Some(finish[0]))?);
             if self.local && [Method::AB4, Method::ABM4, Method::BDF2].contains(&method) {
                 let text =
@@ -83,11 +83,7 @@ impl Convergence {
             context.show(Panel::plot(Html::default(), log_plot(&all, &label, false)).sized(width, 300));
         }
         if self.table {
-            let height = 76 + 28 * (u16::from(self.halvings.min(7)) + 1);
-            let title = html!(
-                "Errors as the step is halved <span class=\"words\">ratio: the error above over this one</span>"
-            );
-            context.show(Panel::text(title, table(&all, self.cost).html()).sized(12, height));
+            context.show(table_panel(&all, self.cost, u16::from(self.halvings.min(7)) + 1));
         }
         all.iter().for_each(|series| series.comment(context));
         for series in &first_steps {
@@ -126,12 +122,12 @@ impl Convergence {
 }
 
 /// A straight line on logarithmic axes.
-struct Fit {
-    slope: f64,
+pub struct Fit {
+    pub slope: f64,
     /// The logarithms of a step and an error on it.
     centre: Point,
     /// Whether the points fitted lie nearly on it.
-    is_close: bool,
+    pub is_close: bool,
 }
 
 impl Fit {
@@ -142,7 +138,7 @@ impl Fit {
 
 impl Series {
     /// Log error against log step, by least squares.
-    fn fit(&self) -> Option<Fit> {
+    pub fn fit(&self) -> Option<Fit> {
         let trusted =
             self.trials.iter().take_while(|trial| trial.error.is_nan() || trial.error.abs() > self.floor);
         let logs: Vec<Point> =
@@ -157,7 +153,7 @@ impl Series {
         Some(fit).filter(|fit| fit.slope.is_finite())
     }
 
-    fn comment(&self, context: &mut Context) {
+    pub fn comment(&self, context: &mut Context) {
         let name = style::method(self.method);
         if let Some(fit) = self.fit() {
             context.measure_for("order", self.method, fit.slope);
@@ -186,7 +182,7 @@ impl Series {
     }
 }
 
-fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
+pub fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
     let point = |trial: &Trial| [if by_step { trial.step } else { trial.evaluations }, trial.error.abs()];
     let along =
         |axis: usize| all.iter().flat_map(|series| &series.trials).map(move |trial| point(trial)[axis]);
@@ -209,6 +205,14 @@ fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
     plot
 }
 
+/// It scrolls past this many `rows`.
+pub fn table_panel(all: &[Series], cost: bool, rows: u16) -> Panel {
+    let title = html!(
+        "Errors as the step is halved <span class=\"words\">ratio: the error above over this one</span>"
+    );
+    Panel::text(title, table(all, cost).html()).sized(12, 76 + 28 * rows)
+}
+
 fn table(all: &[Series], with_cost: bool) -> Table {
     let left_out = usize::from(!with_cost);
     let mut table = Table::new(vec![html!("<var>h</var>")]);
@@ -219,9 +223,12 @@ fn table(all: &[Series], with_cost: bool) -> Table {
             .headings
             .extend([html!("evaluations"), html!("error"), html!("ratio")].into_iter().skip(left_out));
     }
-    for (row, first) in all[0].trials.iter().enumerate() {
+    let longest = all.iter().map(|series| &series.trials).max_by_key(|trials| trials.len());
+    for (row, first) in longest.into_iter().flatten().enumerate() {
         let cells = all.iter().flat_map(|series| {
-            let trial = &series.trials[row];
+            let Some(trial) = series.trials.get(row) else {
+                return <[Html; 3]>::default().into_iter().skip(left_out);
+            };
             let above = row.checked_sub(1).filter(|_| trial.error.abs() > series.floor);
             let ratio =
                 above.map(|above| Column::fitting([1.0], 3).write(series.trials[above].error / trial.error));

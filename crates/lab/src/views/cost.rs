@@ -1,5 +1,6 @@
 //! The error that each method achieves against the evaluations that it spends, over a range of settings.
 
+use super::study;
 use super::target::{Achieved, Target};
 use crate::context::{Context, Shown};
 use crate::style::{self, Style};
@@ -28,12 +29,23 @@ pub struct Cost {
     /// Also plot the error against the tolerance.
     pub tolerances: bool,
     pub table: bool,
+    /// The student chooses when the error is measured, and the automatic method gives way to the one it uses.
+    pub choose: bool,
 }
 
 impl Default for Cost {
     fn default() -> Self {
         let show = Vec::new();
-        Self { show, runs: 8, loosest: 1e-2, absolute: 1.0, budget: 2560, tolerances: false, table: true }
+        Self {
+            show,
+            runs: 8,
+            loosest: 1e-2,
+            absolute: 1.0,
+            budget: 2560,
+            tolerances: false,
+            table: true,
+            choose: false,
+        }
     }
 }
 
@@ -54,9 +66,13 @@ struct Series {
 impl Cost {
     pub fn show(&self, context: &mut Context) -> Shown {
         context.needs_differential_equation()?;
-        let target = Target::new(context, &self.show)?;
+        let (end, methods) = match self.choose {
+            true => (Some(study::finish(context, "cost")?), study::methods(context)?),
+            false => (None, context.methods.clone()),
+        };
+        let target = Target::new(context, &self.show, end)?;
         let mut all = Vec::new();
-        for method in context.methods.clone() {
+        for method in methods {
             all.push(self.series(context, method, &target)?);
         }
         let time = style::caption(context.model.independent());
@@ -70,7 +86,10 @@ impl Cost {
         if self.table {
             let rows = all.iter().map(|series| series.trials.len()).max().unwrap_or(0);
             let table = table(&all, rows).html();
-            context.show(Panel::text(html!("The runs"), table).sized(12, 76 + 28 * rows as u16));
+            context.show(
+                Panel::text(html!("The runs"), table)
+                    .sized(12, 76 + 28 * rows.min(if self.choose { 6 } else { rows }) as u16),
+            );
         }
         all.iter().for_each(|series| series.comment(context, &target, self.budget));
         Ok(())

@@ -20,11 +20,13 @@ pub struct Errors {
     pub show: Option<String>,
     /// Significant figures in the columns of values.
     pub digits: usize,
+    /// The student chooses the quantity, and is told if the reference goes astray.
+    pub choose: bool,
 }
 
 impl Default for Errors {
     fn default() -> Self {
-        Self { show: None, digits: 9 }
+        Self { show: None, digits: 9, choose: false }
     }
 }
 
@@ -44,8 +46,15 @@ struct Mesh {
 impl Errors {
     pub fn show(&self, context: &mut Context) -> Shown {
         context.needs_differential_equation()?;
-        let quantity = context.one_quantity(&self.show)?;
+        let quantity = if self.choose {
+            context.chosen_quantity("errors")?
+        } else {
+            context.one_quantity(&self.show)?
+        };
         let truth = Truth::of(context, &quantity)?;
+        if self.choose && matches!(&truth, Truth::Reference(_, solved) if solved.outcome.kind.is_success()) {
+            super::study::doubt_reference(context)?;
+        }
         let runs = context.methods.clone().into_iter().map(|method| Ok((method, context.run(method)?)));
         let runs: Vec<_> = runs.collect::<Shown<_>>()?;
 
@@ -57,7 +66,11 @@ impl Errors {
             .min_by(|a, b| reached(b).total_cmp(&reached(a)).then(a.len().cmp(&b.len())));
         let Some(leader) = leader.cloned() else { return Ok(()) };
         let (rows, thinned) = table::shown_rows(leader.len());
-        let times: Vec<f64> = rows.iter().map(|&row| leader.time(row)).collect();
+        let mut times: Vec<f64> = rows.iter().map(|&row| leader.time(row)).collect();
+        // At one run's event another has yet to jump, and the gap is no error of the method.
+        times.retain(|&t| {
+            curve::reach(&leader).contains(&t) || leader.events.iter().all(|event| event.t != t)
+        });
         let mesh = Mesh { truths: times.iter().map(|&t| truth.at(t)).collect(), times };
         let mut entries = Vec::new();
         for (method, solved) in runs {
@@ -132,7 +145,9 @@ impl Errors {
             ratios.push(if halved.abs() > truth.floor(true_end) { error / halved } else { f64::NAN });
         }
         let ratios = ratios.into_iter().map(|ratio| html!("{}", number::rounded(ratio, 3)));
-        table.summary(html!("last error ÷ that at <var>h</var>/2"), ratios);
+        if entries.iter().any(|entry| !context.adapts(entry.method)) {
+            table.summary(html!("last error ÷ that at <var>h</var>/2"), ratios);
+        }
         Ok(table)
     }
 }

@@ -55,8 +55,8 @@ impl Fit {
         let shown = if stage == 2 { &data[..] } else { &data[..used] };
 
         let present = context.run(context.methods[0])?;
-        let fitting = Fitting::new(context, &present, self.names(context), &quantity, &data[..used]);
-        let sum = sum_of_squares(&fitting::residuals(&present, &quantity, fitting.data));
+        let fitting = Fitting::new(context, &present, self.names(context), vec![(&quantity, &data[..used])]);
+        let sum = sum_of_squares(&fitting::residuals(&present, &quantity, &data[..used]));
         context.measure("squares", sum);
         context.say(
             Tone::Plain,
@@ -170,13 +170,15 @@ impl Fit {
 }
 
 /// Finds the least sum of squares, and says how far to trust it.
-fn search(context: &mut Context, fitting: &Fitting) -> Shown<Option<Least>> {
+pub fn search(context: &mut Context, fitting: &Fitting) -> Shown<Option<Least>> {
     let objection = match fitting.names.len() {
         0 => Some(html!("The model has no parameter to fit. Give it one, as in <code>k = 1 in 0..2</code>.")),
         count if count > MOST_PARAMETERS => {
-            Some(html!("At most {} parameters can be fitted. Give ranges to just those.", MOST_PARAMETERS))
+            Some(html!("At most {} parameters can be fitted. Choose fewer.", MOST_PARAMETERS))
         }
-        count if count >= fitting.data.len() => Some(html!("A fit needs more observations than parameters.")),
+        count if count >= fitting.observations() => {
+            Some(html!("A fit needs more observations than parameters."))
+        }
         _ => None,
     };
     let found = if objection.is_none() { fitting.best(context)? } else { None };
@@ -222,21 +224,31 @@ fn forecast(context: &mut Context, best: &Solved, quantity: &Quantity, [t, obser
 }
 
 fn residual_plot(across: Axis, quantity: &Quantity, candidates: &[Candidate], shown: &[Point]) -> Panel {
-    let mut plot = Plot::new(Figure::new(across, Axis::linear("model − observed", Interval::default())));
-    plot.figure.add(Mark::new(Shape::Horizontals, vec![[shown[0][0], 0.0]], Colour::Muted));
-    let mut all = vec![0.0];
+    let mut plot = residual_frame(across);
     for Candidate { style, name, solved } in candidates {
         let residuals = fitting::residuals(solved, quantity, shown);
         let points: Vec<Point> = shown.iter().zip(&residuals).map(|(point, &gap)| [point[0], gap]).collect();
         plot.figure.add(style.line(points.clone()).width(1.0).opacity(0.6));
         plot.figure.add(style.dots(points).size(3.0));
         plot.name(*style, html!("{}", name));
-        all.extend(residuals);
     }
-    let extent = Interval::holding(all).unwrap_or_default();
+    frame_residuals(&mut plot);
+    Panel::plot(html!("Residuals"), plot)
+}
+
+pub fn residual_frame(across: Axis) -> Plot {
+    let zero = Mark::new(Shape::Horizontals, vec![[across.shown.low(), 0.0]], Colour::Muted);
+    let mut plot = Plot::new(Figure::new(across, Axis::linear("model − observed", Interval::default())));
+    plot.figure.add(zero);
+    plot
+}
+
+/// Fits the window and the description to the residuals that have been drawn.
+pub fn frame_residuals(plot: &mut Plot) {
+    let gaps = plot.figure.marks.iter().flat_map(|mark| &mark.points).map(|point| point[1]);
+    let extent = Interval::holding(gaps).unwrap_or_default();
     plot.figure.y.shown = extent.padded(0.1);
     plot.description = html!("The residuals lie between {} and {}.", extent.low(), extent.high()).plain();
-    Panel::plot(html!("Residuals"), plot)
 }
 
 /// The sum of squares against the only parameter, across its range.

@@ -31,8 +31,13 @@ pub fn finish_line(context: &Context, truth: &Truth, wanted: Option<f64>) -> Sho
         }
         (None, _) => far_end(&context.model),
     };
+    reached(context, truth, at)
+}
+
+/// The true point at this time, if the solution gets there.
+pub fn reached(context: &Context, truth: &Truth, at: f64) -> Shown<Point> {
     match truth.at(at) {
-        value if value.is_finite() && at != start => Ok([at, value]),
+        value if value.is_finite() && at != context.model.initial_time() => Ok([at, value]),
         _ => Err(Stop::Unsuited(html!(
             "The solution does not get beyond {} = {}, so there is no error to measure.",
             context.time_symbol(),

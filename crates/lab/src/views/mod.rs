@@ -27,6 +27,7 @@ mod matching;
 mod mesh;
 mod modes;
 mod newton;
+mod order;
 mod parts;
 mod phase;
 mod phase_line;
@@ -48,10 +49,15 @@ mod spacetime;
 mod stability;
 mod stages;
 mod step_control;
+mod study;
+mod sweep;
+mod table_columns;
+mod table_fit;
 mod target;
 mod time;
 mod trace_determinant;
 mod trials;
+mod trust;
 mod values;
 mod working;
 mod zeros;
@@ -103,6 +109,7 @@ views! {
     Matching(matching),
     Modes(modes),
     Newton(newton),
+    Order(order),
     Parts(parts),
     Phase(phase),
     PhaseLine(phase_line),
@@ -116,8 +123,11 @@ views! {
     Spacetime(spacetime),
     Stability(stability),
     Stages(stages),
+    Sweep(sweep),
+    TableFit(table_fit),
     Time(time),
     TraceDeterminant(trace_determinant),
+    Trust(trust),
     Values(values),
     Zeros(zeros),
     Zoom(zoom),

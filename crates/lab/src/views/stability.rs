@@ -44,7 +44,7 @@ impl Stability {
         );
         let mut window = [self.x.unwrap_or(Interval::new(-3.2, 2.3)), Interval::new(-1.3, 1.3)];
         let mut steps: Vec<f64> = Vec::new();
-        for method in context.methods.clone() {
+        for method in super::study::methods(context)? {
             if method.growth(Complex::default()).is_none() {
                 context.say(
                     Tone::Plain,
@@ -160,7 +160,10 @@ fn grows(lambda: Complex) -> bool {
 
 /// The lab's step or, for a method that adapts, the mean of those it took.
 fn typical_step(context: &mut Context, method: Method) -> Shown<f64> {
-    let solved = context.run(method)?;
+    let solved = match context.methods.contains(&method) {
+        true => context.run(method)?,
+        false => context.run(Method::AUTO)?,
+    };
     let [from, to] = crate::curve::reach(&solved);
     Ok(match context.adapts(method) {
         true => (to - from).abs() / solved.stats.steps.max(1) as f64,

@@ -26,7 +26,8 @@ pub enum Achieved {
 }
 
 impl Target {
-    pub fn new(context: &mut Context, wanted: &[String]) -> Shown<Self> {
+    /// `end` is when to measure. Default: the end of the run.
+    pub fn new(context: &mut Context, wanted: &[String], end: Option<f64>) -> Shown<Self> {
         let mut truths = Vec::new();
         for quantity in context.quantities(wanted, MOST_QUANTITIES)? {
             truths.push((Truth::of(context, &quantity)?, quantity));
@@ -36,11 +37,11 @@ impl Target {
             Truth::Exact(..) => None,
         });
         let (start, last) = (context.model.initial_time(), context.model.span().1);
-        let end = match reference.as_ref().map(|solved| curve::reach(solved)[1]) {
+        let end = end.unwrap_or(match reference.as_ref().map(|solved| curve::reach(solved)[1]) {
             // A coarse run may stop a little sooner than the reference, so keep clear of its end.
             Some(reached) if reached != last => start + number::round_to(0.8 * (reached - start), 2),
             _ => last,
-        };
+        });
         let values: Vec<_> =
             truths.iter().map(|(truth, quantity)| (quantity.clone(), truth.at(end))).collect();
         if end == start || values.iter().any(|(_, value)| !value.is_finite()) {

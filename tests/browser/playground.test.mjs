@@ -1,0 +1,113 @@
+// The playground as a student uses it, each time from an empty editor.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
+
+const visit = useSite();
+
+/** Runs `act(lab, section, page)` with the model typed in. */
+const withModel = (model, act) =>
+  visit("playground.html", {}, async (page) => {
+    const lab = await openLab(page, "playground");
+    await lab.enter("text", "");
+    await lab.enter("text", model);
+    await act(lab, (name) => lab.root.locator(`section[data-key="${name}"]`), page);
+  });
+
+const rows = (section) =>
+  section.locator("tbody tr").evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+
+const picture = (section) => section.locator("canvas").first().evaluate((canvas) => canvas.toDataURL());
+
+/** Moves the pointer to shares of a section's first canvas. */
+async function pointAt(section, across, down) {
+  const canvas = section.locator("canvas").first();
+  await canvas.scrollIntoViewIfNeeded();
+  const box = await canvas.boundingBox();
+  await section.page().mouse.move(box.x + across * box.width, box.y + down * box.height, { steps: 2 });
+}
+
+async function dragAcross(section, from, to) {
+  await pointAt(section, from, 0.5);
+  await section.page().mouse.down();
+  await pointAt(section, to, 0.5);
+  await section.page().mouse.up();
+}
+
+test("the equilibria of competing species are found and classified", () =>
+  withModel("x' = x (3 - x - 2y)\ny' = y (2 - x - y)\nx(0) = 0.5; y(0) = 0.4", async (_, section) => {
+    const found = (await rows(section("equilibria"))).map(([x, y, , kind]) => `${x},${y} ${kind}`);
+    assert.deepEqual(found.sort(), ["0,0 unstable node", "0,2 stable node", "1,1 saddle", "3,0 stable node"]);
+  }));
+
+test("RK4's order is measured on a typed equation, against a reference that is named", () =>
+  withModel("y' = sin(t y)\ny(0) = 1\nt in 0..2", async (lab, section) => {
+    await lab.enter("method:0", "rk4");
+    await lab.press("Order");
+    const words = await section("order").textContent();
+    assert.ok(Math.abs(Number(words.match(/RK4 has measured order (\d\.\d+)/)[1]) - 4) < 0.15, words);
+    assert.match(words, /the reference is a run at tolerance/);
+  }));
+
+test("two parameters are recovered from noisy points, pasted or loaded, and adopted", () =>
+  withModel("r = 1 in 0..2\nK = 20 in 1..100\nP' = r P (1 - P/K)\nP(0) = 2", async (lab, section) => {
+    const noisy = (t) => 50 / (1 + 24 * Math.exp(-0.7 * t)) + 0.5 * Math.sin(1000 * t * t);
+    const lines = Array.from({ length: 21 }, (_, index) => `${index / 2};${noisy(index / 2).toFixed(2)}`);
+    const assertRecovered = async () => {
+      const fitted = await rows(section("fit"));
+      for (const [index, truth] of [0.7, 50].entries()) {
+        const [value, error] = fitted[index].slice(1).map(Number);
+        assert.ok(Math.abs(value - truth) < 3 * error && error < 0.01 * truth, String(fitted));
+      }
+    };
+    await lab.press("Fit to data");
+    await lab.enter("table", ["t;P", ...lines].join("\n"));
+    await assertRecovered();
+
+    const saved = ["\ufeffTime;P (mg)", ...lines, "11;n/a"].join("\r\n").replaceAll(".", ",");
+    const file = { name: "yeast.csv", mimeType: "text/csv", buffer: Buffer.from(saved, "utf16le") };
+    await section("fit").locator("[data-file]").setInputFiles(file);
+    await section("fit").getByText("Left out: line 23").waitFor();
+    await lab.settled();
+    await assertRecovered();
+    await lab.press("Move the sliders to the fit");
+    assert.match(await lab.root.locator('[name="text"]').inputValue(), /^r = 0\.(69|70)\d* in/);
+  }));
+
+test("pointing reads values, and panning and zooming change them", () =>
+  withModel("y' = 2\ny(0) = 0\nt in 0..100", async (lab, section, page) => {
+    const plot = section("time");
+    const timeAt = async (across) => {
+      await lab.settled();
+      await pointAt(plot, across, 0.3);
+      return Number((await plot.locator(".probe").textContent()).match(/= ([\d.]+)/)[1]);
+    };
+    const stretch = async () => (await timeAt(0.7)) - (await timeAt(0.5));
+    const [opening, whole] = [await picture(plot), await stretch()];
+    assert.ok(whole > 19 && whole < 25, String(whole));
+
+    await plot.getByRole("button", { name: "Zoom in" }).click();
+    assert.ok(Math.abs((await stretch()) - whole / 2) < 1.5);
+    const middle = await timeAt(0.5);
+    await dragAcross(plot, 0.7, 0.5);
+    assert.ok(Math.abs((await timeAt(0.5)) - middle - whole / 2) < 1.5);
+
+    await page.keyboard.down("Control");
+    await page.mouse.wheel(0, 100);
+    await page.keyboard.up("Control");
+    assert.ok((await stretch()) > 0.55 * whole);
+    await lab.press("Fit the window to the solution");
+    assert.equal(await picture(plot), opening);
+  }));
+
+test("dragging turns the path in space, and Lorenz shows its horizon", () =>
+  withModel("x' = 10 (y - x); y' = x (28 - z) - y; z' = x y - 8z/3\nx(0) = y(0) = z(0) = 1; t in 0..30", async (lab, section) => {
+    const before = await picture(section("space"));
+    await dragAcross(section("space"), 0.4, 0.6);
+    await lab.settled();
+    assert.ok(Number(await lab.root.locator('[name="dial:turn"]').inputValue()) > 60);
+    assert.notEqual(await picture(section("space")), before);
+    await lab.press("Can I trust this?");
+    assert.match(await section("trust").textContent(), /stop agreeing at .{1,3}=\s2\d/u);
+  }));
