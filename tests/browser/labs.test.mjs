@@ -64,24 +64,6 @@ test("each bad step gets a sentence and keeps what was typed", () =>
     assert.match(await lab.text(".lab-notes .failure"), /0\.002/);
   }));
 
-test("a long run shows progress, can be cancelled, and gives way to the next edit", () =>
-  visit("playground.html", {}, async (page) => {
-    const lab = await openLab(page, "playground");
-    const editor = lab.root.locator("textarea");
-    await editor.fill(ENDLESS);
-    assert.equal(await lab.state(), "running");
-    await page.waitForFunction(() => document.querySelector("progress").value > 0);
-    await lab.press("Cancel");
-    assert.match(await lab.notes(), /cancelled/);
-
-    await editor.fill(`${ENDLESS} `);
-    assert.equal(await lab.state(), "running");
-    await lab.enter("text", "y' = 2; y(0) = 0");
-    await page.waitForTimeout(300);
-    assert.equal(await lab.state(), "ready");
-    assert.match(await lab.text("tbody tr:last-child"), /20\.0000/);
-  }));
-
 test("a run too long for the frame comes back from the worker", () =>
   visit("runge-kutta.html", {}, async (page) => {
     const lab = await openLab(page, "error-table");
@@ -109,7 +91,9 @@ test("what is typed before the wasm arrives is kept and solved", () => {
   return visit("playground.html", { prepare }, async (page) => {
     await page.locator("textarea").fill("y' = 3; y(0) = 0");
     release();
-    assert.match(await (await openLab(page, "playground")).text("tbody tr:last-child"), /30\.0000/);
+    const lab = await openLab(page, "playground");
+    await lab.press("Values");
+    assert.match(await lab.text("tbody tr:last-child"), /30\.0000/);
   });
 });
 

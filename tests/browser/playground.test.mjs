@@ -111,3 +111,21 @@ test("dragging turns the path in space, and Lorenz shows its horizon", () =>
     await lab.press("Can I trust this?");
     assert.match(await section("trust").textContent(), /stop agreeing at .{1,3}=\s2\d/u);
   }));
+
+test("a model that would run for ever shows progress, can be cancelled, and gives way to the next edit", () =>
+  withModel("", async (lab, section, page) => {
+    const endless = "x'' = -sin(x); x(0) = 1; x'(0) = 0; t in 0..1e9";
+    const editor = lab.root.locator('[name="text"]');
+    await editor.fill(endless);
+    assert.equal(await lab.state(), "running");
+    await page.waitForFunction(() => document.querySelector("progress").value > 0);
+    await lab.press("Cancel");
+    assert.match(await lab.text(".lab-notes"), /cancelled/);
+
+    await editor.fill(`${endless} `);
+    assert.equal(await lab.state(), "running");
+    await lab.enter("text", "y' = 2; y(0) = 0");
+    await lab.press("Values");
+    assert.equal(await lab.state(), "ready");
+    assert.equal((await rows(section("values"))).at(-1)[1], "20.00000");
+  }));

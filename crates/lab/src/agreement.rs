@@ -7,7 +7,7 @@ use lang::{Model, Solved};
 pub const MOST_COMPARED: usize = 50;
 pub const ALL_DIGITS: f64 = 16.0;
 /// Below this share of its greatest size so far, an unknown has died away, and its digits are counted against that share.
-const FADED: f64 = 1e-6;
+const FADED: f64 = 1e-4;
 const FEWEST_SAMPLES: usize = 400;
 const MOST_SAMPLES: usize = 1500;
 /// A size is taken over this many samples to each side, so that passing through zero costs no digits.

@@ -3,6 +3,7 @@
 use super::controls::AS_TYPED;
 use super::note;
 use crate::control::Control;
+use crate::observations::FIELD;
 use crate::{Html, Lab, Tone};
 
 impl Lab {
@@ -10,14 +11,14 @@ impl Lab {
         let names = self.model.iter().flat_map(|model| model.columns().iter().take(2).cloned());
         let problem = self.table_problem.as_ref().map(|problem| note(Tone::Failure, &html!("{}", problem)));
         html!(
-            r#"<div class="table-field"><textarea name="{}" aria-label="{}" rows="5" wrap="off" placeholder="{}" {}>{}</textarea><div><label class="file-picker"><input type="file" data-file="{}"> <span>Load a CSV file</span></label><p class="words">Or paste from a spreadsheet. Up to 100 kB; it is not sent anywhere.</p><div role="status">{}</div></div></div>"#,
-            control.key,
+            r#"<div class="table-field"><textarea name="{}" aria-label="{}" rows="5" wrap="off" placeholder="{}" {}>{}</textarea><div><label class="file-picker"><input type="file" data-file="{}"> <span>Load a CSV file</span></label><p class="words">Or paste from a spreadsheet. The limit is 100 kB.</p><div role="status">{}</div></div></div>"#,
+            FIELD,
             control.label.plain(),
             names.collect::<Vec<_>>().join(", ") + "\n0, 3.1\n1, 4.7\n2, 6.2",
             Html::trusted(AS_TYPED),
             // HTML drops one line break at the start of a text area.
             format!("\n{}", self.state.table),
-            control.key,
+            FIELD,
             problem,
         )
     }

@@ -166,7 +166,10 @@ impl Phase {
 
 /// One orbit may keep to a corner of the portrait, so the window takes in the nearest equilibria too.
 fn with_equilibria(context: &mut Context, framed: &Framed) -> Shown<[Interval; 2]> {
-    let around = framed.window.map(|side| side.union(Interval::new(0.0, side.at(0.5))).padded(1.5));
+    let sides = framed.window.map(|side| side.union(Interval::new(0.0, side.at(0.5))));
+    // The unknown that this orbit keeps small may be as large as the other elsewhere.
+    let widest = sides[0].width().max(sides[1].width());
+    let around = sides.map(|side| side.padded(1.5 * (widest / side.width()).min(10.0)));
     let Some(plane) = Plane::new(&context.model, &framed.axes, around) else { return Ok(framed.window) };
     let nullclines = plane.nullclines(context)?;
     let mut places: Vec<Point> =

@@ -40,7 +40,7 @@ impl Trust {
         };
         context.say(Tone::Plain, closing);
         let faded = judged.iter().any(|one| one.agreement.has_faded).then_some(
-            " Where one is below a millionth of its greatest size, its digits are counted against that millionth.",
+            " Where one is below a ten-thousandth of its greatest size, its digits are counted against that instead.",
         );
         let which = match context.model.unknowns().len() {
             1 => html!("Digits are counted against the size of the unknown near each time."),
