@@ -246,6 +246,7 @@ impl Lab {
                 {
                     self.forget_places(|_| true);
                     self.state.numbers.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+                    self.typed.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
                 }
                 self.model = Some(model);
                 self.text_errors.clear();

@@ -156,7 +156,11 @@ impl<B: DrawingBackend> Pen<'_, B> {
             Marker::Disc => self.disc(at, size, ink),
             Marker::Ring => {
                 self.disc(at, size + 0.5, ink)?;
-                self.disc(at, size + 0.5 - ink.width, Ink::solid(Colour::Raised, 0.0))
+                self.disc(
+                    at,
+                    size + 0.5 - ink.width,
+                    Ink { opacity: ink.opacity, ..Ink::solid(Colour::Raised, 0.0) },
+                )
             }
             Marker::Cross => [size, -size].into_iter().try_for_each(|rise| {
                 let ends = [[at[0] - size, at[1] - rise], [at[0] + size, at[1] + rise]];

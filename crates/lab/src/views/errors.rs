@@ -80,12 +80,21 @@ impl Errors {
 
         let table = self.table(context, &quantity, &truth, &mesh, &entries)?;
         let title = html!("Values and errors{} <span class=\"words\">right digits in bold</span>", thinned);
+        let table = Panel::text(title, table.html());
+        let solution =
+            Panel::plot(Html::default(), solution_plot(context, &quantity, &truth, &mesh, &entries)?);
+        let errors = Panel::plot(Html::default(), error_plot(context, &mesh, &entries));
         let width = if entries.len() > 2 { 8 } else { 7 };
-        context.show(Panel { tall: true, ..Panel::text(title, table.html()).sized(width, 460) });
-        let solution = solution_plot(context, &quantity, &truth, &mesh, &entries)?;
-        context.show(Panel::plot(Html::default(), solution).sized(12 - width, 220));
-        context
-            .show(Panel::plot(Html::default(), error_plot(context, &mesh, &entries)).sized(12 - width, 200));
+        let panels = match context.spec.is_workbench() {
+            // The editor leaves no room for the table beside the plots.
+            true => [solution.sized(6, 260), errors.sized(6, 260), table.sized(12, 320)],
+            false => [
+                Panel { tall: true, ..table.sized(width, 460) },
+                solution.sized(12 - width, 220),
+                errors.sized(12 - width, 200),
+            ],
+        };
+        panels.into_iter().for_each(|panel| context.show(panel));
         Ok(())
     }
 

@@ -42,6 +42,7 @@ mod roots;
 mod round_off;
 mod scalar;
 mod scene;
+mod second_run;
 mod sketch;
 mod slopes;
 mod space;

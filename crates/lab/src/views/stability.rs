@@ -43,7 +43,7 @@ impl Stability {
             .with_equal_axes(),
         );
         let mut window = [self.x.unwrap_or(Interval::new(-3.2, 2.3)), Interval::new(-1.3, 1.3)];
-        let mut steps: Vec<f64> = Vec::new();
+        let mut steps: Vec<(f64, Colour)> = Vec::new();
         for method in super::study::methods(context)? {
             if method.growth(Complex::default()).is_none() {
                 context.say(
@@ -67,11 +67,11 @@ impl Stability {
             plot.name(Style { colour, filled: true, ..Style::default() }, html!("{}", method.title()));
             let step = typical_step(context, method)?;
             explain(context, method, step, &spectrum);
-            if !steps.contains(&step) {
-                steps.push(step);
+            if steps.iter().all(|(known, _)| *known != step) {
+                steps.push((step, colour));
             }
         }
-        for &step in &steps {
+        for &(step, colour) in &steps {
             let points: Vec<Point> =
                 spectrum.eigenvalues.iter().map(|lambda| [step * lambda.re, step * lambda.im]).collect();
             for (axis, shown) in window.iter_mut().enumerate() {
@@ -86,9 +86,13 @@ impl Stability {
                     },
                 );
             }
-            plot.figure.add(Mark::dots(points, Marker::Disc, Colour::Ink).size(4.0));
+            let style = Style::dot(if steps.len() > 1 { colour } else { Colour::Ink }, Marker::Disc);
+            plot.figure.add(style.dots(points).size(4.0));
+            if steps.len() > 1 {
+                plot.name(style, html!("<var>h</var><var>λ</var> for <var>h</var> = {}", step));
+            }
         }
-        if let (&[step], Some(fastest)) = (&steps[..], fastest(&spectrum.eigenvalues)) {
+        if let (&[(step, _)], Some(fastest)) = (&steps[..], fastest(&spectrum.eigenvalues)) {
             add_handle(context, &mut plot, step, fastest);
         }
         [plot.figure.x.shown, plot.figure.y.shown] = window;

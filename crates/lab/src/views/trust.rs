@@ -1,21 +1,18 @@
 //! Can I trust this? The run against a second one, by another method at a tighter tolerance.
 
+use super::second_run::{self, ENOUGH};
 use super::time;
 use crate::agreement::{self, ALL_DIGITS, Agreement, MOST_COMPARED};
 use crate::context::{Context, Quantity, Shown, Stop};
 use crate::style::{self, Style};
 use crate::{Html, Panel, Plot, Tone, curve, number, settings};
-use lang::{OutcomeKind, Settings, Solved};
+use lang::{OutcomeKind, Solved};
 use ode::Method;
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Point, Shape};
 use serde::{Deserialize, Serialize};
 
 /// The second run's tolerance is a hundredth of the lab's, within these.
 const TOLERANCES: [f64; 2] = [1e-14, 1e-12];
-/// With this many digits, two curves cannot be told apart on a screen.
-const ENOUGH: f64 = 3.0;
-/// As many as the automatic method takes at the least.
-const FEW_STEPS: u64 = 200;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,7 +72,7 @@ fn weakest(agreement: &Agreement) -> usize {
 fn against_second_run(context: &mut Context, quantities: &[Quantity]) -> Shown<(Vec<Judged>, Html)> {
     let own_tolerance = settings::tolerance(context.spec, context.state);
     let tolerance = number::round_to((own_tolerance / 100.0).clamp(TOLERANCES[0], TOLERANCES[1]), 1);
-    let (checker, second) = second_run(context, quantities, tolerance)?;
+    let (checker, second) = second_run::tighter(context, quantities, tolerance)?;
     let mut judged = Vec::new();
     for method in context.methods.clone() {
         let own = context.run(method)?;
@@ -112,68 +109,11 @@ fn against_second_run(context: &mut Context, quantities: &[Quantity]) -> Shown<(
     Ok((judged, closing))
 }
 
-/// By a method unlike the lab's, if one can finish in reasonable time.
-fn second_run(context: &mut Context, quantities: &[Quantity], tolerance: f64) -> Shown<(Method, Solved)> {
-    let first = context.methods[0];
-    let own = context.run(first)?;
-    // An absolute tolerance must be small beside the smallest unknown, or both runs would neglect it.
-    let rows = || (0..own.len()).step_by(own.len().div_ceil(200));
-    let sizes = (0..context.model.unknowns().len().min(MOST_COMPARED))
-        .map(|unknown| rows().map(|row| own.state(row)[unknown].abs()).fold(0.0, f64::max));
-    let smallest = sizes.filter(|&size| size > 1e-100).fold(1.0, f64::min);
-    let settings = |method: Method, max_steps| Settings {
-        method: Some(method.name().into()),
-        rtol: Some(tolerance),
-        atol: Some(tolerance * smallest / 100.0),
-        max_steps,
-        ..Settings::default()
-    };
-    let explicit = if context.methods.contains(&Method::DOP853) { Method::DOPRI5 } else { Method::DOP853 };
-    let budget = 30_000 + 30 * own.stats.steps;
-    let model = context.model.clone();
-    let solved = context.solve(&model, &settings(explicit, Some(budget)), None)?;
-    if solved.outcome.kind == OutcomeKind::Limit {
-        match context.solve(&model, &settings(Method::RADAU5, None), None) {
-            // Too many unknowns for an implicit method.
-            Err(Stop::Refused(_)) => {}
-            stiff => return Ok((Method::RADAU5, stiff?)),
-        }
-    } else if solved.stats.steps < FEW_STEPS {
-        // Long steps can stride over a short pulse, which the automatic method would meet.
-        let cautious = context.solve(&model, &settings(Method::AUTO, None), None)?;
-        let times = agreement::sample_times(&cautious, true);
-        let agreement = Agreement::of_runs(context, [&solved, &cautious], quantities, times)?;
-        if agreement.digits.last().is_some_and(|&digits| digits < ENOUGH)
-            && cautious.outcome.kind.is_success()
-        {
-            return Ok((Method::AUTO, cautious));
-        }
-    }
-    Ok((explicit, solved))
-}
-
 fn against_nudged(context: &mut Context, quantities: &[Quantity]) -> Shown<Judged> {
     let method = context.methods[0];
     let own = context.run(method)?;
     let times = agreement::sample_times(&own, false);
-    let (mut state, mut n) = (own.state(0).to_vec(), own.time(0));
-    let (mut next, mut nudged) = (state.clone(), vec![Vec::new(); quantities.len()]);
-    for (index, &t) in times.iter().enumerate() {
-        context.tick(index as f64 / times.len() as f64)?;
-        while n < t {
-            // Up or down with no short period, as rounding goes.
-            let is_up = (n * std::f64::consts::SQRT_2).rem_euclid(1.0) < 0.5;
-            for value in
-                state.iter_mut().filter(|value| value.fract() != 0.0 || value.abs() > 1.0 / f64::EPSILON)
-            {
-                *value = if is_up { value.next_up() } else { value.next_down() };
-            }
-            context.model.slope(n, &state, &mut next);
-            state.copy_from_slice(&next);
-            n += 1.0;
-        }
-        nudged.iter_mut().zip(&state).for_each(|(column, &value)| column.push(value));
-    }
+    let nudged = second_run::nudged(context, &own, &times, quantities.len())?;
     let columns = curve::columns_at(context, &own, quantities, &times)?;
     let agreement = Agreement::of_columns(times, &context.model, &columns, &nudged);
     verdict(context, method, &agreement, None, own.outcome.kind.is_success());
@@ -216,7 +156,7 @@ fn verdict(
         |digits| agreement.time_below(digits).map(|t| html!("{}\u{a0}=\u{a0}{}", context.time_symbol(), t));
     let finding = match at(1.0) {
         Some(horizon) => {
-            html!("The two runs <b>stop agreeing at {}</b>, where they share no digit.", horizon)
+            html!("The two runs <b>stop agreeing at {}</b>, where they differ by over a tenth.", horizon)
         }
         None => html!("In places the two runs agree to only <b>{}</b>.", counted(fewest)),
     };
@@ -286,7 +226,7 @@ fn digits_plot(context: &Context, judged: &[Judged]) -> Plot {
         plot.description += &format!(" At worst the runs share {}.", counted(agreement.fewest()));
     }
     if judged.iter().any(|one| one.agreement.first_below(1.0).is_some()) {
-        plot.name(Style::stroke(Colour::Ink, Dash::Dotted), html!("none agree"));
+        plot.name(Style::stroke(Colour::Ink, Dash::Dotted), html!("they part"));
     }
     plot
 }
