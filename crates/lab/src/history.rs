@@ -41,7 +41,8 @@ impl History {
 
     fn push(&mut self, step: Step) {
         while self.past.len() >= MOST_STEPS
-            || self.past.iter().map(|step| step.state.text.len()).sum::<usize>() > MOST_BYTES
+            || self.past.iter().map(|step| step.state.text.len() + step.state.table.len()).sum::<usize>()
+                > MOST_BYTES
         {
             self.past.remove(0);
         }
