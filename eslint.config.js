@@ -9,6 +9,7 @@ export default [
   { files: ["www/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["www/offline.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["tests/engines/probe.js"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/page/*.js"], languageOptions: { globals: globals.browser } },
   // Tests run in Node and hand functions to the page.
-  { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**/*.mjs", "bench/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

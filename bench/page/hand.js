@@ -1,0 +1,71 @@
+// Works a lab's controls, and times what follows.
+
+const SAMPLES = 20;
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** Posted during a frame, a message arrives once that frame's style, layout and paint are done. */
+function afterPaint() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
+function enter(field, value) {
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** From an input at the start of a frame, where the browser delivers a drag, to the painted answer. */
+async function answerTime(lab, act) {
+  await nextFrame();
+  const began = performance.now();
+  act();
+  while (lab.dataset.state === "running") await nextFrame();
+  await afterPaint();
+  return performance.now() - began;
+}
+
+/** Small changes that each undo the last: of every slider, or failing that of a number or the equations. */
+function nudges(lab) {
+  const find = (selector) => [...lab.querySelectorAll(selector)];
+  const pair = (field, moved) => [moved, field.value].map((value) => () => enter(field, value));
+  const sliders = find("input[data-slide]").flatMap((slider) => {
+    const [value, min, max, step] = [slider.value, slider.min, slider.max, slider.step].map(Number);
+    const by = Math.max(step || 0, (max - min) / 100);
+    return pair(slider, value + by <= max ? value + by : value - by);
+  });
+  if (sliders.length > 0) return sliders;
+  const numbers = find('input[type="text"][name]').filter(({ value }) => Number(value));
+  return [
+    ...numbers.flatMap((field) => pair(field, Number.isInteger(Number(field.value)) ? Number(field.value) + 1 : 1.01 * field.value)),
+    ...find("textarea[name]").flatMap((field) => pair(field, `${field.value} `)),
+  ];
+}
+
+/** The time of each answer. None for a lab that has nothing to slide or type. */
+export async function answerTimes(id) {
+  const lab = document.querySelector(`[data-lab="${id}"]`);
+  const [acts, times] = [nudges(lab), []];
+  while (acts.length > 0 && times.length < Math.max(SAMPLES, acts.length)) {
+    times.push(await answerTime(lab, acts[times.length % acts.length]));
+  }
+  return times;
+}
+
+/** Types a model, and watches the page's thread until it is drawn. A timer's longest wait bounds every task. */
+export async function longRun(id, model) {
+  const lab = document.querySelector(`[data-lab="${id}"]`);
+  let [last, longestTaskMs] = [performance.now(), 0];
+  const beat = () => {
+    const now = performance.now();
+    [last, longestTaskMs] = [now, Math.max(longestTaskMs, now - last)];
+  };
+  const timer = setInterval(beat);
+  const ms = await answerTime(lab, () => enter(lab.querySelector("textarea"), model));
+  beat();
+  clearInterval(timer);
+  return { ms, longestTaskMs, state: lab.dataset.state };
+}
