@@ -25,6 +25,11 @@ fn each_fix_gives_a_model_that_solves() {
         ("y' = e^-2t; y(0) = 1", "e^(-2t)", "y' = e^(-2t); y(0) = 1"),
         ("y' = e^-2t; y(0) = 1", "e^(-2)*t", "y' = e^(-2)*t; y(0) = 1"),
         ("x'' = -x; x(1) = 1 # spring", "Add x'(1) = 0", "x'' = -x; x(1) = 1 # spring\nx'(1) = 0"),
+        (
+            "y(0) = 1\nmode a\n  y' = k\nend\nmode b\n  y' = -k\nend",
+            "Add a slider for k",
+            "y(0) = 1\nk = 1 in 0..2\nmode a\n  y' = k\nend\nmode b\n  y' = -k\nend",
+        ),
     ] {
         let mut lab = workbench(DECAY);
         enter(&mut lab, "text", text);

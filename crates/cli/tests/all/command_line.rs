@@ -94,7 +94,8 @@ fn files_read_alike_in_every_common_encoding() {
         utf16("\u{feff}", u16::to_be_bytes),
         utf16("", u16::to_le_bytes),
         utf16("", u16::to_be_bytes),
-        encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+        // Windows-1252.
+        b"\xb5 = 0,5 # d\xe4mpfung\r\ny\x92 = \x96\xb5\xb7y\xb2\r\ny(0) = 1\r\n".to_vec(),
     ];
     let clean = solve("mu = 0.5; y' = -mu y^2; y(0) = 1", "");
     saved.iter().for_each(|bytes| assert_eq!(solve(bytes, "").out, clean.out, "{bytes:?}"));

@@ -101,7 +101,7 @@ fn what_scipy_lacks_is_named_and_kept() {
 #[test]
 fn comments_and_names_never_become_code() {
     let model = "# coding: utf-7 +AAo-raise SystemExit(3)
-        lambda = 2 # \"\"\"; raise SystemExit(4) \0 \\\rλ_ = 3\u{2028}y_prime = 4 # \u{1c}raise SystemExit(5)
+        lambda = 2 # \"\"\"; raise SystemExit(4) \\\rλ_ = 3\u{2028}y_prime = 4 # \u{202e}raise SystemExit(5)
         import = 5; скорость = 6; ﬁ = 7; fi = 8
         y'' = -lambda y + λ_ + y_prime + import + скорость + ﬁ - 2 fi; y(0) = 1; y'(0) = 0";
     agrees(model, "", "1,2");

@@ -149,10 +149,23 @@ pub fn undefined(tokens: &[Token], at: usize, name: Name, text: &str, scope: &Sc
     if is_function || next == Kind::Open('[') || matches!(kind_at(tokens, at + 1), Kind::Primes(_)) {
         return error;
     }
+    let place = first_mode(text, tokens[0].span).unwrap_or(tokens[0].span.before());
     coefficient(word, &vocabulary).into_iter().chain([word]).fold(error, |error, name| {
         let label = format!("Add a slider for {}", shorten(name));
-        error.offer(label, tokens[0].span.before(), format!("{name} = 1 in 0..2\n"))
+        error.offer(label, place, format!("{name} = 1 in 0..2\n"))
     })
+}
+
+/// The start of the first line that opens a mode before a statement. Inside one, a value is no parameter.
+fn first_mode(text: &str, statement: Span) -> Option<Span> {
+    let mut at = 0;
+    for line in text.get(..statement.range().start)?.split_inclusive('\n') {
+        if line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("mode")) {
+            return Some(Span::new(at, at));
+        }
+        at += line.len();
+    }
+    None
 }
 
 /// The `k` of `ky` or `kt`: one letter that would make the word a product.
