@@ -4,7 +4,9 @@
    * @typedef {object} Glue what wasm-bindgen makes of crates/web
    * @property {(options: { module_or_path: WebAssembly.Module }) => Promise<unknown>} default
    * @property {(module: WebAssembly.Module, glueUrl: string) => void} start
-   * @property {(text: string, options?: object) => Promise<object>} solve
+   * @property {(text: string, options?: object) => Promise<Report>} solve
+   *
+   * @typedef {{ numbers: Float64Array, columns?: string[], rows?: (number | null)[][] }} Report
    */
 
   const NO_WEBASSEMBLY =
@@ -65,7 +67,20 @@
     loading.then(keepOffline, keepOffline).catch((error) => console.warn("Slopewise will not work offline:", error));
   }
 
-  /** @type {Glue["solve"]} */
-  const solve = async (text, options = {}) => (await loading).solve(text, options);
+  /**
+   * Rows are cut here, since wasm would need a call into JavaScript for every number.
+   * @param {string} text
+   * @param {object} [options]
+   */
+  const solve = async (text, options = {}) => {
+    const { numbers, ...result } = await (await loading).solve(text, options);
+    const width = result.columns?.length ?? 0;
+    for (let start = 0; start < numbers.length; start += width) {
+      const row = [];
+      for (let at = start; at < start + width; at++) row.push(Number.isFinite(numbers[at]) ? Number(numbers[at]) : null);
+      result.rows?.push(row);
+    }
+    return result;
+  };
   Object.assign(window, { slopewise: { solve } });
 }

@@ -70,13 +70,13 @@ test("generated models give the same bits as kernels and, where compiling is for
     const cases = generated(600, 1);
     const solveAll = (isForbidden) =>
       page.evaluate(
-        async ([cases, isForbidden]) => {
-          Object.assign(window.kernels, { isForbidden, made: 0 });
+        async ([inputs, settings]) => {
+          Object.assign(window.kernels, settings);
           const results = [];
-          for (const [text, options] of cases) results.push(await window.slopewise.solve(text, options));
+          for (const [text, options] of inputs) results.push(await window.slopewise.solve(text, options));
           return { ...window.kernels, results: results.map((result) => JSON.stringify(result)) };
         },
-        [cases, isForbidden],
+        [cases, { isForbidden, made: 0 }],
       );
     const [emitted, interpreted] = [await solveAll(false), await solveAll(true)];
     cases.forEach((input, index) => assert.equal(emitted.results[index], interpreted.results[index], JSON.stringify(input)));
@@ -112,3 +112,43 @@ test("ten thousand edits grow neither the memory nor the table", () =>
     assert.ok(late.made > 19_000, `${late.made} kernels`);
     assert.deepEqual([late.places, late.bytes], [early.places, early.bytes]);
   }));
+
+/** Opens the playground on a model, ticks the particles, and returns a function that copies the phase plane. */
+async function flowing(page, model) {
+  const lab = await openLab(page, "playground");
+  await lab.enter("text", `${model}; x(0) = 1; y(0) = 0; t in 0..3`);
+  await lab.root.getByLabel("Particles", { exact: true }).check();
+  await lab.settled();
+  const canvas = lab.root.locator(".panel", { hasText: "particles" }).locator("canvas");
+  await canvas.scrollIntoViewIfNeeded();
+  return () => canvas.evaluate((element) => element.toDataURL());
+}
+
+test("particles flow, but not off screen", () =>
+  visit("playground.html", { viewport: { width: 800, height: 500 } }, async (page) => {
+    const picture = await flowing(page, "x' = y; y' = -x");
+    const moves = async () => {
+      await page.waitForTimeout(200);
+      const before = await picture();
+      await page.waitForTimeout(400);
+      return before !== (await picture());
+    };
+    assert.ok(await moves());
+    await page.evaluate(() => scrollTo({ top: 0, behavior: "instant" }));
+    assert.ok(!(await moves()));
+  }));
+
+test("with reduced motion the trails stand still, and are the same from kernels and interpreter", async () => {
+  const pictures = [];
+  for (const isForbidden of [false, true]) {
+    await visit("playground.html", { prepare: watching, reducedMotion: "reduce" }, async (page) => {
+      await page.evaluate((settings) => Object.assign(window.kernels, settings), { isForbidden });
+      // The first is advanced in pairs, and the second, which branches, one at a time.
+      for (const model of ["k = 2; x' = y/k; y' = -sin(x) - (1 + x^2)^-1.5 y", "k = 2; x' = y; y' = if x > 0 then -k else 1"]) {
+        pictures.push(await (await flowing(page, model))());
+      }
+      assert.equal(await page.evaluate(() => window.kernels.refused), 0);
+    });
+  }
+  assert.ok(pictures[0] === pictures[2] && pictures[1] === pictures[3] && pictures[0] !== pictures[1]);
+});

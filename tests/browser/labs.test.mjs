@@ -144,6 +144,16 @@ test("window.slopewise.solve answers on a page with no lab, in place or in a wor
     assert.ok(Math.abs(euler.rows[0][1] - 0.65536) < 1e-12);
     const long = await solve(model, { method: "rk4", step: 4e-6, at: [2], set: { k: 0 } });
     assert.ok(long.stats.steps === 500_000 && Math.abs(long.rows[0][1] - 3) < 1e-9);
+    // So many rows are more than the page has time for, however fast the run.
+    const [hired, many] = await Promise.all([
+      page.waitForEvent("worker"),
+      page.evaluate(async () => {
+        const { rows } = await window.slopewise.solve("y' = 1; y(0) = 0; z = 1/t; t in 0..1", { method: "euler", step: 2 ** -17 });
+        return [rows.length, rows[0], rows.at(-1)];
+      }),
+    ]);
+    assert.ok(hired);
+    assert.deepEqual(many, [2 ** 17 + 1, [0, 0, null], [1, 1, 1]]);
     assert.equal((await solve("y' = rate; y(0) = 1")).errors[0].column, 6);
     for (const options of [{ step: NaN }, { step: 0 }, { method: "magic" }]) assert.ok((await solve(model, options)).errors);
   }));

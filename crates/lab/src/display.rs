@@ -2,7 +2,7 @@
 
 use crate::control::Control;
 use crate::style::{self, Style};
-use crate::{Clock, Html, number};
+use crate::{Clock, Flow, Html, number};
 use plot::{Figure, Layout, Point};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -97,12 +97,21 @@ pub struct Plot {
     pub gesture: Option<Gesture>,
     /// The keys and values of two sliders in degrees, which dragging across and down moves.
     pub turning: Option<[(String, f64); 2]>,
+    pub flow: Option<Flow>,
 }
 
 impl Plot {
     pub fn new(figure: Figure) -> Self {
         let description = format!("A plot of {} against {}.", figure.y.label, figure.x.label);
-        Self { figure, legend: Vec::new(), description, handles: Vec::new(), gesture: None, turning: None }
+        Self {
+            figure,
+            legend: Vec::new(),
+            description,
+            handles: Vec::new(),
+            gesture: None,
+            turning: None,
+            flow: None,
+        }
     }
 
     /// The pixel of the curve's point nearest to `pixel`, or else `pixel`; its values; and which of the two it is.

@@ -1,8 +1,8 @@
 //! A piece of work that can be tried on the page's thread and, if it is long, sent to a worker.
 
-use crate::meter::{self, Interrupted, Meter};
-use crate::{Display, Export, File, Spec, State, evaluate, export};
-use lang::{Diagnostic, Model, Request, report};
+use crate::meter::{Interrupted, Meter};
+use crate::{Display, Export, File, Report, Solving, Spec, State, evaluate, export};
+use lang::{Diagnostic, Model};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
@@ -24,7 +24,7 @@ pub enum Job {
 pub enum Answer {
     Display(Box<Display>),
     Refusal(Vec<Diagnostic>),
-    Json(String),
+    Report(Report),
     File(File),
 }
 
@@ -35,7 +35,12 @@ impl Job {
         match self {
             Self::Lab(lab) => evaluate::evaluate(&lab.0, &lab.1, meter),
             Self::Export(lab, kind) => export::run(&lab.0, &lab.1, *kind, meter),
-            Self::Solve { text, options } => solve(text, options, meter).map(Answer::Json),
+            Self::Solve { text, options } => match Solving::begin(text, options) {
+                Ok(mut solving) => {
+                    solving.advance(meter).and_then(|()| solving.report(meter)).map(Answer::Report)
+                }
+                Err(refusal) => Ok(Answer::Report(refusal)),
+            },
         }
     }
 }
@@ -53,27 +58,4 @@ pub(crate) fn compiled(text: &str) -> Result<Model, Vec<Diagnostic>> {
         recent.truncate(MODELS_KEPT);
         Ok(model)
     })
-}
-
-fn solve(text: &str, options: &str, meter: &mut dyn Meter) -> Result<String, Interrupted> {
-    let prepare = || {
-        let request: Request = serde_json::from_str(options).map_err(|problem| {
-            let message = format!("The options cannot be read: {problem}.");
-            vec![Diagnostic { span: 0..0, line: 1, column: 1, message, fixes: Vec::new() }]
-        })?;
-        Ok::<_, Vec<Diagnostic>>((request.start(text)?, request.at))
-    };
-    match prepare() {
-        Ok((run, at)) => {
-            let unknowns = run.model().unknowns().len();
-            let solved = meter::finish(run, unknowns, None, meter)?;
-            // Writing many rows is slow too, so a meter with a deadline gets its say.
-            let figures = at.as_ref().map_or(solved.len(), Vec::len) * (unknowns + 1);
-            if !meter.allows(figures) {
-                return Err(Interrupted);
-            }
-            Ok(report::solved_json(&solved, at.as_deref()))
-        }
-        Err(errors) => Ok(report::errors_json(&errors)),
-    }
 }

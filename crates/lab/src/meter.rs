@@ -26,13 +26,22 @@ impl Meter for Unlimited {
 #[derive(Debug, PartialEq)]
 pub struct Interrupted;
 
-/// Finishes a run in stretches that start short, because one step of a large model can take milliseconds.
 pub(crate) fn finish(
     mut run: Run,
     unknowns: usize,
-    mut observer: Option<&mut dyn ode::Observer>,
+    observer: Option<&mut dyn ode::Observer>,
     meter: &mut dyn Meter,
 ) -> Result<Solved, Interrupted> {
+    advance(&mut run, unknowns, observer, meter).map(|()| run.finish())
+}
+
+/// Goes to the end in stretches that start short, because one step of a large model can take milliseconds.
+pub(crate) fn advance(
+    run: &mut Run,
+    unknowns: usize,
+    mut observer: Option<&mut dyn ode::Observer>,
+    meter: &mut dyn Meter,
+) -> Result<(), Interrupted> {
     let longest = (LONGEST_STRETCH / unknowns.max(1) as u64).max(1);
     let mut stretch = 1;
     while meter.proceed(run.progress()) {
@@ -41,7 +50,7 @@ pub(crate) fn finish(
             None => run.advance(stretch),
         };
         if done {
-            return Ok(run.finish());
+            return Ok(());
         }
         stretch = (stretch + stretch.div_ceil(2)).min(longest);
     }

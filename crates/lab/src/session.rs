@@ -133,7 +133,7 @@ impl Lab {
                 self.refusal.clear();
             }
             Answer::Refusal(errors) => self.refusal = errors.into_iter().map(|error| error.message).collect(),
-            Answer::Json(_) | Answer::File(_) => {}
+            Answer::Report(_) | Answer::File(_) => {}
         }
     }
 

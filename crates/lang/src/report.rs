@@ -23,17 +23,24 @@ impl Request {
     /// Reads a model and sets up its run. An `exact` line that is wrong as typed is refused; one that only
     /// the set values spoil gives a warning.
     pub fn start(&self, text: &str) -> Result<Run, Vec<Diagnostic>> {
+        self.start_from(text, None)
+    }
+
+    /// The same, sparing the compiling if given what the text compiles to.
+    pub fn start_from(&self, text: &str, as_typed: Option<Model>) -> Result<Run, Vec<Diagnostic>> {
         if self.at.iter().flatten().any(|t| !t.is_finite()) {
             return Err(vec![Diagnostic::new("The times to report must be finite numbers.")]);
         }
         let set: Vec<(String, f64)> = self.set.iter().map(|(name, value)| (name.clone(), *value)).collect();
-        let model = compile_with(text, &set)?;
+        let known =
+            as_typed.and_then(|model| if set.is_empty() { Some(model) } else { model.with(&set).ok() });
+        let model = known.map_or_else(|| compile_with(text, &set), Ok)?;
         let mismatches = model.check_exact();
         let is_right = |as_typed: Model| as_typed.check_exact().is_empty();
         if !mismatches.is_empty() && (set.is_empty() || !compile(text).is_ok_and(is_right)) {
             return Err(mismatches.to_vec());
         }
-        let mut run = Run::new(&model, &self.settings)?;
+        let mut run = Run::reporting(&model, &self.settings, self.at.as_deref())?;
         mismatches.iter().for_each(|mismatch| run.warn_of_exact(mismatch));
         Ok(run)
     }

@@ -50,6 +50,13 @@ pub const LEAST_FACTOR: f64 = 0.2;
 /// No attempt is planned longer than this times the one before.
 pub const MOST_FACTOR: f64 = 10.0;
 
+/// What to multiply a step by, for its error to come just within the tolerance.
+#[inline]
+fn ideal_factor(error: f64, exponent: f64) -> f64 {
+    // For a small system `pow` is a fifth of the cost of a step of order 8.
+    if exponent == 0.125 { SAFETY / error.sqrt().sqrt().sqrt() } else { SAFETY * libm::pow(error, -exponent) }
+}
+
 impl Controller {
     pub fn new(longest: f64) -> Self {
         Controller { size: None, longest, last: None, just_rejected: false }
@@ -96,7 +103,7 @@ impl Controller {
     pub fn accept(&mut self, step: &Step) {
         let (size, error) = (step.h.abs(), step.error_norm.unwrap_or(0.0).max(1e-30));
         let exponent = step.method.error_exponent();
-        let mut factor = SAFETY * libm::pow(error, -exponent);
+        let mut factor = ideal_factor(error, exponent);
         if step.method.is_implicit() {
             // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
             if let Some((last_size, last_error)) = self.last {
@@ -117,7 +124,7 @@ impl Controller {
 
     /// Shrinks the step. Without an error, the attempt failed outright.
     pub fn reject(&mut self, step: &Step, error: Option<f64>) {
-        let factor = error.map_or(0.4, |error| SAFETY * libm::pow(error, -step.method.error_exponent()));
+        let factor = error.map_or(0.4, |error| ideal_factor(error, step.method.error_exponent()));
         self.size = Some(step.h.abs() * factor.max(LEAST_FACTOR));
         self.just_rejected = true;
     }

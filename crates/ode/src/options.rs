@@ -32,6 +32,9 @@ pub struct Options {
     pub ignore_zeno: bool,
     /// The length of the whole span, when this run covers a part of it. Default steps are fractions of it.
     pub whole_span: Option<f64>,
+    /// The only times between rows at which the solution will be read. Elsewhere an adaptive explicit run may
+    /// join its rows by straight lines, which saves `dop853` three evaluations a step. The rows are the same.
+    pub read_at: Option<Vec<f64>>,
 }
 
 impl Default for Options {
@@ -54,6 +57,7 @@ impl Options {
             event_tolerance: None,
             ignore_zeno: false,
             whole_span: None,
+            read_at: None,
         }
     }
 

@@ -27,6 +27,17 @@ fn nest(count: usize, theta: f64, bend: impl Fn(usize) -> f64) -> f64 {
     (0..count).rev().fold(0.0, |sum, k| bend(k) + sum * if k % 2 == 0 { theta } else { 1.0 - theta })
 }
 
+#[inline]
+fn between(y0: f64, y1: f64, theta: f64, bend: f64) -> f64 {
+    let rise = y1 - y0;
+    // Measuring from the nearer end keeps the digits of a value that is close to zero there.
+    if theta <= 0.5 {
+        y0 + theta * (rise + (1.0 - theta) * bend)
+    } else {
+        y1 - (1.0 - theta) * (rise - theta * bend)
+    }
+}
+
 impl Piece<'_> {
     fn fraction(&self, t: f64) -> f64 {
         if self.t1 == self.t0 { 0.0 } else { (t - self.t0) / (self.t1 - self.t0) }
@@ -35,14 +46,7 @@ impl Piece<'_> {
     #[inline]
     fn value(&self, i: usize, theta: f64, count: usize) -> f64 {
         let n = self.y0.len();
-        let bend = nest(count, theta, |k| self.bends[k * n + i]);
-        let rise = self.y1[i] - self.y0[i];
-        // Measuring from the nearer end keeps the digits of a value that is close to zero there.
-        if theta <= 0.5 {
-            self.y0[i] + theta * (rise + (1.0 - theta) * bend)
-        } else {
-            self.y1[i] - (1.0 - theta) * (rise - theta * bend)
-        }
+        between(self.y0[i], self.y1[i], theta, nest(count, theta, |k| self.bends[k * n + i]))
     }
 
     pub fn value_at(&self, unknown: usize, t: f64) -> f64 {
@@ -51,6 +55,15 @@ impl Piece<'_> {
 
     pub fn state_at(&self, t: f64, out: &mut [f64]) {
         let (theta, count) = (self.fraction(t), self.bends.len() / self.y0.len());
+        if count == MAX_BENDS {
+            // With the count known, the longest nest is written out and needs no checks of its bounds.
+            let n = self.y0.len();
+            let bends: [&[f64]; MAX_BENDS] = std::array::from_fn(|k| &self.bends[k * n..][..n]);
+            for (i, (out, y1)) in out.iter_mut().zip(&self.y1[..n]).enumerate() {
+                *out = between(self.y0[i], *y1, theta, nest(MAX_BENDS, theta, |k| bends[k][i]));
+            }
+            return;
+        }
         for (i, out) in out.iter_mut().enumerate().take(self.y0.len()) {
             *out = self.value(i, theta, count);
         }
@@ -136,24 +149,37 @@ impl Path {
 
     /// Adds a row. Bends that are not given are zero.
     pub fn push(&mut self, t: f64, y: &[f64], bends: &[f64]) {
-        let index = self.rows >> self.shift;
-        if index == self.blocks.len() {
-            // The first block grows as needed, since most runs are short.
-            self.blocks.push(Vec::with_capacity(self.width << if index == 0 { 0 } else { self.shift }));
+        let (index, start) = self.place(self.rows);
+        if self.blocks.get(index).is_none_or(|block| block.len() == start) {
+            self.grow(index);
         }
-        let block = &mut self.blocks[index];
-        let end = block.len() + self.width;
-        block.reserve(self.width);
-        block.push(t);
-        block.extend_from_slice(y);
-        block.extend_from_slice(bends);
-        block.resize(end, 0.0);
+        let row = &mut self.blocks[index][start..start + self.width];
+        row[0] = t;
+        // In wasm a block copy is a call out of the module, which costs more than moving a few numbers.
+        row[1..].iter_mut().zip(y.iter().chain(bends)).for_each(|(to, from)| *to = *from);
         self.rows += 1;
     }
 
+    /// Adds zeroed rows to a block. The first block doubles as needed, since most runs are short.
+    fn grow(&mut self, index: usize) {
+        match self.blocks.get_mut(index) {
+            Some(first) => first.resize(2 * first.len(), 0.0),
+            None => {
+                self.blocks
+                    .push(vec![0.0; self.width << if index == 0 { self.shift.min(4) } else { self.shift }])
+            }
+        }
+    }
+
+    /// A row's block, and where in it the row starts.
+    #[inline]
+    fn place(&self, row: usize) -> (usize, usize) {
+        (row >> self.shift, (row & ((1 << self.shift) - 1)) * self.width)
+    }
+
     fn row(&self, row: usize) -> &[f64] {
-        let start = (row & ((1 << self.shift) - 1)) * self.width;
-        &self.blocks[row >> self.shift][start..start + self.width]
+        let (index, start) = self.place(row);
+        &self.blocks[index][start..start + self.width]
     }
 
     pub fn len(&self) -> usize {

@@ -5,6 +5,9 @@ use crate::past::Past;
 use crate::path::Path;
 use crate::{Observer, Options, Point, Stats, System};
 
+/// A step under this share of the time is lost in rounding.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// How much error is allowed.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
@@ -22,15 +25,22 @@ impl Tolerance {
         self.absolute + self.relative * y.abs()
     }
 
+    /// The error allowed in a step from one value to another.
+    #[inline]
+    pub fn over(self, from: f64, to: f64) -> f64 {
+        self.at(if from.abs() > to.abs() { from } else { to })
+    }
+
     /// The root mean square of a vector, in tolerances, over a step from `from` to `to`.
     #[inline]
     pub fn norm(self, from: &[f64], to: &[f64], entry: impl Fn(usize) -> f64) -> f64 {
         let mut squares = 0.0;
         for (i, (from, to)) in from.iter().zip(to).enumerate() {
-            let scaled = entry(i) / self.at(if from.abs() > to.abs() { *from } else { *to });
+            let scaled = entry(i) / self.over(*from, *to);
             squares += scaled * scaled;
         }
-        libm::sqrt(squares / from.len() as f64)
+        // The root is exact either way, but in wasm `libm` finds it in software.
+        (squares / from.len() as f64).sqrt()
     }
 }
 
@@ -47,6 +57,8 @@ pub struct Context {
     pub direction: f64,
     /// The length of the whole span.
     pub span: f64,
+    /// The shortest step at any time.
+    least_step: f64,
     tolerance: Tolerance,
     single_precision: bool,
     /// Three vectors for differencing.
@@ -63,6 +75,10 @@ impl Context {
     ) -> Self {
         let direction = if end < start { -1.0 } else { 1.0 };
         let length = (end - start).abs();
+        let span = options
+            .whole_span
+            .filter(|whole| whole.is_finite())
+            .map_or(length, |whole| whole.abs().max(length));
         Context {
             path: Path::new(start, y, options.method.bends(), direction),
             past: Past::new(system.delays(), y.len(), options.method.bends()),
@@ -71,10 +87,8 @@ impl Context {
             start,
             end,
             direction,
-            span: options
-                .whole_span
-                .filter(|whole| whole.is_finite())
-                .map_or(length, |whole| whole.abs().max(length)),
+            span,
+            least_step: (ROUNDING * start.abs()).max(1e-60 * span).max(1e-290),
             tolerance: Tolerance {
                 relative: options.rtol.max(Tolerance::TIGHTEST),
                 absolute: options.atol.max(f64::MIN_POSITIVE),
@@ -93,7 +107,8 @@ impl Context {
     /// The shortest step that means anything at this time.
     #[inline]
     pub fn shortest_step(&self, t: f64) -> f64 {
-        (4.0 * f64::EPSILON * t.abs().max(self.start.abs())).max(1e-60 * self.span).max(1e-290)
+        let rounding = ROUNDING * t.abs();
+        if rounding > self.least_step { rounding } else { self.least_step }
     }
 }
 

@@ -69,6 +69,8 @@ pub fn when_settled(promise: &js_sys::Promise, callback: impl FnOnce(JsValue) + 
     }
 }
 
+pub const REDUCED_MOTION: &str = "(prefers-reduced-motion: reduce)";
+
 pub fn prefers(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }

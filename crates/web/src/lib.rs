@@ -10,6 +10,7 @@ mod framing;
 mod kernels;
 mod morph;
 mod mount;
+mod particles;
 mod playback;
 mod pointer;
 mod question;

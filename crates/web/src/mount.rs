@@ -163,18 +163,23 @@ impl Mounted {
             self.surfaces
                 .push(placed.and_then(|(element, plot)| Surface::new(element, plot, &self.theme, spare)));
         }
+        self.refresh_particles(self.theme.colours[lab::Flow::COLOUR as usize]);
         self.draw(|_| true);
     }
 
     /// Draws the plots for which `wanted` holds, at the clock's time.
     pub fn draw(&self, wanted: fn(&plot::Figure) -> bool) {
-        let time = self.lab.time();
-        for (surface, panel) in self.surfaces.iter().zip(&self.lab.display.panels) {
-            if let (Some(surface), Some(plot)) =
-                (surface, panel.as_plot().filter(|plot| wanted(&plot.figure)))
-            {
-                surface.draw(plot, &self.theme, Moment { time, row: self.row });
+        for (index, panel) in self.lab.display.panels.iter().enumerate() {
+            if panel.as_plot().is_some_and(|plot| wanted(&plot.figure)) {
+                self.draw_panel(index);
             }
+        }
+    }
+
+    pub fn draw_panel(&self, index: usize) {
+        let plot = self.lab.display.panels.get(index).and_then(|panel| panel.as_plot());
+        if let (Some(Some(surface)), Some(plot)) = (self.surfaces.get(index), plot) {
+            surface.draw(plot, &self.theme, Moment { time: self.lab.time(), row: self.row });
         }
     }
 

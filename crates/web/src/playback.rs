@@ -1,4 +1,4 @@
-//! Runs a lab's clock while it plays and is on screen.
+//! Runs a lab's clock and particles while they move and are on screen.
 
 use crate::dom;
 use crate::mount::Mounted;
@@ -41,12 +41,12 @@ impl Playback {
 impl Mounted {
     pub fn start_if_endless(&mut self) {
         if self.lab.player.endless && !std::mem::replace(&mut self.playback.has_started, true) {
-            self.lab.player.playing = !dom::prefers("(prefers-reduced-motion: reduce)");
+            self.lab.player.playing = !dom::prefers(dom::REDUCED_MOTION);
         }
     }
 
     pub fn keep_playing(&mut self) {
-        if !self.lab.player.playing || !self.playback.is_on_screen {
+        if !(self.lab.player.playing || self.particles_move()) || !self.playback.is_on_screen {
             self.playback.last_frame_ms = None;
         } else if !std::mem::replace(&mut self.playback.is_requested, true) {
             let _ = dom::window().request_animation_frame(&self.playback.on_frame);
@@ -71,8 +71,13 @@ impl Mounted {
 
     fn on_frame(&mut self, now: f64) {
         self.playback.is_requested = false;
-        let Some(clock) = self.lab.display.clock.as_ref().filter(|_| self.lab.player.playing) else { return };
         let seconds = self.playback.last_frame_ms.replace(now).map_or(0.0, |last| (now - last) / 1000.0);
+        if self.particles_move() {
+            self.move_particles(seconds);
+        }
+        let Some(clock) = self.lab.display.clock.as_ref().filter(|_| self.lab.player.playing) else {
+            return self.keep_playing();
+        };
         self.lab.player.advance(clock, seconds.min(LONGEST_FRAME_SECONDS));
         if self.lab.player.playing {
             self.show_time();

@@ -26,7 +26,13 @@ pub fn configure(module: js_sys::WebAssembly::Module, glue_url: String) {
     PROGRAM.with(|program| drop(program.set(Array::of2(&module, &glue_url.into()))));
 }
 
-struct Deadline(f64);
+pub struct Deadline(f64);
+
+impl Deadline {
+    pub fn from_now() -> Self {
+        Self(now() + BUDGET_MS)
+    }
+}
 
 impl Meter for Deadline {
     fn proceed(&mut self, _: f64) -> bool {
@@ -84,12 +90,17 @@ impl Runner {
 
     /// Takes the place of any earlier job. With no answer here and now, one comes later as [`News`].
     pub fn run(self: &Rc<Self>, job: &Job) -> Result<Option<Answer>, NoWorker> {
-        if let Ok(answer) = job.run(&mut Deadline(now() + BUDGET_MS)) {
+        if let Ok(answer) = job.run(&mut Deadline::from_now()) {
             self.cancel();
             return Ok(Some(answer));
         }
+        self.send(job).map(|()| None)
+    }
+
+    /// The same, without trying it here first.
+    pub fn send(self: &Rc<Self>, job: &Job) -> Result<(), NoWorker> {
         self.desk.borrow_mut().waiting = Some(wire::to_bytes(job));
-        self.dispatch().map(|()| None)
+        self.dispatch()
     }
 
     pub fn cancel(&self) {

@@ -1,6 +1,7 @@
 //! One plot's canvas, sharp at any pixel ratio, with its handles.
 
 use crate::dom;
+use crate::particles::Stream;
 use lab::Plot;
 use plot::{FINENESS, Fine, Layout, Moment, Point, Theme};
 use plotters::coord::Shift;
@@ -14,6 +15,7 @@ pub struct Surface {
     /// The still layer of a figure that moves, off the page.
     still: Option<HtmlCanvasElement>,
     pub layout: Layout,
+    pub stream: Option<Stream>,
 }
 
 impl Surface {
@@ -44,19 +46,23 @@ impl Surface {
         let pixels = size.map(|side| (side * ratio).round().max(1.0) as u32);
         resize(&canvas, pixels);
         let layout = Layout::new(&plot.figure, size);
-        let still = plot.figure.moves().then(|| {
-            let still = spare.and_then(|spare| spare.still).unwrap_or_else(|| dom::create("canvas"));
+        let (still, stream) = spare.map_or((None, None), |spare| (spare.still, spare.stream));
+        let still = (plot.figure.moves() || plot.flow.is_some()).then(|| {
+            let still = still.unwrap_or_else(|| dom::create("canvas"));
             resize(&still, pixels);
-            if let Some(area) = cleared(&still, &layout, None) {
+            if let Some(area) = cleared(&still, &layout, None, None) {
                 let _ = plot::draw_still(&area, &plot.figure, &layout, theme);
             }
             still
         });
-        Self { canvas, still, layout }
+        Self { canvas, still, layout, stream }
     }
 
     pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {
-        let Some(area) = cleared(&self.canvas, &self.layout, self.still.as_ref()) else { return };
+        let Some(area) = cleared(&self.canvas, &self.layout, self.still.as_ref(), self.stream.as_ref())
+        else {
+            return;
+        };
         // The canvas backend fails only on coordinates that are not finite, which `plot` never gives it.
         if self.still.is_none() {
             let _ = plot::draw_still(&area, &plot.figure, &self.layout, theme);
@@ -71,27 +77,33 @@ impl Surface {
     }
 }
 
-fn resize(canvas: &HtmlCanvasElement, [width, height]: [u32; 2]) {
+pub fn resize(canvas: &HtmlCanvasElement, [width, height]: [u32; 2]) {
     if (canvas.width(), canvas.height()) != (width, height) {
         canvas.set_width(width);
         canvas.set_height(height);
     }
 }
 
-/// The canvas, wiped down to `beneath` and scaled to the fine units that `plot` draws in.
+/// The canvas, wiped down to `beneath` and the particles under that, and scaled to the fine units that `plot` draws in.
 fn cleared(
     canvas: &HtmlCanvasElement,
     layout: &Layout,
     beneath: Option<&HtmlCanvasElement>,
+    stream: Option<&Stream>,
 ) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.dyn_into().ok()?;
     let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
     context.reset_transform().ok()?;
     context.clear_rect(0.0, 0.0, width, height);
+    let [across, down] = layout.size();
+    if let Some(stream) = stream {
+        context.scale(width / across, height / down).ok()?;
+        stream.draw(&context)?;
+        context.reset_transform().ok()?;
+    }
     if let Some(beneath) = beneath {
         context.draw_image_with_html_canvas_element(beneath, 0.0, 0.0).ok()?;
     }
-    let [across, down] = layout.size();
     context.scale(width / across / FINENESS, height / down / FINENESS).ok()?;
     context.set_line_cap("round");
     context.set_line_join("round");

@@ -27,7 +27,7 @@ pub struct Phase {
     pub equal: bool,
     /// What the portrait shows at first. Default: the field and the equilibria.
     pub layers: Vec<Layer>,
-    /// The layers that have a tick box. Default: all.
+    /// The layers that have a tick box. Default: all but the particles.
     pub switches: Vec<Layer>,
     /// A quantity whose level curves are drawn.
     pub levels: Option<String>,
@@ -46,7 +46,8 @@ pub struct Phase {
 impl Default for Phase {
     fn default() -> Self {
         let (show, x, y, equal, levels, starts, drag, period) = Default::default();
-        let (layers, switches) = (vec![Layer::Field, Layer::Equilibria], Layer::ALL.into());
+        let layers = vec![Layer::Field, Layer::Equilibria];
+        let switches = Layer::ALL.into_iter().filter(|&layer| layer != Layer::Particles).collect();
         Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period, choose: false }
     }
 }

@@ -8,7 +8,7 @@ use crate::plane::linearisation::Kind;
 use crate::plane::zeros::Samples;
 use crate::plane::{Nullclines, Plane, moved};
 use crate::style::{self, Style};
-use crate::{Gesture, Html, Plot, Tone};
+use crate::{Flow, Gesture, Html, Plot, Tone, number};
 use plot::{Colour, Dash, GAP, Mark, Point, Shape};
 use serde::{Deserialize, Serialize};
 
@@ -27,11 +27,12 @@ pub enum Layer {
     Equilibria,
     Separatrices,
     Levels,
+    Particles,
 }
 
 impl Layer {
-    pub const ALL: [Self; 5] =
-        [Self::Field, Self::Nullclines, Self::Equilibria, Self::Separatrices, Self::Levels];
+    pub const ALL: [Self; 6] =
+        [Self::Field, Self::Nullclines, Self::Equilibria, Self::Separatrices, Self::Levels, Self::Particles];
 
     /// The name of its dial, and the words of its tick box.
     fn words(self) -> (&'static str, &'static str) {
@@ -41,6 +42,7 @@ impl Layer {
             Self::Equilibria => ("equilibria", "Equilibria"),
             Self::Separatrices => ("separatrices", "Separatrices"),
             Self::Levels => ("levels", "Level curves"),
+            Self::Particles => ("particles", "Particles"),
         }
     }
 }
@@ -56,12 +58,15 @@ impl Portrait<'_> {
     pub fn draw(&self, context: &mut Context, plot: &mut Plot) -> Shown<Vec<Mark>> {
         let (phase, plane) = (self.phase, self.plane);
         let level = phase.levels.as_ref().and_then(|text| context.quantity(text).ok());
-        let [field, nullclines, equilibria, separatrices, levels] = Layer::ALL.map(|layer| {
+        let [field, nullclines, equilibria, separatrices, levels, particles] = Layer::ALL.map(|layer| {
             let (is_on, (name, words)) =
                 (phase.layers.contains(&layer) || layer == Layer::Levels, layer.words());
             let is_offered = phase.switches.contains(&layer) && (layer != Layer::Levels || level.is_some());
             if is_offered { context.toggle(name, html!("{}", words), is_on) } else { is_on }
         });
+        if particles {
+            self.add_particles(context, plot);
+        }
         if field {
             let cells = if phase.equal { [30, 18] } else { [17, 13] };
             plot.figure.add(slopes::marks(plane.window, cells, true, |at| plane.field(at)).size(6.0));
@@ -88,6 +93,15 @@ impl Portrait<'_> {
         self.add_orbits(context, plot, &starts, &found.points)?;
         plot.gesture = phase.click.then_some(Gesture::Click);
         Ok(if equilibria { mark_equilibria(context, plot, &found) } else { Vec::new() })
+    }
+
+    fn add_particles(&self, context: &Context, plot: &mut Plot) {
+        plot.flow = self.axes[0].unknown.and_then(|across| Flow::new(self.plane, across));
+        if let Some(flow) = plot.flow {
+            let pace = number::rounded(flow.time_per_second(), 2);
+            let words = html!("particles ({} gains {} a second)", context.time_symbol(), pace);
+            plot.name(Style::stroke(Flow::COLOUR, Dash::Solid), words);
+        }
     }
 
     fn add_nullclines(&self, context: &mut Context, plot: &mut Plot, zeros: &Nullclines) {

@@ -148,7 +148,7 @@ impl Step<'_> {
         let swept = if self.inline.is_some() { 0 } else { self.n / 2 * 2 };
         if swept > 0 {
             code.paired = true;
-            code.sweep(self.paired_bytes, &mut |code| body(code, 0));
+            code.sweep(self.paired_bytes, 2, &mut |code| body(code, 0));
             code.paired = false;
         }
         (swept..self.n).for_each(|i| body(code, i));

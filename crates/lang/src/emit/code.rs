@@ -237,15 +237,17 @@ impl Code {
         self.indexed(&[CALL], self.callees.iter().take_while(|&&other| other != callee).count())
     }
 
-    /// Repeats some code, at least once, with the cursor moving on by one number or pair until it is
+    /// Repeats some code, at least once, with the cursor moving on by `stride` numbers until it is
     /// `length` bytes along.
-    pub fn sweep(&mut self, length: Pointer, body: &mut dyn FnMut(&mut Code)) {
+    pub fn sweep(&mut self, length: Pointer, stride: usize, body: &mut dyn FnMut(&mut Code)) {
         let cursor = self.integer(0).keep_pointer();
         self.raw(&[LOOP, EMPTY]).cursor = Some(cursor);
         body(self);
         self.cursor = None;
-        let stride = size_of::<f64>() << usize::from(self.paired);
-        self.pointer(cursor).integer(stride).raw(&[I32_ADD]).indexed(&[LOCAL_SET], cursor.0);
+        self.pointer(cursor)
+            .integer(stride * size_of::<f64>())
+            .raw(&[I32_ADD])
+            .indexed(&[LOCAL_SET], cursor.0);
         self.pointer(cursor).pointer(length).raw(&[I32_LT_U, BR_IF, 0, END]);
     }
 

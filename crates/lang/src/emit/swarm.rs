@@ -9,8 +9,11 @@ use super::host::Kernel;
 use super::program::{Writer, can_pair};
 use crate::graph::{Inputs, Program};
 
-/// The kernel holds the model four times over, so a larger one is stepped a state at a time.
-const LARGEST_PROGRAM: usize = 2_000;
+const STAGES: usize = 4;
+/// Each stage waits on the last, so this many pairs go through it together to keep the processor busy.
+const ABREAST: usize = 4;
+/// The kernel holds the model sixteen times over, so a larger one is stepped a state at a time.
+const LARGEST_PROGRAM: usize = 400;
 
 /// What the kernel's `out` points to.
 #[repr(C)]
@@ -25,14 +28,27 @@ struct Places {
 #[derive(Default)]
 pub struct Swarm(OnceCell<Option<Kernel>>);
 
-/// The rows of RK4's tableau, each with the fraction of the step that it reaches, and last the result's.
-fn rows() -> impl Iterator<Item = (&'static [f64], f64)> {
-    ode::Method::RK4.tableau().into_iter().flat_map(|tableau| {
-        tableau.a.iter().copied().zip(tableau.c.iter().copied()).chain([(tableau.b, 1.0)])
-    })
+/// A row of the tableau, in which slopes of equal weight are added before they are weighed.
+struct Row {
+    terms: Vec<(f64, Vec<usize>)>,
+    fraction: f64,
 }
 
-const STAGES: usize = 4;
+/// One for each stage, then one for the result.
+fn rows() -> Vec<Row> {
+    let Some(tableau) = ode::Method::RK4.tableau() else { return Vec::new() };
+    let row = |(weights, &fraction): (&&[f64], &f64)| {
+        let mut terms: Vec<(f64, Vec<usize>)> = Vec::new();
+        for (stage, &weight) in weights.iter().enumerate().filter(|term| *term.1 != 0.0) {
+            match terms.iter_mut().find(|term| term.0 == weight) {
+                Some(term) => term.1.push(stage),
+                None => terms.push((weight, vec![stage])),
+            }
+        }
+        Row { terms, fraction }
+    };
+    tableau.a.iter().zip(tableau.c).chain([(&tableau.b, &1.0)]).map(row).collect()
+}
 
 impl Swarm {
     /// `states` holds every value of the first unknown, then every value of the second, and so on.
@@ -40,14 +56,14 @@ impl Swarm {
     #[allow(unsafe_code)]
     pub fn advance(&self, slope: &Program, inputs: &Inputs, h: f64, states: &mut [f64]) {
         let (count, mut done) = (states.len() / slope.outputs(), 0);
-        if count >= 2
+        if count >= 2 * ABREAST
             && let Some(frame) = slope.emitted().and_then(|emitted| emitted.frame(inputs))
             && let Some(kernel) = self.0.get_or_init(|| Kernel::new(&|code| write(code, slope)))
         {
-            done = count / 2 * 2;
+            done = count - count % (2 * ABREAST);
             let [stride, length] = [count, done].map(|numbers| numbers * size_of::<f64>());
             let mut places = Places { h, states: states.as_mut_ptr(), stride, length };
-            // SAFETY: the kernel visits `length` bytes, a whole number of pairs, in each unknown's `stride`.
+            // SAFETY: the kernel visits `length` bytes, a whole number of its strides, in each unknown's `stride`.
             unsafe { kernel.call(&frame, inputs.t, std::ptr::null(), (&raw mut places).cast()) };
         }
         if done < count {
@@ -59,16 +75,18 @@ impl Swarm {
 fn advance_each(slope: &Program, inputs: &Inputs, h: f64, states: &mut [f64], first: usize) {
     let n = slope.outputs();
     let (count, mut state, mut slopes) = (states.len() / n, vec![0.0; n], vec![0.0; STAGES * n]);
+    let rows = rows();
     for member in first..count {
-        for (weights, fraction) in rows() {
+        for (index, Row { terms, fraction }) in rows.iter().enumerate() {
             for (i, entry) in state.iter_mut().enumerate() {
-                let terms = weights.iter().enumerate().filter(|term| *term.1 != 0.0);
-                *entry =
-                    terms.fold(states[i * count + member], |sum, (j, w)| sum + h * w * slopes[j * n + i]);
+                *entry = states[i * count + member];
+                for (weight, stages) in terms {
+                    *entry += h * weight * stages.iter().map(|stage| slopes[stage * n + i]).sum::<f64>();
+                }
             }
-            if weights.len() < STAGES {
+            if index < STAGES {
                 let inputs = Inputs { t: inputs.t + h * fraction, state: &state, ..*inputs };
-                slope.evaluate(&inputs, &mut slopes[weights.len() * n..][..n]);
+                slope.evaluate(&inputs, &mut slopes[index * n..][..n]);
             }
         }
         state.iter().enumerate().for_each(|(i, &entry)| states[i * count + member] = entry);
@@ -89,33 +107,37 @@ fn write(code: &mut Code, program: &Program) -> Option<()> {
     let h = code.get(Value::field(OUT, offset_of!(Places, h))).keep();
     code.paired = program.code.iter().all(can_pair);
     let writer = writer.doubled(code);
+    let lanes = 1 + usize::from(code.paired);
+    let scaled = |code: &mut Code, share: f64| code.get(h).get(Value::Number(share)).apply(MULTIPLY).keep();
     let mut stages = Vec::new();
-    for (weights, fraction) in rows() {
-        let mut terms = Vec::new();
-        for (j, &weight) in weights.iter().enumerate().filter(|term| *term.1 != 0.0) {
-            terms.push((j, code.get(h).get(Value::Number(weight)).apply(MULTIPLY).keep()));
-        }
-        stages.push((
-            terms,
-            code.get(TIME).get(h).get(Value::Number(fraction)).apply(MULTIPLY).apply(ADD).keep(),
-        ));
+    for Row { terms, fraction } in rows() {
+        let terms: Vec<_> =
+            terms.into_iter().map(|(weight, stages)| (scaled(code, weight), stages)).collect();
+        let elapsed = scaled(code, fraction);
+        stages.push((terms, code.get(TIME).get(elapsed).apply(ADD).keep()));
     }
-    let [y, state, slopes] = [n, n, STAGES * n].map(|count| code.locals(count));
-    code.sweep(length, &mut |code| {
-        columns.iter().enumerate().for_each(|(i, &column)| _ = code.copy(column, y.entry(i)));
+    let (state, slopes) = (code.locals(n), [(); ABREAST].map(|()| code.locals(STAGES * n)));
+    code.sweep(length, ABREAST * lanes, &mut |code| {
         for (index, (terms, t)) in stages.iter().enumerate() {
-            for (i, &column) in columns.iter().enumerate() {
-                code.get(y.entry(i));
-                for &(j, weight) in terms {
-                    code.get(weight).get(slopes.entry(j * n + i)).apply(MULTIPLY).apply(ADD);
+            for (place, slopes) in slopes.iter().enumerate() {
+                for (i, column) in columns.iter().enumerate() {
+                    let y = column.entry(place * lanes);
+                    code.get(y);
+                    for (weight, stages) in terms {
+                        code.get(*weight).get(slopes.entry(stages[0] * n + i));
+                        for stage in &stages[1..] {
+                            code.get(slopes.entry(stage * n + i)).apply(ADD);
+                        }
+                        code.apply(MULTIPLY).apply(ADD);
+                    }
+                    code.set(if index < STAGES { state.entry(i) } else { y });
                 }
-                code.set(if index < STAGES { state.entry(i) } else { column });
-            }
-            if index < STAGES {
-                // What the model reads from the frame is the same for every state.
-                let cursor = code.cursor.take();
-                writer.write(code, *t, state, slopes.entry(index * n));
-                code.cursor = cursor;
+                if index < STAGES {
+                    // What the model reads from the frame is the same for every state.
+                    let cursor = code.cursor.take();
+                    writer.write(code, *t, state, slopes.entry(index * n));
+                    code.cursor = cursor;
+                }
             }
         }
     });

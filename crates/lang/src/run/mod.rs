@@ -51,6 +51,11 @@ struct Legs {
 
 impl Run {
     pub fn new(model: &Model, settings: &Settings) -> Result<Run, Vec<Diagnostic>> {
+        Run::reporting(model, settings, None)
+    }
+
+    /// Given times, a run whose columns will be read between rows at those times only.
+    pub fn reporting(model: &Model, settings: &Settings, at: Option<&[f64]>) -> Result<Run, Vec<Diagnostic>> {
         let (mut options, seed) =
             (settings.options().map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
         let ((from, to), t) = (model.span(), model.initial_time());
@@ -61,6 +66,8 @@ impl Run {
         let work = if model.is_discrete() {
             Work::Discrete(Recurrence::new(model, &options, seed))
         } else {
+            // A column may look into the past even where the equations do not.
+            options.read_at = at.filter(|_| model.shape.lags.is_empty()).map(<[f64]>::to_vec);
             options.whole_span = Some((to - from).abs());
             let (system, integrator) =
                 begin(model, to, &options).map_err(|error| refuse(error.to_string()))?;

@@ -171,3 +171,33 @@ fn the_json_contract() {
         r#"{"errors":[{"line":2,"column":6,"message":"1/2θ is ambiguous: it could mean (1/2)θ or 1/(2θ).","fixes":["θ' = (1/2)θ","θ' = 1/(2θ)"]}]}"#
     );
 }
+
+#[test]
+fn many_states_advance_together_as_each_would_alone() {
+    let model = model("x' = y + t; y' = -sin(x); x(0) = 0; y(0) = 0");
+    let mut states = [0.1, 0.5, 2.0, -1.0, 0.0, 3.0];
+    let settings = Settings { method: Some("rk4".into()), step: Some(0.25), ..Settings::default() };
+    let alone = [0, 1, 2].map(|member| {
+        let start = model.starting_from(1.0, &[states[member], states[3 + member]], (1.0, 1.25));
+        Run::new(&start, &settings).unwrap().complete()
+    });
+    model.advance_all(1.0, 0.25, &mut states);
+    for (member, solved) in alone.iter().enumerate() {
+        assert_close(states[member], solved.state(1)[0]);
+        assert_close(states[3 + member], solved.state(1)[1]);
+    }
+}
+
+#[test]
+fn a_run_that_will_be_read_nowhere_still_watches_its_divisors() {
+    let settings = Settings { method: Some("dop853".into()), ..Settings::default() };
+    for text in
+        ["y' = 1/(1 - t)", "y' = -1/y", "y' = 1/(1 - t)^2", "y' = sin(t - 1)/(t - 1)", "y' = 1/(2 + sin(y))"]
+    {
+        let model = model(&format!("{text}; y(0) = 1; t in 0..3"));
+        let [whole, sparse] =
+            [None, Some(&[][..])].map(|at| Run::reporting(&model, &settings, at).unwrap().complete());
+        assert_eq!((&sparse.outcome, sparse.len()), (&whole.outcome, whole.len()), "{text}");
+        assert!(sparse.stats.evaluations <= whole.stats.evaluations);
+    }
+}

@@ -7,6 +7,8 @@ use crate::rhs::{Branches, Rhs};
 
 /// The solution is compared at distances from the last row that grow by this factor.
 const ZOOM: f64 = 16.0;
+/// How many times its `distance` the search for a pole looks back.
+pub const REACH: f64 = ZOOM * ZOOM * ZOOM;
 /// An unknown diverges if each zoom adds at least this share of what the last did. Towards a logarithmic
 /// pole the share is 1, and towards any other it is more; towards a finite value it is less.
 const UNDIMINISHED: f64 = 0.8;
@@ -54,12 +56,17 @@ fn carry_on(rhs: &mut Rhs, trends: &[Trend]) -> Option<bool> {
     Some(speeds_up)
 }
 
+/// The run's own error moves a pole a little. One that lies on the end may have been moved this far past it.
+#[inline]
+pub fn doubt_at_end(rhs: &Rhs) -> f64 {
+    (3.0 * rhs.tolerance().relative).min(1e-4) * (rhs.context.end - rhs.context.start).abs()
+}
+
 /// Looks for a pole within about `distance` of the last row.
 pub fn divergence(rhs: &mut Rhs, distance: f64) -> Option<Divergence> {
     let (path, tolerance) = (&rhs.context.path, rhs.tolerance());
     let end = path.time(path.len() - 1);
-    let times = [1.0, ZOOM, ZOOM * ZOOM, ZOOM * ZOOM * ZOOM]
-        .map(|zoom| end - rhs.context.direction * distance * zoom);
+    let times = [1.0, ZOOM, ZOOM * ZOOM, REACH].map(|zoom| end - rhs.context.direction * distance * zoom);
     let [Some(a), Some(b), Some(c), Some(d)] = times.map(|t| path.row_at(t)) else { return None };
     let rows = [a, b, c, d];
     let trend = |unknown: usize| {

@@ -57,7 +57,7 @@ impl Spectrum {
         for k in 0..KRYLOV {
             let (known, rest) = self.basis.split_at_mut((k + 1) * n);
             let (newest, image) = (&mut known[k * n..], &mut rest[..n]);
-            let length = libm::sqrt(dot(newest, newest));
+            let length = dot(newest, newest).sqrt();
             if k > 0 {
                 if !length.is_finite() || length <= 1e-6 * largest(&self.matrix) {
                     return k;

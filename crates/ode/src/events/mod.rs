@@ -27,9 +27,13 @@ struct Sampler {
 
 impl Sampler {
     fn sample(&self, rhs: &mut Rhs, t: f64, out: &mut [f64]) {
+        self.sample_at(rhs, t, &self.y, out);
+    }
+
+    fn sample_at(&self, rhs: &mut Rhs, t: f64, y: &[f64], out: &mut [f64]) {
         let (guards, rest) = out.split_at_mut(self.guards);
         let (margins, divisors) = rest.split_at_mut(self.switches);
-        rhs.ask(t, &self.y, Branches::Frozen, |system, at| {
+        rhs.ask(t, y, Branches::Frozen, |system, at| {
             if !guards.is_empty() {
                 system.guard_values(&crate::Point { branches: None, ..*at }, guards);
             }

@@ -7,6 +7,7 @@
 use super::illinois::Illinois;
 use super::{Role, Sampler, Watch};
 use crate::CrossingIterate;
+use crate::methods::Step;
 use crate::path::Piece;
 use crate::rhs::Rhs;
 
@@ -50,6 +51,11 @@ fn is_simple(start: f64, [first, middle, third, end]: [f64; 4], noise: f64) -> b
         || all.iter().all(|value| (value - start).abs() <= 4.0 * noise)
 }
 
+/// Divisors that hardly change need no search.
+fn is_steady(old: &[f64], new: &[f64]) -> bool {
+    old.iter().zip(new).all(|(old, new)| (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan())
+}
+
 impl Sampler {
     fn sample_piece(&mut self, rhs: &mut Rhs, piece: &Piece, t: f64, out: &mut [f64]) {
         piece.state_at(t, &mut self.y);
@@ -74,18 +80,32 @@ impl Watch {
         }
     }
 
+    /// Moves a watch of divisors on over a step that has no interpolant, if they are steady at its middle stage
+    /// and its end. Returns whether they are.
+    pub fn passes_steadily(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
+        if self.tracks.is_empty() {
+            return true;
+        }
+        let points = [(step.end, &step.result[..]), step.middle_stage()];
+        let steady = points.into_iter().zip(&mut self.spare).all(|((t, y), values)| {
+            self.sampler.sample_at(rhs, t, y, values);
+            is_steady(&self.values, values)
+        });
+        if steady {
+            std::mem::swap(&mut self.values, &mut self.spare[0]);
+        }
+        steady
+    }
+
     /// Whether a divisor passes through zero in a step, or dips nearly to it. If so, the watch must be armed
     /// again before its next use. For a watch of divisors only.
     pub fn finds_zero(&mut self, rhs: &mut Rhs, piece: &Piece) -> bool {
         if self.tracks.is_empty() {
             return false;
         }
-        // Divisors that hardly change need no search.
-        let steady =
-            |(old, new): (&f64, &f64)| (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan();
         if [0.5 * (piece.t0 + piece.t1), piece.t1].into_iter().all(|t| {
             self.sampler.sample_piece(rhs, piece, t, &mut self.spare[0]);
-            self.values.iter().zip(&self.spare[0]).all(steady)
+            is_steady(&self.values, &self.spare[0])
         }) {
             std::mem::swap(&mut self.values, &mut self.spare[0]);
             return false;

@@ -147,8 +147,13 @@ impl Track {
     /// Moves on to a value without firing. Returns true if a guard has now sunk through its level.
     #[inline]
     pub fn move_to(&mut self, value: f64) -> bool {
-        self.size = self.size.max(value.abs()).min(1e3);
-        self.least = self.least.min(value.abs());
+        // Comparisons pass over NaN as `max` and `min` do, and in wasm they cost far less.
+        if value.abs() > self.size {
+            self.size = value.abs().min(1e3);
+        }
+        if value.abs() < self.least {
+            self.least = value.abs();
+        }
         if self.is_guard() && (value.is_nan() || value.abs() >= 10.0 * self.slack) {
             self.slack = 0.0;
         }

@@ -24,7 +24,7 @@ impl Run {
                 return self.overflowed(rhs);
             }
         }
-        rhs.context.path.push(step.end, &step.result, &step.bends);
+        rhs.context.path.push(step.end, &step.result, step.piece().bends);
         rhs.context.stats.steps += 1;
         rhs.context.past.begin_step(f64::INFINITY);
         step.t = step.end;

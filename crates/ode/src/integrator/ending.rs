@@ -2,7 +2,7 @@
 
 use super::stepping::Fault;
 use super::{Flow, Pace, Run, end};
-use crate::diagnosis::blow_up::{divergence, largest_unknown, pole_beyond_overflow};
+use crate::diagnosis::blow_up::{divergence, doubt_at_end, largest_unknown, pole_beyond_overflow};
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::undefined_at;
 use crate::linear::{all_finite, largest};
@@ -20,10 +20,8 @@ impl Run {
     /// The run has reached the end of the span.
     pub(super) fn arrive(&mut self, rhs: &mut Rhs) -> Flow {
         let t = self.step.t;
-        // The run's own error moves a pole a little. One that lies on the end may have been moved past it.
-        let doubt = (3.0 * rhs.tolerance().relative).min(1e-4) * (t - rhs.context.start).abs();
         if matches!(self.pace, Pace::Adaptive(_))
-            && let Some(pole) = divergence(rhs, doubt).filter(|pole| pole.feeds_itself)
+            && let Some(pole) = divergence(rhs, doubt_at_end(rhs)).filter(|pole| pole.feeds_itself)
         {
             return end(t, Ending::BlowUp { unknown: pole.unknown });
         }

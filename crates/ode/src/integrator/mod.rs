@@ -5,8 +5,10 @@
 
 mod crossing;
 mod ending;
+mod readings;
 mod stepping;
 
+use self::readings::Readings;
 use crate::control::{Controller, Mesh};
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::rest::RestFinder;
@@ -91,6 +93,8 @@ struct Run {
     step: Step,
     pace: Pace,
     watch: Watch,
+    /// None if every step needs its curve.
+    readings: Option<Readings>,
     events: Vec<Event>,
     warnings: Vec<Warning>,
     started: bool,
@@ -169,12 +173,16 @@ impl Integrator {
         }
         check(system, span, &y0, options, adapts)?;
         let context = Context::new(system, span, &y0, options, adapts);
+        let watch = Watch::new(system, n, options, adapts);
+        let reads_itself = watch.tracks.len() > system.divisors() || !system.delays().is_empty();
+        let read_at = options.read_at.as_ref().filter(|_| adapts && !reads_itself);
         let run = Run {
             options: options.clone(),
             stepper: method.stepper(system, n, adapts)?,
             step: Step::new(method, span.0, &y0),
             pace: Pace::new(system, &context, n, options, adapts),
-            watch: Watch::new(system, n, options, adapts),
+            watch,
+            readings: read_at.map(|times| Readings::new(times, context.direction)),
             events: Vec::new(),
             warnings: Vec::new(),
             started: false,

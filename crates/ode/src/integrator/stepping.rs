@@ -131,7 +131,17 @@ impl Run {
     /// A divisor smaller than the tolerance can change sign by error alone. So the step is rejected, and
     /// the zero is believed only if it is still there in steps a thousand times shorter. Returns whether it is.
     fn doubt_divisors(&mut self, rhs: &mut Rhs) -> Result<bool, Fault> {
-        let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &self.step) else { return Ok(false) };
+        let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &mut self.step) else { return Ok(false) };
+        if step.is_straight {
+            if adaptive.divisors.passes_steadily(rhs, step) {
+                return Ok(false);
+            }
+            step.is_straight = false;
+            self.stepper.interpolate(rhs, step);
+            if !all_finite(&step.bends) {
+                return Err(Fault::NotFinite);
+            }
+        }
         if !adaptive.divisors.finds_zero(rhs, &step.piece()) {
             return Ok(false);
         }
@@ -144,7 +154,7 @@ impl Run {
     /// One pass of the method over the step, with its interpolant if the step is any good.
     fn pass(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
         let step = &mut self.step;
-        (step.has_end_slope, step.error_norm) = (false, None);
+        (step.has_end_slope, step.error_norm, step.is_straight) = (false, None, false);
         self.stepper.attempt(rhs, step).map_err(|NewtonFailed| Fault::Unsolved)?;
         if !all_finite(&step.result) || adapts && step.error_norm.is_some_and(f64::is_nan) {
             return Err(Fault::NotFinite);
@@ -154,8 +164,12 @@ impl Run {
             self.judge(adapts)?;
         }
         let step = &mut self.step;
-        self.stepper.interpolate(rhs, step);
-        if !all_finite(&step.bends) || step.has_end_slope && !all_finite(&step.end_slope) {
+        if self.readings.as_mut().is_none_or(|readings| readings.needs_curve(rhs, step)) {
+            self.stepper.interpolate(rhs, step);
+        } else {
+            self.stepper.join_ends(rhs, step);
+        }
+        if !all_finite(step.piece().bends) || step.has_end_slope && !all_finite(&step.end_slope) {
             if adapts {
                 return Err(Fault::NotFinite);
             }

@@ -39,6 +39,8 @@ impl Plan {
     fn carry_out(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) {
         if self.hand_over(rhs, step, sums) {
             rhs.context.stats.evaluations += self.evaluations;
+            // An end slope that was known already is not counted again.
+            rhs.context.stats.evaluations -= u64::from(self.finds_end_slope && step.has_end_slope);
             step.has_end_slope |= self.finds_end_slope;
         } else {
             self.work_through(rhs, step, sums);
@@ -111,8 +113,8 @@ impl Explicit {
         Explicit {
             method,
             tableau,
-            attempt: Plan::new(2 * usize::from(method.0), attempt),
-            interpolation: Plan::new(2 * usize::from(method.0) + 1, interpolation),
+            attempt: Plan::new(2 * method.index(), attempt),
+            interpolation: Plan::new(2 * method.index() + 1, interpolation),
             estimates: vec![0.0; n * estimates.count()],
             twin: c.iter().position(|&c| c == 1.0),
         }
@@ -125,7 +127,9 @@ impl Explicit {
         let (norm, mut share) = (size(fine), 1.0);
         if !coarse.is_empty() && norm > 0.0 {
             // Estimates of orders 5 and 3 together behave as one of order 7.
-            share = norm / libm::hypot(norm, 0.1 * size(coarse));
+            let coarse = 0.1 * size(coarse);
+            let squares = norm * norm + coarse * coarse;
+            share = norm / if squares.is_normal() { squares.sqrt() } else { libm::hypot(norm, coarse) };
         }
         step.error.iter_mut().zip(fine).for_each(|(error, fine)| *error = fine * share);
         step.error_norm = Some(norm * share);
@@ -161,14 +165,23 @@ impl Stepper for Explicit {
         }
     }
 
+    fn join_ends(&mut self, rhs: &mut Rhs, step: &mut Step) {
+        step.find_end_slope(rhs);
+        step.is_straight = true;
+    }
+
     /// Two slopes at one time differ by about ∂f/∂y times the difference of their states, and the fastest
     /// mode dominates that difference (Hairer and Wanner II, IV.2).
     fn fastest_rate(&mut self, rhs: &Rhs, step: &Step) -> Option<f64> {
-        let twin = step.slot(self.twin.filter(|_| step.has_end_slope)?).start;
-        let size = |ours: &[f64], theirs: &[f64]| {
-            rhs.tolerance().norm(&step.y, &step.result, |i| ours[i] - theirs[twin + i])
-        };
-        Some(size(&step.end_slope, &step.stage_slopes) / size(&step.result, &step.stage_states))
-            .filter(|rate| rate.is_finite())
+        let twin = step.slot(self.twin.filter(|_| step.has_end_slope)?);
+        let slopes = step.end_slope.iter().zip(&step.stage_slopes[twin.clone()]);
+        let states = step.y.iter().zip(&step.result).zip(&step.stage_states[twin]);
+        let (mut turned, mut moved) = (0.0, 0.0);
+        for ((slope, other_slope), ((&from, &state), other_state)) in slopes.zip(states) {
+            let weight = 1.0 / rhs.tolerance().over(from, state);
+            let [turn, gap] = [slope - other_slope, state - other_state].map(|change| change * weight);
+            (turned, moved) = (turned + turn * turn, moved + gap * gap);
+        }
+        Some((turned / moved).sqrt()).filter(|rate| rate.is_finite())
     }
 }

@@ -94,6 +94,13 @@ impl Method {
         RADAU5 = "radau5"
     );
 
+    pub(crate) const COUNT: usize = CATALOGUE.len();
+
+    /// Its place in the catalogue.
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+
     const fn named(name: &str) -> Method {
         let mut index = 0;
         while !CATALOGUE[index].name.eq_ignore_ascii_case(name) {

@@ -19,6 +19,11 @@ pub trait Stepper {
     /// Fills in the bends of the step just attempted.
     fn interpolate(&mut self, rhs: &mut Rhs, step: &mut Step);
 
+    /// Stands in for [`interpolate`](Stepper::interpolate) where the inside of the step will not be read.
+    fn join_ends(&mut self, rhs: &mut Rhs, step: &mut Step) {
+        self.interpolate(rhs, step);
+    }
+
     /// The step was kept.
     fn accept(&mut self, _step: &Step) {}
 
@@ -49,6 +54,8 @@ pub struct Step {
     /// Set if `error` is.
     pub error_norm: Option<f64>,
     pub bends: Vec<f64>,
+    /// Whether the step has been left without an interpolant, so that `bends` mean nothing.
+    pub is_straight: bool,
     /// How many stages an observer is shown.
     pub stages: usize,
     pub stage_times: [f64; MAX_STAGES],
@@ -93,6 +100,7 @@ impl Step {
             error: vectors(1),
             error_norm: None,
             bends: vectors(method.bends()),
+            is_straight: false,
             stages: 0,
             stage_times: [t; MAX_STAGES],
             stage_states: vectors(MAX_STAGES),
@@ -169,8 +177,17 @@ impl Step {
         }
     }
 
+    #[inline]
     pub fn piece(&self) -> Piece<'_> {
-        Piece { t0: self.t, t1: self.end, y0: &self.y, y1: &self.result, bends: &self.bends }
+        let bends = if self.is_straight { &[] } else { &self.bends[..] };
+        Piece { t0: self.t, t1: self.end, y0: &self.y, y1: &self.result, bends }
+    }
+
+    /// The time and state of the first stage that is half way or more along the step.
+    pub fn middle_stage(&self) -> (f64, &[f64]) {
+        let is_past_half = |t: &f64| 2.0 * (t - self.t).abs() >= self.h.abs();
+        let index = self.stage_times[..self.stages].iter().position(is_past_half).unwrap_or(0);
+        (self.stage_times[index], &self.stage_states[self.slot(index)])
     }
 
     pub fn as_attempt(&self, accepted: bool) -> Attempt<'_> {

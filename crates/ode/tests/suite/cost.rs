@@ -93,3 +93,33 @@ fn evaluations_stay_within_one_and_a_half_times_scipys() {
     }
     insta::assert_snapshot!(table);
 }
+
+#[test]
+fn naming_the_times_to_be_read_saves_work_and_changes_no_answer() {
+    for (method, end) in
+        [(Method::DOP853, 40.0), (Method::DOP853, -3.0), (Method::RKF45, 40.0), (Method::AUTO, 40.0)]
+    {
+        let mut options = Options::new(method);
+        let solve = |options: &Options| van_der_pol(0.1).solve((0.0, end), &[1.0, 0.0], options).unwrap();
+        let whole = solve(&options);
+        let times = [0.7 * end, 0.0, whole.time(3).next_down(), whole.time(5).next_up(), 0.31 * end, end];
+        options.read_at = Some(times.into());
+        let sparse = solve(&options);
+        assert_eq!((sparse.len(), sparse.last()), (whole.len(), whole.last()));
+        for t in times {
+            assert_eq!(sparse.value_at(0, t).unwrap(), whole.value_at(0, t).unwrap(), "{method:?} at {t}");
+        }
+        assert_eq!(sparse.stats.evaluations < whole.stats.evaluations, method == Method::DOP853);
+    }
+}
+
+#[test]
+fn a_pole_is_recognised_though_nothing_will_be_read() {
+    for (end, rtol) in [(2.0, 1e-8), (1.0, 1e-8), (2.0, 1e-3), (1.0, 1e-4)] {
+        let mut options = Options::new(Method::DOP853).with_tolerances(rtol, 1e-10);
+        let whole = crate::scalar(|_, y| y * y, 1.0, end, &options).outcome;
+        options.read_at = Some(Vec::new());
+        let sparse = crate::scalar(|_, y| y * y, 1.0, end, &options).outcome;
+        assert_eq!((sparse.ending.name(), sparse.t), ("blow-up", whole.t));
+    }
+}
