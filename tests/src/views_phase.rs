@@ -254,3 +254,26 @@ fn a_bob_is_dragged_to_an_angle_in_degrees() {
     lab.act(Action::Drag { panel: 0, handle: 0, to: [-1.0, 1.0] });
     assert!(lab.text().starts_with("A = -135 "), "{}", lab.text());
 }
+
+#[test]
+fn particles_drift_with_the_field_whichever_unknown_runs_across() {
+    for (show, is_level) in [("['x', 'y']", true), ("['y', 'x']", false)] {
+        let model = "x' = 1; y' = 0; x(0) = 0; y(0) = 0; xmin = -1; xmax = 1; ymin = -1; ymax = 1";
+        let lab = lab(model, "", &format!("kind = 'phase'\nlayers = ['particles']\nshow = {show}"));
+        let plot = lab.display.panels[0].as_plot().unwrap();
+        let layout = plot::Layout::new(&plot.figure, [400.0, 400.0]);
+        let particles = lab.particles(plot.flow.unwrap(), &layout, [0; 3], None).unwrap();
+        let ink: Vec<i32> = particles.pixels.chunks(4).map(|pixel| pixel[3].into()).collect();
+        // Along a trail the ink fades gently, and at its head it stops short.
+        let steps =
+            |apart: usize| ink.iter().zip(&ink[apart..]).map(|(here, next)| next - here).collect::<Vec<_>>();
+        let [across, down] = [1, particles.size[0]].map(steps);
+        let (along, athwart) = if is_level { (across, down) } else { (down, across) };
+        let roughness = |steps: &[i32]| steps.iter().map(|step| step.abs()).sum::<i32>();
+        assert!(2 * roughness(&along) < roughness(&athwart));
+        let [rises, falls] = [1, -1].map(|sign| along.iter().filter(|step| step.signum() == sign).count());
+        assert_eq!(rises > falls, is_level, "to the right, or up the screen");
+    }
+    let still = lab("x' = 0; y' = 0; x(0) = 0; y(0) = 0", "", "kind = 'phase'\nlayers = ['particles']");
+    assert_eq!(still.display.panels[0].as_plot().unwrap().flow, None);
+}
