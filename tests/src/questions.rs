@@ -56,7 +56,8 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
                         "{name} is too lenient"
                     );
                     let slips = blank.slips.iter().map(|(value, _)| (value.to_string(), None));
-                    slips.chain([((blank.answer - 1.1 * blank.within).to_string(), None)]).collect()
+                    let miss = if blank.within == 0.0 { 0.01 } else { 1.1 * blank.within };
+                    slips.chain([((blank.answer - miss).to_string(), None)]).collect()
                 }
                 Task::Formulas(formulas) => {
                     let slips =
@@ -133,6 +134,16 @@ fn slips_in_a_step_by_hand_are_named() {
     assert_says(mark(&steps("heun", 1), &["0.68"]), Grade::Wrong, "add up to 1");
     assert_says(mark(&steps("rk4", 1), &["0.8372"]), Grade::Wrong, "do not all count equally");
     assert_says(mark(&steps("abm4", 1), &["0.698799", "0.101201", "0.698649"]), Grade::Right, "");
+}
+
+#[test]
+fn a_count_is_asked_for_exactly() {
+    let count = "kind = 'number'\nlabel = 'n'\nanswer = '3'\nwithin = 0";
+    assert_says(mark(count, &["6/2"]), Grade::Right, "");
+    assert_says(mark(count, &["3.01"]), Grade::Wrong, "");
+    let question = read(&format!("id = 'a'\nprompt = 'A'\nhints = ['B']\nsolution = 'C'\n{count}"));
+    let Task::Blanks(blanks) = &question.variants[0].task else { panic!("a number has a blank") };
+    assert_eq!(blanks.accuracy.plain(), "Answer exactly.");
 }
 
 #[test]

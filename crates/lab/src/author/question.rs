@@ -234,6 +234,9 @@ fn render(value: &mut Value, key: &str, known: &Known, source: &str, inline: Inl
 
 pub(super) fn accuracy(within: f64, count: usize) -> Html {
     let what = if count == 1 { "Answer" } else { "Give each entry" };
+    if within == 0.0 {
+        return html!("{} exactly.", what);
+    }
     html!("{} to within {}. Fractions and expressions such as <code>1/3</code> are fine.", what, within)
 }
 
