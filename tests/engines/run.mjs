@@ -33,6 +33,7 @@ async function tour(engine) {
     if (name !== "report.txt") return name.endsWith(".html") ? String(body).replace("<script", '<script src="probe.js"></script><script') : body;
     silence.refresh();
     reports.push({ page: waiting.shift(), ...JSON.parse(url.searchParams.get("report")) });
+    if (process.stderr.isTTY) process.stderr.write(".");
     if (waiting.length === 0) finish();
     return waiting[0] ?? "about:blank";
   });
@@ -41,6 +42,8 @@ async function tour(engine) {
   const [command, ...options] = ENGINES[engine](profile);
   const browser = spawn(command, [...options, site.base + waiting[0]], { detached: true, stdio: "ignore" });
   const ended = once(browser, "exit").then(() => finish("it stopped"), (error) => finish(error.message));
+  // The browser is in a group of its own, so it would outlive an interrupted run.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => finish("the run was interrupted"));
   const trouble = await finished;
   if (browser.pid && browser.exitCode === null) process.kill(-browser.pid);
   await ended;
