@@ -117,14 +117,7 @@ impl Probe {
 /// The greatest value of `sign` times the formula, sought between the neighbours of the best row.
 fn peak(solved: &Solved, formula: &Formula, sign: f64) -> f64 {
     let height = |t: f64| solved.value_at(formula, t).map_or(f64::NEG_INFINITY, |value| sign * value);
-    let best = (0..solved.len())
-        .max_by(|&a, &b| height(solved.time(a)).total_cmp(&height(solved.time(b))))
-        .unwrap_or(0);
-    let (mut from, mut to) =
-        (solved.time(best.saturating_sub(1)), solved.time((best + 1).min(solved.len() - 1)));
-    for _ in 0..80 {
-        let third = (to - from) / 3.0;
-        if height(from + third) < height(to - third) { from += third } else { to -= third }
-    }
-    height(from).max(height(solved.time(best)))
+    let times: Vec<f64> = (0..solved.len()).map(|row| solved.time(row)).collect();
+    let best = (0..times.len()).max_by(|&a, &b| height(times[a]).total_cmp(&height(times[b])));
+    crate::search::peak_near(&height, &times, best.unwrap_or(0))[1]
 }

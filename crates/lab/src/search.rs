@@ -3,9 +3,10 @@
 use plot::{Interval, Point};
 
 const SAMPLES: u32 = 600;
-/// Each narrows the bracket to 0.618 of its width.
+/// Each narrows the bracket to 0.618 of its width. Fewer find a smooth peak's height, and more a corner's place.
 const GOLDEN_CUTS: usize = 36;
-const HALVINGS: usize = 64;
+const FINE_GOLDEN_CUTS: usize = 100;
+const MOST_HALVINGS: usize = 120;
 /// Values below this share of a function's usual size are round-off.
 const NEGLIGIBLE: f64 = 1e-12;
 
@@ -15,11 +16,20 @@ pub fn across(window: Interval) -> impl Iterator<Item = f64> {
 }
 
 /// The highest point of a function that has one hump between `from` and `to`.
-pub fn peak(function: &dyn Fn(f64) -> f64, mut from: f64, to: f64) -> Point {
+pub fn peak(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> Point {
+    golden_section(function, from, to, GOLDEN_CUTS)
+}
+
+/// As [`peak`], to the last bits.
+pub fn fine_peak(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> Point {
+    golden_section(function, from, to, FINE_GOLDEN_CUTS)
+}
+
+fn golden_section(function: &dyn Fn(f64) -> f64, mut from: f64, to: f64, cuts: usize) -> Point {
     const GOLDEN: f64 = 0.618_033_988_749_895;
     let point = |x: f64| [x, function(x)];
     let (mut best, mut far) = (point(to + GOLDEN * (from - to)), to);
-    for _ in 0..GOLDEN_CUTS {
+    for _ in 0..cuts {
         let trial = point(far + GOLDEN * (best[0] - far));
         if trial[1] > best[1] {
             (from, best) = (best[0], trial);
@@ -41,13 +51,21 @@ pub fn peak_near(function: &dyn Fn(f64) -> f64, inputs: &[f64], index: usize) ->
 }
 
 /// Where a function changes sign between `from` and `to`.
-pub fn crossing(function: &dyn Fn(f64) -> f64, mut from: f64, mut to: f64) -> f64 {
+pub fn crossing(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> f64 {
     let starts_above = function(from) > 0.0;
-    for _ in 0..HALVINGS {
-        let middle = from / 2.0 + to / 2.0;
-        if (function(middle) > 0.0) == starts_above { from = middle } else { to = middle }
+    narrow(&|x| (function(x) > 0.0) == starts_above, [from, to])[1]
+}
+
+/// Narrows a bracket onto the place where something that holds at its first end stops holding.
+pub fn narrow(holds: &dyn Fn(f64) -> bool, [mut from, mut to]: [f64; 2]) -> [f64; 2] {
+    for _ in 0..MOST_HALVINGS {
+        match from.midpoint(to) {
+            middle if middle == from || middle == to => break,
+            middle if holds(middle) => from = middle,
+            middle => to = middle,
+        }
     }
-    to
+    [from, to]
 }
 
 #[derive(Default)]

@@ -145,11 +145,8 @@ impl Plane {
         let was_behind = |row: usize| is_behind(self.ordered(solved.state(row)));
         let rows = (1..solved.len()).filter(|&row| solved.time(row) > 0.0);
         rows.filter(|&row| was_behind(row - 1) && !was_behind(row)).find_map(|row| {
-            let (mut before, mut after) = (solved.time(row - 1), solved.time(row));
-            for _ in 0..50 {
-                let middle = (before + after) / 2.0;
-                *if is_behind(self.point_at(solved, middle)) { &mut before } else { &mut after } = middle;
-            }
+            let step = [solved.time(row - 1), solved.time(row)];
+            let [_, after] = crate::search::narrow(&|t| is_behind(self.point_at(solved, t)), step);
             (self.distance(self.point_at(solved, after), start) <= gap).then_some(after)
         })
     }

@@ -179,16 +179,10 @@ fn crossing(mut a: Sample, mut b: Sample, function: &dyn Fn(f64) -> f64) -> Opti
 
 /// Where `sign` times the function is least within 1 of `middle`, by golden sections.
 fn dip(middle: f64, sign: f64, function: &dyn Fn(f64) -> f64) -> Sample {
-    let (mut near, mut best, mut far) = (middle - 1.0, (middle, function(middle)), middle + 1.0);
-    for _ in 0..60 {
-        if (far - best.0).abs() < (near - best.0).abs() {
-            (near, far) = (far, near);
-        }
-        let place = best.0 + 0.381_966 * (far - best.0);
-        let value = function(place);
-        if sign * value < sign * best.1 { (near, best) = (best.0, (place, value)) } else { far = place }
-    }
-    best
+    let [place, height] =
+        crate::search::fine_peak(&|place| -sign * function(place), middle - 1.0, middle + 1.0);
+    let centre = (middle, function(middle));
+    if -height < sign * centre.1 { (place, -sign * height) } else { centre }
 }
 
 /// A root short of the edge of the function's domain, or on it as a square root has.

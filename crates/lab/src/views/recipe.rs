@@ -1,6 +1,6 @@
 //! A step of each family of methods as lines of working, each with what it adds to the picture.
 
-use super::record::Step;
+use super::first_steps::Step;
 use super::working::{self, factor};
 use crate::{Html, number};
 use ode::{Method, Tableau};

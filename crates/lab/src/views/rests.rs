@@ -1,6 +1,6 @@
 //! The equilibria of one autonomous equation, with those at which f only touches zero.
 
-use crate::number;
+use crate::{number, search};
 use plot::Interval;
 
 const SAMPLES: usize = 1000;
@@ -82,13 +82,9 @@ fn sign(value: f64) -> f64 {
 }
 
 /// Narrows a bracket onto the place where f leaves the class that it has at the first end.
-fn change(f: Function, [mut a, mut b]: [f64; 2]) -> [f64; 2] {
-    let first = class(f(a));
-    for _ in 0..120 {
-        let middle = a.midpoint(b);
-        if class(f(middle)) == first { a = middle } else { b = middle }
-    }
-    [a, b]
+fn change(f: Function, ends: [f64; 2]) -> [f64; 2] {
+    let first = class(f(ends[0]));
+    search::narrow(&|y| class(f(y)) == first, ends)
 }
 
 /// The roundest number close to `y` at which f is no further from zero.
@@ -112,12 +108,8 @@ fn crossing(f: Function, ends: [f64; 2]) -> Landmark {
 /// Looks into a dip of |f| between two samples of one sign: it may touch zero, or cross it twice.
 fn dip(f: Function, ends: [f64; 2], found: &mut Vec<Landmark>) {
     let (side, rim) = (sign(f(ends[0])), f(ends[0]).abs().max(f(ends[1]).abs()));
-    let [mut a, mut b] = ends;
-    for _ in 0..120 {
-        let third = (b - a) / 3.0;
-        if side * f(a + third) < side * f(b - third) { b -= third } else { a += third }
-    }
-    let y = tidy(f, a, ends[1] - ends[0]);
+    let [lowest, _] = search::fine_peak(&|y| -side * f(y), ends[0], ends[1]);
+    let y = tidy(f, lowest, ends[1] - ends[0]);
     if rim.is_finite() && f(y).abs() <= TOUCHING * rim {
         found.push(Landmark::Rest(y, [side; 2]));
     } else if side * f(y) < 0.0 {

@@ -62,7 +62,7 @@ impl Scene {
             declared.map_or(held, |declared| if self.fixed { declared } else { declared.union(held) })
         };
         (plot.figure.x.shown, plot.figure.y.shown) = (window(self.x, extents[0]), window(self.y, extents[1]));
-        self.draw.iter().for_each(|names| crate::road::offer(context, &mut plot, names));
+        self.draw.iter().for_each(|names| crate::drawn_path::offer(context, &mut plot, names));
         plot.description.clone_from(&self.description);
         context.show(Panel::plot(Html::default(), plot).sized(12, 400));
         Ok(())

@@ -1,7 +1,7 @@
 //! One step of any method, drawn a stage at a time beside its arithmetic.
 
+use super::first_steps::{Step, first_steps};
 use super::recipe::{Drawing, Line, Recipe, figure};
-use super::record::{self, Step};
 use super::slopes;
 use crate::context::{Context, Quantity, Shown, Stop};
 use crate::control::Kind;
@@ -96,7 +96,7 @@ impl Stages {
 
 /// The run's steps, without those that another method took to get a multistep one going.
 fn own_steps(context: &mut Context, method: Method, unknown: usize) -> Shown<Vec<Step>> {
-    let mut steps = record::first_steps(context, method, unknown)?;
+    let mut steps = first_steps(context, method, unknown)?;
     let starter =
         steps.first().map(|step| step.method).filter(|first| ![*first, Method::AUTO].contains(&method));
     let Some(starter) = starter else { return Ok(steps) };
