@@ -1,12 +1,14 @@
 //! Tests of the course as it stands in `www/`. Those that need a browser are in `browser/`.
 #![cfg(test)]
 
+mod drafts;
 mod editor;
 mod exports;
 mod figures;
 mod labs;
 mod questions;
 mod records;
+mod sharing;
 mod theme;
 mod views;
 mod views_adaptive;

@@ -3,6 +3,7 @@
 use crate::context::{Context, Quantity, Shown};
 use crate::control::Kind;
 use crate::framing::AXIS;
+use crate::state::key;
 use crate::{Html, style};
 
 const MOST_IN_A_MENU: usize = 200;
@@ -10,10 +11,18 @@ const MOST_TICK_BOXES: usize = 16;
 
 impl Context<'_> {
     pub fn menu(&mut self, name: &str, label: Html, default: usize, options: Vec<String>) -> usize {
-        let chosen = Some(self.dial(name, default as f64) as usize).filter(|&index| index < options.len());
+        let chosen = match self.state.choices.get(&key::dial(name)) {
+            Some(words) => options.iter().position(|option| option == words),
+            None => Some(self.dial(name, default as f64) as usize).filter(|&index| index < options.len()),
+        };
         let index = chosen.unwrap_or(default);
         self.offer(name, label, index as f64, Kind::Menu(options));
         index
+    }
+
+    /// Whether the student has chosen from this menu.
+    pub fn is_chosen(&self, name: &str) -> bool {
+        self.state.choices.contains_key(&key::dial(name)) || self.dial(name, -1.0) >= 0.0
     }
 
     /// One menu for each of `directions`. They start on the unknowns in order, and then on time.

@@ -6,8 +6,8 @@ use plot::{Axis, Point, Scale};
 use std::collections::BTreeMap;
 
 /// The oldest clicks make way for new ones.
-const MOST_CLICKS: usize = 30;
-const LONGEST_STROKE: usize = 4000;
+pub(crate) const MOST_CLICKS: usize = 30;
+pub(crate) const LONGEST_STROKE: usize = 4000;
 
 /// Points in the course of being typed. A half-typed point is no fault in the lab, so it dims nothing.
 #[derive(Default)]

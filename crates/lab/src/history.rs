@@ -114,6 +114,13 @@ impl Lab {
         self.history.future.clear();
     }
 
+    /// Makes a step of the whole state, which is about to be replaced.
+    pub(crate) fn checkpoint(&mut self) {
+        self.history.push(Step { state: self.state.clone(), is_whole: true });
+        self.history.stroke = None;
+        self.history.future.clear();
+    }
+
     /// The next change gets a step of its own, as when a slider is taken up again.
     pub fn end_stroke(&mut self) {
         self.history.stroke = None;

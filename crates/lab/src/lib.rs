@@ -43,6 +43,7 @@ mod section;
 mod session;
 mod settings;
 mod solving;
+pub mod share;
 mod spec;
 mod state;
 mod style;

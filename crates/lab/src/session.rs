@@ -4,6 +4,7 @@ use crate::control::{Control, Kind};
 use crate::framing::{AXIS, Window};
 use crate::gesture::Drafts;
 use crate::history::History;
+use crate::share::Sharing;
 use crate::state::key;
 use crate::{Answer, Display, Job, Player, Spec, State, job, number, settings};
 use lang::{Diagnostic, Model};
@@ -86,12 +87,13 @@ pub struct Lab {
     pub table_problem: Option<String>,
     /// Work is under way elsewhere.
     pub busy: bool,
+    pub sharing: Sharing,
 }
 
 impl Lab {
     pub fn new(spec: Spec) -> Self {
         let (display, model, text_errors, refusal, typed, drafts) = Default::default();
-        let (history, export_note) = Default::default();
+        let (history, export_note, sharing) = Default::default();
         let (state, player) = (State::opening(&spec), Player::opening(None, None));
         let mut lab = Self {
             spec,
@@ -107,6 +109,7 @@ impl Lab {
             export_note,
             table_problem: None,
             busy: false,
+            sharing,
         };
         lab.compile();
         lab
@@ -116,7 +119,12 @@ impl Lab {
     pub fn job(&self) -> Option<Job> {
         let is_wrong =
             !self.text_errors.is_empty() || self.typed.values().any(|typed| typed.problem.is_some());
-        (!is_wrong).then(|| Job::Lab(Box::new((self.spec.clone(), self.state.for_job()))))
+        (!is_wrong && !self.is_blank()).then(|| Job::Lab(Box::new((self.spec.clone(), self.state.for_job()))))
+    }
+
+    /// Whether the editor of a workbench is empty, which is no mistake.
+    pub fn is_blank(&self) -> bool {
+        self.spec.is_workbench() && self.state.text.trim().is_empty()
     }
 
     pub fn accept(&mut self, answer: Answer) {
@@ -205,6 +213,7 @@ impl Lab {
     }
 
     pub(crate) fn apply(&mut self, action: Action) {
+        self.sharing.copied = None;
         match action {
             Action::Enter { name, text } => self.enter(name, text),
             Action::Slide { name, position } => self.slide(&name, |track| track.value(position)),
@@ -238,15 +247,19 @@ impl Lab {
         }
     }
 
-    fn compile(&mut self) {
+    pub(crate) fn compile(&mut self) {
+        if self.is_blank() {
+            (self.model, self.display) = (None, Display::default());
+            self.text_errors.clear();
+            self.refusal.clear();
+            return self.forget_axes();
+        }
         match job::compiled(&self.state.text) {
             Ok(model) => {
                 if self.spec.is_workbench()
                     && self.model.as_ref().is_some_and(|old| old.unknowns() != model.unknowns())
                 {
-                    self.forget_places(|_| true);
-                    self.state.numbers.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
-                    self.typed.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+                    self.forget_axes();
                 }
                 self.model = Some(model);
                 self.text_errors.clear();
@@ -299,18 +312,25 @@ impl Lab {
         self.state.points.retain(|view, _| !is_changed(*view));
     }
 
+    fn forget_axes(&mut self) {
+        self.forget_places(|_| true);
+        self.state.numbers.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+        self.state.choices.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+        self.typed.retain(|name, _| !name.starts_with(&key::dial(AXIS)));
+    }
+
     fn set(&mut self, name: &str, value: f64) {
         self.typed.remove(name);
         if value.is_finite() {
             self.state.numbers.insert(name.into(), value);
+            self.state.choices.remove(name);
+        }
+        let control = self.display.controls.iter().find(|control| control.key == name);
+        if let Some(Control { kind: Kind::Menu(options), .. }) = control {
+            self.state.choices.extend(options.get(value as usize).map(|words| (name.into(), words.clone())));
         }
         if name.starts_with(&key::dial(AXIS)) {
-            let owner = self
-                .display
-                .controls
-                .iter()
-                .find(|control| control.key == name)
-                .and_then(|control| control.view);
+            let owner = control.and_then(|control| control.view);
             self.forget_places(|view| Some(view) == owner);
         }
         if name == key::STEP && self.state.methods().iter().all(|method| method.is_adaptive()) {
@@ -331,6 +351,9 @@ impl Lab {
         let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
         let index = rest.parse().unwrap_or(usize::MAX);
         match verb {
+            "reset" if self.sharing.embedded.is_some() => {
+                self.restore(&self.sharing.embedded.clone().unwrap_or_default());
+            }
             "reset" => {
                 self.state = State::opening(&self.spec);
                 self.player = Player::opening(self.spec.clock.as_ref(), self.display.clock.as_ref());

@@ -28,7 +28,7 @@ pub fn tolerance(spec: &Spec, state: &State) -> f64 {
     state.number(key::TOLERANCE).or(declared).unwrap_or(DEFAULT_TOLERANCE)
 }
 
-fn event_handling(spec: &Spec, state: &State) -> EventHandling {
+pub fn event_handling(spec: &Spec, state: &State) -> EventHandling {
     let declared = spec.events.unwrap_or_default();
     EventHandling {
         tolerance: state.number(key::EVENT_TOLERANCE).unwrap_or(declared.tolerance),
@@ -46,12 +46,13 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
         return Settings { seed: state.number(key::SEED).map(|seed| seed as u64), ..Settings::default() };
     }
     let rtol = tolerance(spec, state);
+    let is_absolute = spec.tolerance.is_some() || state.number(key::ABSOLUTE).is_some();
     let events = if model.has_events() { event_handling(spec, state) } else { EventHandling::default() };
     Settings {
         method: Some(method.name().into()),
         step: (!adapts(state, method)).then(|| step(spec, state, model)),
         rtol: Some(rtol),
-        atol: Some(if spec.tolerance.is_some() { rtol } else { rtol / 100.0 }),
+        atol: Some(if is_absolute { rtol } else { rtol / 100.0 }),
         event_tolerance: (events.tolerance > 0.0).then_some(events.tolerance),
         ignore_zeno: events.ignore_zeno,
         ..Settings::default()

@@ -17,6 +17,8 @@ pub struct State {
     pub adapt: bool,
     /// The numbers that have been moved from their defaults, by the keys in [`key`].
     pub numbers: BTreeMap<String, f64>,
+    /// The words of what was chosen from each menu, which outlast a change in its entries.
+    pub choices: BTreeMap<String, String>,
     /// What has been clicked or drawn on each view, by its index.
     pub points: BTreeMap<usize, Vec<Point>>,
     /// Where the student has panned or zoomed, by a view's index and a panel's place within the view.
@@ -30,6 +32,8 @@ pub struct State {
 pub mod key {
     pub const STEP: &str = "step";
     pub const TOLERANCE: &str = "tolerance";
+    /// If set, the tolerance is the absolute one too, as in a lab that declares it.
+    pub const ABSOLUTE: &str = "absolute";
     pub const SEED: &str = "seed";
     pub const EVENT_TOLERANCE: &str = "event_tolerance";
     pub const DETECT_ZENO: &str = "detect_zeno";

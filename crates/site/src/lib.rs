@@ -7,12 +7,14 @@ mod assets;
 mod course;
 mod fault;
 mod folder;
+mod gallery;
 mod glossary;
 mod html;
 mod links;
 mod markdown;
 mod offline;
 mod page;
+mod reference;
 mod search;
 mod templates;
 
@@ -65,10 +67,13 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
     }
 
     assets.add_hashed(search::INDEX, search::index(&pages, &course));
+    let has_gallery = pages.iter().any(|page| page.layout == "gallery");
+    let gallery = if has_gallery { gallery::rooms(sources, &course, &pages)? } else { Vec::new() };
+
     let mut site = assets.files.clone();
     site.insert(SIMULATED_DAY.into(), survey::simulation::csv().into_bytes());
     for page in &pages {
-        let html = templates.render(page, &course, &assets, program)?;
+        let html = templates.render(page, &course, &assets, program, &gallery)?;
         if site.insert(page.address.clone(), html.into_bytes()).is_some() {
             return Err(Fault::new(&page.path, 1, format!("another page is also {}", page.address)).into());
         }

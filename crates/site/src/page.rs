@@ -59,7 +59,12 @@ impl Page {
             title,
             description: matter.description,
             layout: matter.layout.unwrap_or_else(|| layout.to_owned()),
-            body: markdown::render(path, front.lines().count() + 3, body, course)?,
+            body: markdown::render(
+                path,
+                front.lines().count() + 3,
+                &crate::reference::insert_into(body),
+                course,
+            )?,
         })
     }
 }

@@ -5,6 +5,7 @@ use minijinja::{Environment, UndefinedBehavior, context};
 
 use crate::assets::Assets;
 use crate::course::Course;
+use crate::gallery::Room;
 use crate::page::Page;
 use crate::{Fault, Files, Program, files_in, text};
 
@@ -26,6 +27,7 @@ impl<'a> Templates<'a> {
         course: &Course,
         assets: &Assets,
         program: &Program,
+        gallery: &[Room],
     ) -> Result<String, Fault> {
         let template = self
             .0
@@ -36,6 +38,7 @@ impl<'a> Templates<'a> {
             course => Serde(course),
             place => Serde(course.place(&page.name)),
             assets => Serde(&assets.names),
+            gallery => Serde(if page.layout == "gallery" { gallery } else { &[] }),
             program => Serde(program),
         };
         template.render(values).map_err(|error| template_fault(&error))

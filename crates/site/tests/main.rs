@@ -11,6 +11,8 @@ fn sources(lessons: &[(&str, &str)]) -> Files {
     sources.retain(|path, _| !path.ends_with(".md"));
     let home = "+++\ntitle = \"Home\"\ndescription = \"Home.\"\nlayout = \"home\"\n+++\n";
     sources.insert("pages/index.md".into(), home.into());
+    sources
+        .insert("pages/playground.md".into(), "+++\ntitle = \"Play\"\ndescription = \"Play.\"\n+++\n".into());
     for (name, body) in lessons {
         sources.insert(format!("lessons/{name}.md"), format!("{FRONT}{body}").into());
     }

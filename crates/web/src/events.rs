@@ -27,6 +27,7 @@ pub fn listen(shared: &Shared) {
     on(&element, "keydown", |lab, event| lab.nudge(event).or_else(|| lab.submit(event)));
     on(&element, "keydown", Mounted::undo_by_key);
     on(&element, "beforeinput", Mounted::undo_by_menu);
+    on(&element, "keydown", Mounted::save_on_enter);
     on(&element, "pointerdown", |lab, event| {
         lab.lab.end_stroke();
         lab.press_down(event).or_else(|| {
@@ -47,6 +48,8 @@ pub fn listen(shared: &Shared) {
     }
     if shared.borrow().lab.spec.is_workbench() {
         on(&element, "wheel", Mounted::zoom);
+        on(&dom::window(), "hashchange", Mounted::follow_link);
+        on(&dom::window(), "storage", Mounted::list_models);
     }
     on(&element, "mouseleave", |lab, event| {
         lab.light(None, false);
@@ -94,6 +97,9 @@ fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
     if field.has_attribute("data-file") {
         return upload::take(field.unchecked_ref(), lab.lab.spec.id.clone());
     }
+    if field.has_attribute("data-import") {
+        return lab.import(field.unchecked_ref());
+    }
     let text = Field::of(&field)?.value;
     if let Some(name) = field.get_attribute("data-clock") {
         lab.command(&name, Some(text.parse().ok()?));
@@ -108,6 +114,10 @@ fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
 fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
     if let Some((_, name)) = dom::target_with(event, "data-clock") {
         lab.command(&name, None);
+        return Some(());
+    }
+    if let Some((_, command)) = dom::target_with(event, "data-share") {
+        lab.share(&command);
         return Some(());
     }
     if let Some((_, index)) = dom::target_with(event, "data-download") {

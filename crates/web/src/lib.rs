@@ -17,6 +17,7 @@ mod question;
 mod reading;
 mod recording;
 mod runner;
+mod share;
 mod solve;
 mod stage;
 mod storage;

@@ -7,6 +7,7 @@ use crate::pointer::Grip;
 use crate::runner::{News, NoWorker, Runner};
 use crate::surface::Surface;
 use crate::{dom, events, theme};
+use lab::share::Desk;
 use lab::{Action, Lab, wire};
 use plot::{Moment, Theme};
 use std::cell::RefCell;
@@ -22,6 +23,8 @@ pub type Shared = Rc<RefCell<Mounted>>;
 pub struct Mounted {
     pub element: Element,
     pub lab: Lab,
+    /// Keeps the playground's drafts.
+    pub desk: Option<Desk>,
     /// One for each panel that is a plot.
     pub surfaces: Vec<Option<Surface>>,
     pub playback: Playback,
@@ -59,6 +62,7 @@ pub fn mount(element: Element) {
         RefCell::new(Mounted {
             element,
             lab,
+            desk: None,
             surfaces: Vec::new(),
             playback,
             grip: None,
@@ -77,10 +81,15 @@ pub fn mount(element: Element) {
 impl Mounted {
     /// Starts from the page as built, with anything that was typed before the wasm arrived.
     fn wake(&mut self) {
+        self.arrive();
         for field in dom::all(&self.element, "input[name], textarea[name]") {
             let built = field.get_attribute("value").or(field.text_content()).unwrap_or_default();
             if let Some(Field { value, .. }) = Field::of(&field).filter(|now| now.value != built) {
-                self.lab.act(Action::Enter {
+                if let Some(desk) = &mut self.desk {
+                    // It was typed over the page as built, not over the draft that has just come back.
+                    desk.leave(&mut self.lab);
+                }
+                self.apply(Action::Enter {
                     name: field.get_attribute("name").unwrap_or_default(),
                     text: value,
                 });
@@ -95,7 +104,21 @@ impl Mounted {
             self.runner.cancel();
         }
         self.exporter.cancel();
-        self.lab.act(action);
+        self.apply(action);
+        self.update();
+    }
+
+    fn apply(&mut self, action: Action) {
+        let Some(desk) = &mut self.desk else { return self.lab.act(action) };
+        if desk.act(&mut self.lab, action) {
+            crate::share::drop_link();
+        }
+    }
+
+    /// Solves a state that has nothing to do with the last, whose answer must not arrive now.
+    pub fn start_over(&mut self) {
+        self.runner.cancel();
+        self.exporter.cancel();
         self.update();
     }
 
@@ -135,7 +158,8 @@ impl Mounted {
 
     pub fn render(&mut self) {
         dom::set(&self.element, "data-state", self.lab.status());
-        if self.lab.busy && self.lab.display.panels.is_empty() && self.lab.display.preface.is_empty() {
+        let is_as_built = self.lab.display.panels.is_empty() && self.lab.display.preface.is_empty();
+        if self.lab.busy && is_as_built && !self.lab.sharing.is_restored {
             // The page as built already shows the first result's tables and sentences.
             if let Some(progress) = dom::find(&self.element, ".lab-progress") {
                 let _ = progress.remove_attribute("hidden");

@@ -1,9 +1,11 @@
 //! Reads the `lab` and `question` blocks of a lesson, at build time.
 
 mod fill;
+mod gallery;
 mod question;
 mod steps;
 
+pub use gallery::{Classic, Exhibit};
 pub use question::{question_html, read_question};
 
 use crate::{Action, Html, Lab, Spec, wire};

@@ -8,6 +8,7 @@ mod downloads;
 mod editor;
 mod panels;
 mod points;
+mod share;
 mod table_field;
 mod transport;
 mod workbench;
@@ -39,8 +40,9 @@ impl Lab {
             html!(r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#, summary, within, back)
         });
         html!(
-            r#"{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}"#,
+            r#"{}{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}{}"#,
             self.head(),
+            self.sharing.embedded.is_some().then(|| self.share_notice()),
             above,
             self.display.preface,
             self.is_stale().then_some(" stale"),
@@ -51,6 +53,7 @@ impl Lab {
             self.notes(|_| true),
             self.downloads(),
             drawer,
+            self.share_line(),
         )
     }
 
@@ -67,6 +70,9 @@ impl Lab {
     }
 
     fn presets(&self) -> Option<Html> {
+        if self.spec.is_workbench() && self.sharing.embedded.is_some() {
+            return None;
+        }
         let buttons = self.spec.presets.iter().enumerate().map(|(index, preset)| {
             let is_chosen = self.state.text == self.spec.preset_model(preset);
             controls::pressable(&format!("preset {index}"), is_chosen, &preset.title)

@@ -20,8 +20,8 @@ impl Lab {
         open.sort_by_key(|(section, _)| !section.is_asked_for(&self.state));
         let open = open.into_iter().map(|(section, _)| self.section(section));
         html!(
-            r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes" role="status">{}</div>{}{}{}{}</div></div>"#,
-            self.head(),
+            r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes" role="status">{}</div>{}{}{}{}{}</div></div>{}"#,
+            self.bench_bar(),
             self.editor(),
             self.control_group(&parameters),
             self.method_menus(),
@@ -33,6 +33,8 @@ impl Lab {
             self.transport(),
             open.collect::<Html>(),
             self.downloads(),
+            self.is_blank().then(super::share::prompt),
+            self.share_line(),
         )
     }
 

@@ -77,6 +77,14 @@ macro_rules! views {
         }
 
         impl View {
+            /// As a lesson writes it, such as `phase-line`.
+            pub fn kind(&self) -> String {
+                let module = match self {
+                    $(Self::$kind(_) => stringify!($module),)*
+                };
+                module.replace('_', "-")
+            }
+
             pub fn show(&self, context: &mut Context) -> Shown {
                 match self {
                     $(Self::$kind(view) => view.show(context),)*

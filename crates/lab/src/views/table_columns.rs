@@ -102,7 +102,7 @@ fn choose_columns(context: &mut Context, sheet: &Sheet) -> Shown<(usize, Vec<(us
         let name = format!("{AXIS}column-{index}-{letters}");
         let default = found.map(|(place, _)| place + 1).filter(|&place| place < options.len()).unwrap_or(0);
         let chosen = context.menu(&name, html!("{} is", label), default, options.clone());
-        if found.is_some_and(|(_, is_guess)| is_guess) && context.dial(&name, -1.0) < 0.0 {
+        if found.is_some_and(|(_, is_guess)| is_guess) && !context.is_chosen(&name) {
             guesses.push(html!("{} as {}", label, crate::style::symbol(&options[chosen])));
         }
         match chosen {

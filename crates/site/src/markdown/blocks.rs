@@ -82,6 +82,8 @@ impl Renderer<'_> {
         match lab::author::lab_html(&source, &|fragment| self.fragment(fragment)) {
             Ok(html) => {
                 self.note_links_in(&html, at);
+                let spec = lab::author::read_spec(&source, &|fragment| self.fragment(fragment));
+                self.body.labs.extend(spec);
                 let caption =
                     html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", "> <"));
                 self.set_apart(with_notice(html), caption.unwrap_or_default())

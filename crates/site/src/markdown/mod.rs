@@ -39,6 +39,8 @@ pub struct Body {
     /// The HTML without its questions, and with only the captions of its labs.
     #[serde(skip)]
     pub prose: String,
+    #[serde(skip)]
+    pub labs: Vec<lab::Spec>,
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,30 @@
+// With `#embed=ID` in its address, a page is only that lab. This runs before the first paint and before the wasm,
+// which then finds no lesson and no questions, and so records nothing.
+{
+  const wanted = () => new URLSearchParams(location.hash.slice(1)).get("embed");
+  const id = wanted();
+  addEventListener("hashchange", () => (id ?? wanted()) !== null && location.reload());
+
+  const missing = () => {
+    const notice = Object.assign(document.createElement("p"), { className: "lab-unavailable" });
+    const link = Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Open the page" });
+    notice.append("This page of Slopewise has no lab by the name in this frame’s address. ", link);
+    return notice;
+  };
+
+  const isolate = () => {
+    const lab = [...document.querySelectorAll("[data-lab]")].find((each) => each.getAttribute("data-lab") === id);
+    for (const other of document.querySelectorAll("[data-lab], [data-question], .resume")) other.remove();
+    document.querySelector("header[data-lesson]")?.removeAttribute("data-lesson");
+    // The rest is hidden rather than removed, since the page's other scripts expect it.
+    for (const part of document.querySelectorAll("main > *")) part.setAttribute("hidden", "");
+    document.querySelector("main")?.prepend(lab ?? missing());
+    document.head.append(Object.assign(document.createElement("base"), { target: "_blank" }));
+    document.documentElement.dataset.embed = "ready";
+  };
+
+  if (id !== null) {
+    document.documentElement.dataset.embed = "waiting";
+    document.addEventListener("readystatechange", isolate, { once: true });
+  }
+}
