@@ -122,7 +122,7 @@ fn a_typo_keeps_the_text_and_the_last_picture_and_reset_restores_all() {
         if !lab.spec.has_equations() {
             return;
         }
-        let (opening, panels) = (lab.html(), lab.display.panels.len());
+        let (opening, panels) = (crate::looks(lab), lab.display.panels.len());
         let typo = format!("{}\nzz' = sqirrt(zz) # <script>\nzz(0) = 1", lab.text());
         enter(lab, "text", &typo);
         assert_eq!(
@@ -134,6 +134,6 @@ fn a_typo_keeps_the_text_and_the_last_picture_and_reset_restores_all() {
         let html = lab.html();
         assert!(html.as_str().contains("<mark>") && !html.as_str().contains("<script>"), "{}", lab.spec.id);
         press(lab, "reset");
-        assert_eq!(lab.html(), opening, "{}", lab.spec.id);
+        assert_eq!(crate::looks(lab), opening, "{}", lab.spec.id);
     });
 }

@@ -70,6 +70,11 @@ fn labs_of(markdown: &str) -> impl Iterator<Item = Lab> {
     blocks(markdown, "lab").into_iter().map(open)
 }
 
+/// A lab's HTML, whether or not there is anything to undo.
+fn looks(lab: &Lab) -> String {
+    lab.html().as_str().replace(r#"title="Undo" aria-disabled="true""#, r#"title="Undo""#)
+}
+
 fn enter(lab: &mut Lab, name: &str, text: &str) {
     lab.act(Action::Enter { name: name.into(), text: text.into() });
     lab.refresh();

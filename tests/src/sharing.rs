@@ -67,7 +67,7 @@ fn a_link_brings_back_all_that_was_done() {
     assert_eq!(state.choices, [("dial:axis-phase-up".to_owned(), "q".to_owned())]);
     let again = restored(&lab.spec, &state);
     assert_eq!(again.snapshot(), lab.snapshot());
-    assert_eq!(again.html(), lab.html());
+    assert_eq!(crate::looks(&again), crate::looks(&lab));
     assert!(!again.html().as_str().contains("<script>"));
 }
 

@@ -1,7 +1,7 @@
 //! Each event of a run, with the state before it and after it.
 
 use super::firings::{self, Firing, typeset};
-use crate::context::{Context, Quantity, Shown, Stop};
+use crate::context::{Context, Quantity, Shown};
 use crate::number::{self, Column};
 use crate::table::Table;
 use crate::{Content, Html, Panel, Tone, curve, style};
@@ -69,7 +69,9 @@ impl Events {
             }
         }
         if firings.is_empty() {
-            return Err(Stop::Unsuited(html!("No {} happens in this run.", noun)));
+            let words = html!("<p class=\"unsuited\">No {} happens in this run.</p>", noun);
+            context.show(Panel::text(Html::default(), words).sized(12, 120));
+            return Ok(());
         }
         let listed: Vec<usize> = (0..firings.len())
             .filter(|&index| index < ROWS_AT_AN_END || index + ROWS_AT_AN_END >= firings.len())
