@@ -35,4 +35,4 @@ const overflow = new ResizeObserver((entries) => {
   }
 });
 await document.fonts.ready;
-for (const element of document.querySelectorAll(".scrolls:not(.panel-text), main > pre")) overflow.observe(element);
+for (const element of document.querySelectorAll(".scrolls:not(.panel-text), main > pre, .callout > pre")) overflow.observe(element);

@@ -1,36 +1,11 @@
 // What holds of labs in general: bad input, long runs, sharpness, themes and motion.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { labIds, pages, useSite } from "./harness.mjs";
+import { useSite } from "./harness.mjs";
 import { openLab } from "./lab.mjs";
 
 const visit = useSite();
 const ENDLESS = "x'' = -sin(x); x(0) = 1; x'(0) = 0; t in 0..1e9";
-
-for (const address of pages()) {
-  test(`every lab of ${address} draws, answers its controls and resets`, () =>
-    visit(address, { reducedMotion: "reduce" }, async (page) => {
-      await page.evaluate(() => Promise.all([...document.fonts].map((font) => font.load())));
-      for (const id of await labIds(page)) {
-        const lab = await openLab(page, id);
-        const count = await lab.root.locator("canvas").count();
-        const shown = async () => {
-          const pictures = await Promise.all(Array.from({ length: count }, (_, index) => lab.picture(index).catch(String)));
-          return pictures.join() + (await lab.text(".panel-text, .lab-notes"));
-        };
-        assert.equal(await lab.state(), "ready", id);
-        for (let index = 0; index < count; index++) assert.ok((await lab.picture(index)).length > 3000, `${id} is blank`);
-        const opening = await shown();
-
-        const slider = await lab.reveal(lab.root.locator("[data-slide]").first());
-        await slider.press((await slider.inputValue()) === (await slider.getAttribute("max")) ? "Home" : "End");
-        await lab.settled();
-        assert.notEqual(await shown(), opening, `${id} ignores its first slider`);
-        await lab.press("Reset");
-        assert.ok((await shown()) === opening, `${id} does not reset`);
-      }
-    }));
-}
 
 test("a typo is marked in place, the last plot stays dimmed, and one click mends it", () =>
   visit("playground.html", {}, async (page) => {

@@ -2,51 +2,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { pages, useSite } from "./harness.mjs";
+import { useSite } from "./harness.mjs";
 import { openLab } from "./lab.mjs";
+import { openQuestion } from "./question.mjs";
 
 const visit = useSite();
 const KEY = "slopewise.question/runge-kutta/next-error";
-
-async function openQuestion(page, id) {
-  const root = page.locator(`[data-question="${id}"]:not([data-state="idle"])`);
-  await root.waitFor();
-  const { variants } = JSON.parse(await root.locator("script").textContent());
-  const press = (name) => root.getByRole("button", { name, exact: true }).click();
-  const check = async () => {
-    await press("Check");
-    return root.getAttribute("data-state");
-  };
-  const answer = async (isRight, variant = 0) => {
-    const { Blanks, Formulas, Choice } = variants[variant].task;
-    if (Choice) await root.getByRole("radio").nth(Choice.findIndex(({ right }) => right === isRight)).check();
-    const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within)));
-    const formulas = Formulas?.answers.map((text) => (isRight ? text : `1.1(${text}) + 0.013`));
-    for (const [index, text] of (numbers ?? formulas ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
-    return check();
-  };
-  return { root, variants, press, check, answer };
-}
-
-for (const address of pages()) {
-  test(`every question of ${address} is marked, hinted and explained`, () =>
-    visit(address, {}, async (page) => {
-      for (const id of await page.locator("[data-question]").evaluateAll((all) => all.map((one) => one.dataset.question))) {
-        const question = await openQuestion(page, id);
-        await question.press("Hint");
-        assert.equal(await question.root.locator(".hint").count(), 1, id);
-        await question.press("Solution");
-        assert.ok(await question.root.locator(".solution > div").isVisible(), id);
-        assert.notEqual(await question.check(), "right", id);
-        if (question.variants[0].task.Goal) continue;
-        assert.deepEqual([await question.answer(false), await question.answer(true)], ["wrong", "right"], id);
-        if (question.variants.length === 1) continue;
-        await question.press("Try another");
-        assert.ok(!(await question.root.locator(".solution > div").isVisible()), id);
-        assert.equal(await question.answer(true, 1), "right", id);
-      }
-    }));
-}
 
 test("a formula is read back before it is marked, and Enter checks it", () =>
   visit("runge-kutta.html", {}, async (page) => {
@@ -94,6 +55,29 @@ test("progress in the first format is read", () => {
   const fixture = JSON.parse(readFileSync("crates/lab/fixtures/progress-1.json", "utf8"));
   const prepare = (page) => page.addInitScript((saved) => Object.assign(localStorage, saved), fixture);
   return visit("index.html", { prepare }, (page) => page.locator('.resume a[href="stiffness.html#two-time-scales"]').waitFor());
+});
+
+test("progress goes to another device in a file, and adds to what is there", async () => {
+  let file;
+  await visit("runge-kutta.html", {}, async (page) => {
+    await (await openQuestion(page, "next-error")).answer(true);
+    await page.goto(new URL("index.html", page.url()).href);
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export progress").click()]);
+    file = { name: download.suggestedFilename(), mimeType: "application/json", buffer: readFileSync(await download.path()) };
+  });
+  await visit("runge-kutta.html", {}, async (page) => {
+    await (await openQuestion(page, "read-the-order")).answer(true);
+    await page.goto(new URL("index.html", page.url()).href);
+    for (const [buffer, words, solved] of [
+      [file.buffer.subarray(0, 60), /not imported: it is damaged/, 1],
+      [Buffer.alloc(2_000_001, " "), /larger than the limit of 2 MB/, 1],
+      [file.buffer, /1 newly solved/, 2],
+    ]) {
+      await page.locator(".transfer input:enabled").setInputFiles({ ...file, buffer });
+      await page.getByRole("status").filter({ hasText: words }).waitFor();
+      assert.equal(await page.locator('[data-lesson="runge-kutta"] .tally').textContent(), `${solved} of 5 solved`);
+    }
+  });
 });
 
 test("a damaged record is left alone until the student sets it aside", () => {

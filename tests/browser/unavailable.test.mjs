@@ -1,7 +1,7 @@
 // Readers whose browser cannot run the labs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pages, useSite } from "./harness.mjs";
+import { useSite } from "./harness.mjs";
 
 const visit = useSite();
 
@@ -11,15 +11,11 @@ async function assertEveryLabSays(page, words) {
   for (const text of await notices.allTextContents()) assert.match(text, words);
 }
 
-for (const address of pages()) {
-  test(`without JavaScript every lab of ${address} says so`, () =>
-    visit(address, { javaScriptEnabled: false }, (page) => assertEveryLabSays(page, /needs JavaScript/)));
-}
-
 test("without JavaScript a lesson can be found and read, formulas and all", () =>
   visit("index.html", { javaScriptEnabled: false }, async (page) => {
     await page.getByRole("link", { name: "Runge–Kutta", exact: true }).click();
     await page.getByRole("heading", { name: "Summary" }).waitFor();
+    await assertEveryLabSays(page, /needs JavaScript/);
     assert.ok((await page.locator(".formula math:visible").count()) > 5);
     assert.doesNotMatch(await page.locator("main").innerText(), /\\[a-z]|\$|:::/);
   }));

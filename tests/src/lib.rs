@@ -1,6 +1,7 @@
 //! Tests of the course as it stands in `www/`. Those that need a browser are in `browser/`.
 #![cfg(test)]
 
+mod accessibility;
 mod drafts;
 mod editor;
 mod exports;

@@ -28,7 +28,7 @@ def span(first: int, last: int) -> str:
 
 
 ASCII = span(0x20, 0x7E) + "\u00a0"
-PUNCTUATION = "‘’“”–—…·•°±×÷−′″§©\u2009\u202f"
+PUNCTUATION = "‘’“”–—…·•°±×÷−′″§©£\u2009\u202f"
 ACCENTED = "àáâäçèéêëíîïñóôöøúüßÉÖ"
 GREEK = span(0x3B1, 0x3C9) + "ΓΔΘΛΞΠΣΦΨΩ"
 SCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ₀₁₂₃₄₅₆₇₈₉₊₋"

@@ -194,7 +194,12 @@ impl Context<'_> {
 
 /// Adding to the display.
 impl Context<'_> {
-    pub fn show(&mut self, panel: Panel) {
+    pub fn show(&mut self, mut panel: Panel) {
+        if let crate::Content::Plot(plot) = &mut panel.content
+            && plot.is_undescribed()
+        {
+            plot.describe_marks();
+        }
         self.display.panels.push(Panel { view: self.view, ..panel });
     }
 

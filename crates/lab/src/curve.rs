@@ -186,13 +186,13 @@ pub fn extent(points: &[Point], axis: usize) -> Option<Interval> {
     Interval::holding(points.iter().map(|point| point[axis]))
 }
 
+/// Values against time, less the very end of a run that explodes.
+pub fn calm<'a>(points: &'a [Point], solved: &Solved) -> impl Iterator<Item = Point> + use<'a> {
+    let ([from, to], explodes) = (reach(solved), solved.outcome.kind.name() == "blow-up");
+    points.iter().copied().filter(move |[t, _]| !explodes || (t - from) / (to - from) <= 0.95)
+}
+
 /// As [`extent`] for values against time, but a run that ends by exploding is framed on what came before.
 pub fn calm_extent(points: &[Point], solved: &Solved) -> Option<Interval> {
-    let [from, to] = reach(solved);
-    if solved.outcome.kind.name() != "blow-up" {
-        return extent(points, 1);
-    }
-    Interval::holding(
-        points.iter().filter(|[t, _]| (t - from) / (to - from) <= 0.95).map(|[_, value]| *value),
-    )
+    Interval::holding(calm(points, solved).map(|[_, value]| value))
 }

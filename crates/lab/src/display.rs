@@ -1,6 +1,7 @@
 //! What a lab shows, as plain data that can cross from a worker.
 
 use crate::control::Control;
+use crate::series::Series;
 use crate::style::{self, Style};
 use crate::{Clock, Flow, Html, number};
 use plot::{Figure, Layout, Point};
@@ -93,6 +94,8 @@ pub struct Plot {
     pub legend: Vec<(Style, Html)>,
     /// What the picture shows, for those who cannot see it.
     pub description: String,
+    /// The numbers to offer in place of the marks', which in a diagram or a projection are only places.
+    pub own_series: Option<Vec<Series>>,
     pub handles: Vec<Handle>,
     pub gesture: Option<Gesture>,
     /// The keys and values of two sliders in degrees, which dragging across and down moves.
@@ -100,18 +103,21 @@ pub struct Plot {
     pub flow: Option<Flow>,
 }
 
+fn opening(figure: &Figure) -> String {
+    let up = if figure.y.label.is_empty() { "values" } else { &figure.y.label };
+    format!("A plot of {up} against {}.", figure.x.label)
+}
+
 impl Plot {
     pub fn new(figure: Figure) -> Self {
-        let description = format!("A plot of {} against {}.", figure.y.label, figure.x.label);
-        Self {
-            figure,
-            legend: Vec::new(),
-            description,
-            handles: Vec::new(),
-            gesture: None,
-            turning: None,
-            flow: None,
-        }
+        let (description, own_series) = (opening(&figure), (figure.ruled != [true; 2]).then(Vec::new));
+        let (legend, handles, gesture, turning, flow) = Default::default();
+        Self { figure, legend, description, own_series, handles, gesture, turning, flow }
+    }
+
+    /// Whether the description says no more than what the axes are.
+    pub fn is_undescribed(&self) -> bool {
+        self.description.is_empty() || self.description == opening(&self.figure)
     }
 
     /// The pixel of the curve's point nearest to `pixel`, or else `pixel`; its values; and which of the two it is.

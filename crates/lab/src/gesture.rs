@@ -1,5 +1,6 @@
 //! The points that a student clicks, draws or types on a plot.
 
+use crate::control::Kind;
 use crate::state::key;
 use crate::{Gesture, Html, Lab, Plot, number};
 use plot::{Axis, Point, Scale};
@@ -23,6 +24,18 @@ impl Lab {
     pub(crate) fn gesture_plot(&self, view: usize) -> Option<&Plot> {
         let panels = self.display.panels.iter().filter(|panel| panel.view == view);
         panels.filter_map(|panel| panel.as_plot()).find(|plot| plot.gesture.is_some())
+    }
+
+    /// Whether dragging a handle to a place would take any of its sliders to another notch.
+    pub fn would_move(&self, panel: usize, handle: usize, to: Point) -> bool {
+        let plot = self.display.panels.get(panel).and_then(|panel| panel.as_plot());
+        let Some(handle) = plot.and_then(|plot| plot.handles.get(handle)) else { return false };
+        self.controls().iter().any(|control| {
+            let Kind::Slider(track) = &control.kind else { return false };
+            let mut bindings = handle.bindings.iter().filter(|binding| binding.key == control.key);
+            bindings
+                .any(|binding| track.nearest(binding.value(to)) != track.nearest(binding.value(handle.at)))
+        })
     }
 
     pub(crate) fn add_point(&mut self, view: usize, at: Point, begins: bool) {

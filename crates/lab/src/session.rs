@@ -85,6 +85,8 @@ pub struct Lab {
     pub(crate) export_note: crate::Html,
     /// Why the last file could not become the table.
     pub table_problem: Option<String>,
+    /// The plots that are shown as words and numbers, by panel.
+    pub(crate) as_data: Vec<usize>,
     /// Work is under way elsewhere.
     pub busy: bool,
     pub sharing: Sharing,
@@ -108,6 +110,7 @@ impl Lab {
             history,
             export_note,
             table_problem: None,
+            as_data: Vec::new(),
             busy: false,
             sharing,
         };
@@ -169,6 +172,11 @@ impl Lab {
         !self.refusal.is_empty()
             || !self.text_errors.is_empty()
             || self.typed.values().any(|typed| typed.problem.is_some())
+    }
+
+    /// What is wrong with the fields, and why the last job gave no display.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &String> {
+        self.typed.values().filter_map(|typed| typed.problem.as_ref()).chain(&self.refusal)
     }
 
     /// The value of `data-state`.

@@ -40,7 +40,7 @@ impl Style {
             "abm4" => (Sky, Solid, Triangle),
             "trapezoid" => (Orange, DashDot, Diamond),
             "bdf2" => (Olive, Dotted, Ring),
-            "radau5" => (Green, Solid, Ring),
+            "radau5" => (Green, Solid, Disc),
             "verlet" => (Green, DashDot, Triangle),
             _ => (Blue, Solid, Ring),
         };

@@ -2,7 +2,7 @@
 
 use crate::morph::Field;
 use crate::mount::{Mounted, Shared};
-use crate::{dom, download, upload};
+use crate::{dom, download, pointer, upload};
 use lab::Action;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, EventTarget, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
@@ -24,11 +24,16 @@ pub fn listen(shared: &Shared) {
     };
     on(&element, "input", input);
     on(&element, "click", click);
-    on(&element, "keydown", |lab, event| lab.nudge(event).or_else(|| lab.submit(event)));
     on(&element, "keydown", Mounted::undo_by_key);
     on(&element, "beforeinput", Mounted::undo_by_menu);
     on(&element, "keydown", Mounted::save_on_enter);
+    on(&element, "keydown", |lab, event| {
+        // A menu that opens can swallow the pointer's release.
+        lab.release();
+        lab.nudge(event).or_else(|| lab.submit(event))
+    });
     on(&element, "pointerdown", |lab, event| {
+        lab.announcer.is_held = true;
         lab.lab.end_stroke();
         lab.press_down(event).or_else(|| {
             lab.begin_pull(event);
@@ -45,6 +50,7 @@ pub fn listen(shared: &Shared) {
             lab.end_pull();
             lab.let_go(event)
         });
+        on(&dom::window(), name, |lab, _| lab.release());
     }
     if shared.borrow().lab.spec.is_workbench() {
         on(&element, "wheel", Mounted::zoom);
@@ -127,6 +133,11 @@ fn click(lab: &mut Mounted, event: &Event) -> Option<()> {
     }
     if let Some((_, name)) = dom::target_with(event, "data-export") {
         return lab.export(&name);
+    }
+    if let Some(panel) = pointer::index(event, "data-switch") {
+        lab.lab.toggle_data(panel);
+        lab.render();
+        return Some(());
     }
     match dom::target_with(event, "data-press") {
         Some((_, name)) if name == "cancel" => lab.cancel(),

@@ -1,11 +1,13 @@
 //! The browser shell: DOM, canvas and worker. What a lab does is decided in `lab`.
 
+mod announcer;
 mod dom;
 mod download;
 mod editing;
 mod events;
 mod export;
 mod film;
+mod focus;
 mod framing;
 mod kernels;
 mod morph;
@@ -23,6 +25,7 @@ mod stage;
 mod storage;
 mod surface;
 mod theme;
+mod transfer;
 mod upload;
 mod worker;
 
@@ -58,6 +61,7 @@ pub fn start(module: js_sys::WebAssembly::Module, glue_url: String) {
         reading::follow(lesson);
     }
     if let Some(resume) = dom::find(&dom::root(), ".resume") {
+        transfer::offer(resume.clone());
         reading::keep_contents(resume);
     }
 }

@@ -1,6 +1,7 @@
 //! Brings an element in line with new HTML while keeping focus, scroll, selection and canvases.
 
 use crate::dom;
+use crate::focus::Focus;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement, HtmlTemplateElement, HtmlTextAreaElement, Node};
 
@@ -10,7 +11,9 @@ const LIVE_ATTRIBUTES: [&str; 4] = ["open", "style", "width", "height"];
 pub fn morph(element: &Element, html: &str) {
     let template: HtmlTemplateElement = dom::create("template");
     template.set_inner_html(html);
+    let focus = Focus::within(element);
     children(element, &template.content());
+    focus.restore();
 }
 
 /// Nodes with the same identity are patched rather than replaced.

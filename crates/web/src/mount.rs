@@ -1,5 +1,6 @@
 //! One lab on the page: keeps its element and its canvases in step with its state.
 
+use crate::announcer::Announcer;
 use crate::framing::Pull;
 use crate::morph::{self, Field};
 use crate::playback::Playback;
@@ -28,6 +29,7 @@ pub struct Mounted {
     /// One for each panel that is a plot.
     pub surfaces: Vec<Option<Surface>>,
     pub playback: Playback,
+    pub announcer: Announcer,
     pub grip: Option<Grip>,
     pub pull: Option<Pull>,
     /// The table row that is lit.
@@ -65,6 +67,7 @@ pub fn mount(element: Element) {
             desk: None,
             surfaces: Vec::new(),
             playback,
+            announcer: Announcer::new(this.clone()),
             grip: None,
             pull: None,
             row: None,
@@ -170,6 +173,7 @@ impl Mounted {
         morph::morph(&self.element, self.lab.html().as_str());
         self.lay_out();
         self.keep_playing();
+        self.announce_at_rest();
     }
 
     pub fn restyle(&mut self) {

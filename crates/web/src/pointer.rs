@@ -99,7 +99,7 @@ impl Mounted {
             index(event, "data-panel").filter(|&panel| self.gesture(panel) == Some(Gesture::Click))?;
         let surface = self.surfaces.get(panel)?.as_ref()?;
         let pixel = surface.pixel(event.dyn_ref()?);
-        if surface.layout.shows(pixel) && index(event, "data-handle").is_none() {
+        if surface.layout.shows(pixel) && event.target()?.has_type::<HtmlCanvasElement>() {
             self.act(Action::Point { panel, at: surface.layout.point(pixel), begins: true });
         }
         Some(())
@@ -123,7 +123,11 @@ impl Mounted {
         event.prevent_default();
         let layout = &self.surfaces.get(panel)?.as_ref()?.layout;
         let [x, y] = layout.pixel(self.lab.display.panels.get(panel)?.as_plot()?.handles.get(handle)?.at);
-        self.act(Action::Drag { panel, handle, to: layout.point([x + across, y + down]) });
+        // A slider with coarse notches would pull a short nudge back to where it began.
+        let mut places =
+            (1..100).map(f64::from).map(|count| layout.point([x + count * across, y + count * down]));
+        let to = places.find(|&to| self.lab.would_move(panel, handle, to))?;
+        self.act(Action::Drag { panel, handle, to });
         Some(())
     }
 }

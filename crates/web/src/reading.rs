@@ -38,14 +38,21 @@ pub fn keep_contents(resume: Element) {
     dom::listen(&button, "click", Box::new(start_afresh));
 }
 
-fn show_contents(resume: &Element) {
+/// The name of the lesson that an entry stands for, and the ids of its questions.
+pub fn lesson_in_contents(entry: &Element) -> (String, Vec<String>) {
+    let [lesson, questions] =
+        ["data-lesson", "data-questions"].map(|name| entry.get_attribute(name).unwrap_or_default());
+    (lesson, questions.split_whitespace().map(String::from).collect())
+}
+
+pub fn show_contents(resume: &Element) {
     let place = progress::place(&Local);
     for entry in dom::all(&dom::root(), ".contents [data-lesson]") {
-        let [lesson, questions] =
-            ["data-lesson", "data-questions"].map(|name| entry.get_attribute(name).unwrap_or_default());
+        let (lesson, questions) = lesson_in_contents(&entry);
         if let Some(tally) = dom::find(&entry, ".tally") {
             tally.set_inner_html(
-                progress::tally(&Local, &lesson, &questions.split_whitespace().collect::<Vec<_>>()).as_str(),
+                progress::tally(&Local, &lesson, &questions.iter().map(String::as_str).collect::<Vec<_>>())
+                    .as_str(),
             );
         }
         let here = place.as_ref().ok().and_then(Option::as_ref).filter(|place| place.lesson == lesson);

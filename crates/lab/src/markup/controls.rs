@@ -13,9 +13,10 @@ pub(crate) const AS_TYPED: &str =
 
 pub(super) fn pressable(name: &str, is_pressed: bool, label: &Html) -> Html {
     html!(
-        r#"<button type="button" data-press="{}" aria-pressed="{}">{}</button>"#,
+        r#"<button type="button" data-press="{}" aria-pressed="{}"{}>{}</button>"#,
         name,
         is_pressed.to_string(),
+        label.as_title(),
         label
     )
 }
@@ -28,9 +29,10 @@ pub(crate) fn disabled(is_disabled: bool) -> Option<Html> {
 pub(super) fn tick_box(name: &str, is_on: bool, label: &Html) -> Html {
     let checked = is_on.then_some(" checked");
     html!(
-        r#"<label class="control toggle"><input type="checkbox" data-press="{}"{}> <span>{}</span></label>"#,
+        r#"<label class="control toggle"><input type="checkbox" data-press="{}"{}{}> <span>{}</span></label>"#,
         name,
         checked,
+        label.as_name(),
         label
     )
 }
@@ -81,10 +83,11 @@ impl Lab {
                     )
                 };
                 html!(
-                    r#"<label class="control menu" data-key="{}"><span class="words">{}</span><select name="{}">{}</select></label>"#,
+                    r#"<label class="control menu" data-key="{}"><span class="words">{}</span><select name="{}"{}>{}</select></label>"#,
                     key,
                     label,
                     key,
+                    label.as_name(),
                     options.iter().enumerate().map(option).collect::<Html>()
                 )
             }
@@ -93,7 +96,7 @@ impl Lab {
                 let options: Html = options.iter().enumerate().map(option).collect();
                 html!(
                     r#"<div class="control choice" role="group" aria-label="{}"><span class="words">{}</span>{}</div>"#,
-                    label.plain(),
+                    label.spoken(),
                     label,
                     options
                 )
@@ -110,7 +113,7 @@ impl Lab {
         let text = typed.map_or(if is_idle { "" } else { &shown }, |typed| &typed.text);
         let is_invalid = typed.is_some_and(|typed| typed.problem.is_some());
         let [low, high, notch] = track.notches().map(|number| number.to_string());
-        let spoken = label.plain().trim().to_owned();
+        let spoken = label.spoken();
         html!(
             r#"<div class="control slider{}" data-key="{}"><span class="name">{}</span><input type="range" data-slide="{}" aria-label="{}" aria-valuetext="{}" min="{}" max="{}" step="{}" value="{}"><input type="text" name="{}" aria-label="{}, as a number" aria-invalid="{}" placeholder="{}" value="{}" {}></div>"#,
             is_idle.then_some(" idle"),

@@ -28,7 +28,7 @@ impl Lab {
         buttons.push(self.spec.exports.then(|| self.exports()));
         (!buttons.is_empty() && !self.is_stale()).then(|| {
             html!(
-                r#"<div class="lab-downloads" role="group" aria-label="Save"><span class="words">Save</span>{}<div class="export-note" role="status">{}</div></div>"#,
+                r#"<div class="lab-downloads" role="group" aria-label="Save"><span class="words">Save</span>{}<div class="export-note">{}</div></div>"#,
                 buttons,
                 self.export_note
             )

@@ -21,6 +21,10 @@ use crate::{Html, Lab, Tone};
 impl Lab {
     /// Everything inside the lab's element.
     pub fn html(&self) -> Html {
+        html!(r#"{}<div class="announcer" role="status" data-own></div>"#, self.parts())
+    }
+
+    fn parts(&self) -> Html {
         let spec = &self.spec;
         if spec.is_workbench() {
             return self.workbench();
@@ -40,7 +44,7 @@ impl Lab {
             html!(r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#, summary, within, back)
         });
         html!(
-            r#"{}{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes" role="status">{}</div>{}</div>{}{}"#,
+            r#"{}{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes">{}</div>{}</div>{}{}"#,
             self.head(),
             self.sharing.embedded.is_some().then(|| self.share_notice()),
             above,
@@ -102,9 +106,8 @@ impl Lab {
                 .map(|shown| note(shown.tone, &shown.text))
                 .collect();
         }
-        let fields = self.typed.values().filter_map(|typed| typed.problem.as_ref());
         let mut notes: Html =
-            fields.chain(&self.refusal).map(|problem| note(Tone::Failure, &html!("{}", problem))).collect();
+            self.problems().map(|problem| note(Tone::Failure, &html!("{}", problem))).collect();
         if let Some(error) = self.text_errors.first() {
             notes.push(note(Tone::Failure, &html!("The equations have a mistake in line {}.", error.line)));
         }

@@ -10,15 +10,46 @@ impl Lab {
         let wanted = self.display.panels.iter().enumerate().filter(|(_, panel)| is_wanted(panel.view));
         wanted
             .map(|(index, panel)| {
-                self::panel(index, panel, self.can_frame(index).then(|| self.framing_buttons(index)))
+                let framing = self.can_frame(index).then(|| self.framing_buttons(index));
+                self::panel(
+                    index,
+                    panel,
+                    framing,
+                    self.as_data.contains(&index).then(|| self.data(panel)).flatten(),
+                )
             })
             .collect()
     }
+
+    /// A plot with no legend shares that of its view's first plot.
+    fn data(&self, panel: &Panel) -> Option<Html> {
+        let mut plot = panel.as_plot()?.clone();
+        if plot.legend.is_empty() {
+            let mut fellows = self.display.panels.iter().filter(|other| other.view == panel.view);
+            plot.legend.clone_from(&fellows.find_map(Panel::as_plot)?.legend);
+        }
+        Some(html!(
+            r#"<div class="plot-data" role="group" aria-label="The plot as words and numbers" tabindex="0" data-whole>{}</div>"#,
+            plot.in_words_and_numbers()
+        ))
+    }
+
+    /// Switches a plot between its picture and its words and numbers. Nothing needs solving again.
+    pub fn toggle_data(&mut self, panel: usize) {
+        match self.as_data.contains(&panel) {
+            true => self.as_data.retain(|other| *other != panel),
+            false => self.as_data.push(panel),
+        }
+    }
 }
 
-fn panel(index: usize, panel: &Panel, framing: Option<Html>) -> Html {
+fn panel(index: usize, panel: &Panel, framing: Option<Html>, data: Option<Html>) -> Html {
     let (kind, legend, content) = match &panel.content {
-        Content::Plot(plot) => ("plot", legend(plot), canvas(plot, framing)),
+        Content::Plot(plot) => (
+            "plot",
+            legend(plot),
+            html!("{}{}", data_switch(index, data.is_some()), canvas(plot, framing, data)),
+        ),
         Content::Text(text) => {
             let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
             let content = html!(
@@ -45,20 +76,29 @@ fn panel(index: usize, panel: &Panel, framing: Option<Html>) -> Html {
     )
 }
 
-fn canvas(plot: &Plot, framing: Option<Html>) -> Html {
+fn data_switch(panel: usize, is_on: bool) -> Html {
+    html!(
+        r#"<button type="button" class="data-switch quiet" data-switch="{}" aria-expanded="{}" title="Words and numbers" aria-label="This plot as words and numbers"><svg viewBox="0 0 14 14" aria-hidden="true"><path d="M1 2h12v10H1zM1 5.3h12M1 8.7h12M5.5 2v10"/></svg></button>"#,
+        panel,
+        is_on.to_string()
+    )
+}
+
+fn canvas(plot: &Plot, framing: Option<Html>, data: Option<Html>) -> Html {
     let handles = plot.handles.iter().enumerate().map(|(index, handle)| {
         html!(r#"<button type="button" class="handle" data-handle="{}" aria-label="{}: drag, or use the arrow keys"></button>"#, index, handle.label)
     });
     let gesture =
         plot.gesture.map(|gesture| if gesture == Gesture::Click { " clickable" } else { " drawable" });
     html!(
-        r#"<div class="panel-plot{}{}{}"><canvas role="img" aria-label="{}"></canvas>{}{}</div>"#,
+        r#"<div class="panel-plot{}{}{}"><canvas role="img" aria-label="{}"></canvas>{}{}{}</div>"#,
         gesture,
         framing.is_some().then_some(" framed"),
         plot.turning.is_some().then_some(" turnable"),
         plot.description,
         handles.collect::<Html>(),
         framing.map(|buttons| html!(r#"{}<div class="probe" aria-hidden="true"></div>"#, buttons)),
+        data,
     )
 }
 

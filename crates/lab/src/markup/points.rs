@@ -30,7 +30,7 @@ impl Lab {
         });
         let problem = (0..2).find_map(|index| problem_in(&key::point(view, index)));
         html!(
-            r#"<div class="control points" data-key="points {}" role="group" aria-label="Add a point to the plot">{}<button type="button" data-press="add-point {}">Add point</button><button type="button" class="quiet" data-press="clear {}"{}>Clear</button><span class="problem" role="status">{}</span></div>"#,
+            r#"<div class="control points" data-key="points {}" role="group" aria-label="Add a point to the plot">{}<button type="button" data-press="add-point {}">Add point</button><button type="button" class="quiet" data-press="clear {}"{}>Clear</button><span class="problem">{}</span></div>"#,
             view,
             fields.into_iter().collect::<Html>(),
             view,

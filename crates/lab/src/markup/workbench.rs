@@ -20,7 +20,7 @@ impl Lab {
         open.sort_by_key(|(section, _)| !section.is_asked_for(&self.state));
         let open = open.into_iter().map(|(section, _)| self.section(section));
         html!(
-            r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes" role="status">{}</div>{}{}{}{}{}</div></div>{}"#,
+            r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes">{}</div>{}{}{}{}{}</div></div>{}"#,
             self.bench_bar(),
             self.editor(),
             self.control_group(&parameters),
@@ -48,7 +48,7 @@ impl Lab {
             controls.into_iter().partition(|control| control.kind == Kind::Table);
         let notes = self.display.notes.iter().filter(|shown| is_within(shown.view) && !self.is_stale());
         html!(
-            r#"<section class="bench-section" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes" role="status">{}</div></section>"#,
+            r#"<section class="bench-section" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes">{}</div></section>"#,
             section.name,
             section.title.plain(),
             section.title,

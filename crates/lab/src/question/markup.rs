@@ -70,7 +70,7 @@ impl Sitting {
             index,
             grade.map(|grade| ["right", "wrong", "unread"][grade as usize]),
             (grade == Some(Grade::Wrong)).to_string(),
-            name.plain(),
+            name.spoken(),
             self.entries[index],
             Html::trusted(AS_TYPED),
         )
@@ -110,9 +110,10 @@ impl Sitting {
         let option = |(index, choice): (usize, &Choice)| {
             let checked = (self.entries[0] == index.to_string()).then_some(" checked");
             html!(
-                r#"<label><input type="radio" name="choice" data-field="0" value="{}"{}><span data-whole>{}</span></label>"#,
+                r#"<label><input type="radio" name="choice" data-field="0" value="{}"{}{}><span data-whole>{}</span></label>"#,
                 index,
                 checked,
+                choice.text.as_name(),
                 choice.text
             )
         };

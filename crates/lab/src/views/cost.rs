@@ -218,7 +218,13 @@ fn tolerance_plot(all: &[Series], label: &str) -> Plot {
     let equal = Style::stroke(Colour::Muted, Dash::Dashed);
     plot.figure.add(equal.line(vec![[1e-20; 2], [1e3; 2]]).width(1.25));
     plot.name(equal, html!("error = tolerance"));
-    adaptive().for_each(|series| series.draw(&mut plot, |trial| trial.setting));
+    for series in adaptive() {
+        series.draw(&mut plot, |trial| trial.setting);
+        plot.name(Style::of(series.method), html!("{}", series.method.title()));
+        let points: Vec<_> = series.trials.iter().map(|trial| [trial.setting, trial.error()]).collect();
+        let course = crate::describe::course(&points, "tolerance");
+        plot.description += &html!(" By {}, the error {}.", series.method.title(), course).plain();
+    }
     plot
 }
 

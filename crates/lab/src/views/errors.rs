@@ -194,6 +194,7 @@ fn solution_plot(
     }
     plot.figure.y.shown = time::frame(true_extent, extent);
     plot.description = html!("{} by each method, over the {} solution.", quantity.name, truth.name()).plain();
+    plot.describe_marks();
     Ok(plot)
 }
 

@@ -2,6 +2,7 @@
 
 use super::time;
 use crate::context::{Context, Shown, Stop};
+use crate::series::Series;
 use crate::style::{self, Style};
 use crate::vibration::{Mode, Obstacle, Vibration};
 use crate::{Html, Panel, Plot, Tone, curve, number};
@@ -104,6 +105,10 @@ fn shapes(context: &Context, vibration: &Vibration, shown: &[Mode]) -> Plot {
             plot.figure.add(Mark::label(tip, words, Side::Right, Colour::Muted));
         }
         plot.figure.add(Mark::dots(tips, Marker::Disc, colour(row)).size(if count > 12 { 2.5 } else { 4.5 }));
+        let values: Vec<f64> =
+            mode.shape.iter().zip(1..).flat_map(|(&entry, mass)| [f64::from(mass), entry]).collect();
+        let series = Series::new(html!("{}", heading), vec!["mass".into(), "shape".into()], &values);
+        plot.own_series.get_or_insert_default().push(series);
         let entries =
             vibration.pairs.iter().zip(&mode.shape).map(|(pair, entry)| html!("{} {}", name(pair), entry));
         plot.description += &html!("{}, with {}. ", heading, Html::join(entries, ", ")).plain();
@@ -159,6 +164,9 @@ fn parts(context: &mut Context, vibration: &Vibration, filters: &[Vec<f64>]) -> 
         let size = if peaks[row] < 1e-5 * scale { 0.0 } else { peaks[row] };
         let words = html!("mode {} reaches {}", row + 1, number::rounded(size, 2)).plain();
         plot.description += &format!("{words}. ");
+        let headings = vec![plot.figure.x.label.clone(), "size".into()];
+        let series = Series::graph(html!("mode {}", row + 1), headings, &times, curve);
+        plot.own_series.get_or_insert_default().push(series);
         plot.figure.add(
             Mark::label([plot.figure.x.shown.low(), level(row) + 1.75], words, Side::Right, Colour::Ink)
                 .size(4.0),

@@ -72,6 +72,7 @@ impl Parts {
         let [first, second] = split.names;
         plot.description =
             format!("{} with its {first} and {second} parts. {}", quantity.name, verdict.plain());
+        plot.describe_marks();
         time::add_cursor(context, &mut plot);
         context.show(Panel::plot(Html::default(), plot).sized(12, 340));
         Ok(())

@@ -204,7 +204,8 @@ fn add_run(context: &mut Context, plot: &mut Plot, method: Method, path: curve::
     context.measure_for("across", method, last[0]);
     context.measure_for("up", method, last[1]);
     let (from, to) = (portrait::coordinates(first), portrait::coordinates(last));
-    plot.description += &html!(" By {}, the path runs from {} to {}.", method.title(), from, to).plain();
+    let whose = if is_alone { html!("The") } else { html!("By {}, the", method.title()) };
+    plot.description += &html!(" {} path runs from {} to {}.", whose, from, to).plain();
 }
 
 fn report_period(context: &mut Context, plane: &Plane) -> Shown {

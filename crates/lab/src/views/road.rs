@@ -2,6 +2,7 @@
 
 use crate::context::{Context, Shown, Stop};
 use crate::family::{self, Approach, Family};
+use crate::series::{MOST_SERIES, Series};
 use crate::style::Style;
 use crate::{Html, Panel, Plot, Tone, curve, number};
 use plot::{Axis, Colour, Figure, GAP, Interval, Mark, Marker, Motion, Point, Shape, Side};
@@ -79,6 +80,11 @@ impl Road {
             .iter()
             .map(|track| family::slow_spells(&times, track, limit.unwrap_or(f64::NAN)))
             .collect();
+        let series = tracks.iter().zip(&family.indices).take(MOST_SERIES).map(|(track, index)| {
+            let headings = vec![context.model.independent().into(), "position".into()];
+            Series::graph(html!("car {}", index.to_string()), headings, &times, track)
+        });
+        let own_series = Some(series.collect());
         let camera = family::optional(context, solved, &self.camera, &times)?.unwrap_or_default();
         for track in &mut tracks {
             track.iter_mut().zip(&camera).for_each(|(position, camera)| *position -= camera);
@@ -86,7 +92,7 @@ impl Road {
         let lines =
             Lines::holding(cars, Interval::holding(tracks.iter().flatten().copied()).unwrap_or_default());
 
-        let mut plot = Plot::new(self.tarmac(&lines));
+        let mut plot = Plot { own_series, ..Plot::new(self.tarmac(&lines)) };
         for (place, (track, spells)) in tracks.iter().zip(&spells).enumerate() {
             let track: Vec<f64> = track.iter().map(|&position| lines.behind(place, position)).collect();
             let index = family.indices[place];

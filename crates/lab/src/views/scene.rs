@@ -3,7 +3,7 @@
 use super::piece::Piece;
 use super::time;
 use crate::context::{Context, Shown};
-use crate::{Html, Panel, Plot, curve};
+use crate::{Html, Panel, Plot, curve, describe};
 use plot::{Axis, Figure, Interval};
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +64,19 @@ impl Scene {
         (plot.figure.x.shown, plot.figure.y.shown) = (window(self.x, extents[0]), window(self.y, extents[1]));
         self.draw.iter().for_each(|names| crate::drawn_path::offer(context, &mut plot, names));
         plot.description.clone_from(&self.description);
+        if plot.legend.is_empty() {
+            for quantity in context.quantities(&[], 2)? {
+                let points =
+                    curve::against_time(context, &solved, &quantity, context.adapts(context.methods[0]))?;
+                plot.description +=
+                    &html!(" {}", describe::quantity(&quantity.name, &points, &solved)).plain();
+            }
+        } else {
+            plot.describe_marks();
+        }
+        plot.description += &html!(" {}", describe::run(&solved)).plain();
+        // With or without axes, a scene's places are the model's own values.
+        plot.own_series = None;
         context.show(Panel::plot(Html::default(), plot).sized(12, 400));
         Ok(())
     }

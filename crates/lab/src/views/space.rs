@@ -2,6 +2,7 @@
 
 use crate::context::{Context, Quantity, Shown};
 use crate::control::Track;
+use crate::series::Series;
 use crate::state::key;
 use crate::style::Style;
 use crate::{Html, Panel, Plot, curve, number};
@@ -108,6 +109,11 @@ impl Space {
             .zip(sides)
             .map(|(axis, side)| html!("{} from {} to {}", axis.name, side.low(), side.high()));
         plot.description = format!("A path in three dimensions, with {}.", Html::join(ranges, ", ").plain());
+        let series = paths.iter().map(|(method, path)| {
+            let headings = axes.iter().map(|axis| axis.caption()).collect();
+            Series::new(html!("{}", method.title()), headings, path.as_flattened())
+        });
+        plot.own_series = Some(series.collect());
         plot.turning = Some(angles);
         context.show(Panel::plot(Html::default(), plot).sized(12, 440));
         Ok(())

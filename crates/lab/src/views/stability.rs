@@ -64,7 +64,10 @@ impl Stability {
                 0.22
             }));
             plot.figure.add(Style::of(method).line(edge).width(1.5));
-            plot.name(Style { colour, filled: true, ..Style::default() }, html!("{}", method.title()));
+            plot.name(
+                Style { filled: true, ..Style::of(method).without_marker() },
+                html!("{}", method.title()),
+            );
             let step = typical_step(context, method)?;
             explain(context, method, step, &spectrum);
             if steps.iter().all(|(known, _)| *known != step) {
@@ -96,7 +99,18 @@ impl Stability {
             add_handle(context, &mut plot, step, fastest);
         }
         [plot.figure.x.shown, plot.figure.y.shown] = window;
-        plot.description = "The complex plane, shaded where each method is stable, with hλ marked for each eigenvalue. The sentences below say where it lies.".into();
+        let places = steps.first().zip(fastest(&spectrum.eigenvalues)).map(|((step, _), lambda)| {
+            html!(
+                " For the fastest, hλ has the real part {} and the imaginary part {}.",
+                step * lambda.re,
+                step * lambda.im
+            )
+        });
+        plot.description = html!(
+            "The complex plane, shaded where each method is stable, with hλ marked for each eigenvalue.{}",
+            places
+        )
+        .plain();
         context.explained.push("unstable");
         context.show(Panel::plot(html!("Stable for"), plot));
         Ok(())

@@ -12,10 +12,18 @@ use serde::{Deserialize, Serialize};
 
 const MOST_CURVES: f64 = 60.0;
 const MOST_IN_THE_MENU: usize = 50;
-/// From cool to warm as the value goes along.
-const RAMP: [Colour; 7] = {
-    use Colour::*;
-    [Purple, Blue, Sky, Green, Olive, Orange, Vermilion]
+/// From cool to warm as the value goes along. The markers say the same without colour.
+const RAMP: [(Colour, Option<Marker>); 7] = {
+    use {Colour::*, Marker::*};
+    [
+        (Purple, None),
+        (Blue, Some(Disc)),
+        (Sky, Some(Ring)),
+        (Green, Some(Square)),
+        (Olive, Some(Diamond)),
+        (Orange, Some(Triangle)),
+        (Vermilion, Some(Cross)),
+    ]
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,7 +50,8 @@ impl Sweep {
         let values = knob.values(context);
 
         let (method, colours) = (context.methods[0], RAMP.len().min(values.len()));
-        let colour = |index: usize| RAMP[index * colours / values.len() * (RAMP.len() - 1) / (colours - 1)];
+        let band = |index: usize| index * colours / values.len() * (RAMP.len() - 1) / (colours - 1);
+        let colour = |index: usize| RAMP[band(index)].0;
         let mut family =
             Plot::new(Figure::new(time::time_axis(context), Axis::linear("", Interval::default())));
         let (mut extent, mut ends, mut dots, mut failures) = (None, Vec::new(), Vec::new(), Vec::new());
@@ -52,6 +61,12 @@ impl Sweep {
                 Ok(solved) => {
                     let points = curve::against_time(context, &solved, &quantity, context.adapts(method))?;
                     time::widen(&mut extent, curve::calm_extent(&points, &solved));
+                    // Staggered along the curves, so that those that meet do not hide each other's markers.
+                    let tag = RAMP[band(index)].1.zip(points.get(points.len() * band(index) / RAMP.len()));
+                    family
+                        .figure
+                        .marks
+                        .extend(tag.map(|(marker, &at)| Mark::dots(vec![at], marker, colour(index))));
                     family.figure.add(Mark::line(points, colour(index)).width(if values.len() > 20 {
                         1.0
                     } else {
@@ -74,7 +89,8 @@ impl Sweep {
                 3 + libm::log10(first.abs() / (values[1] - values[0]).abs() / 10.0).clamp(0.0, 9.0) as usize;
             let more = (alike.len() > 1).then(|| html!(" to {}", number::rounded(last, digits)));
             let words = html!("{}{}", number::rounded(first, digits), more);
-            family.name(Style::stroke(colour(alike[0]), Dash::Solid), words);
+            let (colour, marker) = RAMP[band(alike[0])];
+            family.name(Style { marker, ..Style::stroke(colour, Dash::Solid) }, words);
         }
         family.figure.y = Axis::linear(quantity.caption(), time::frame(None, extent));
         family.description = html!("{} for {} values of {}.", quantity.name, values.len(), knob.name).plain();

@@ -4,13 +4,14 @@ use crate::context::{Context, Quantity, Shown};
 use crate::framing::AXIS;
 use crate::style::{self, Style};
 use crate::truth::Truth;
-use crate::{Html, Panel, Plot, Tone, curve, number};
+use crate::{Html, Panel, Plot, Tone, curve, describe, number};
 use lang::Solved;
 use ode::Method;
 use plot::{Axis, Colour, Figure, Interval, Mark, Marker, Motion, Point, Shape};
 use serde::{Deserialize, Serialize};
 
 const MOST_CURVES: usize = 12;
+const TAGS: usize = 12;
 /// With more steps than this, markers would only thicken the line.
 pub const MOST_MARKERS: usize = 60;
 
@@ -117,7 +118,10 @@ impl Time {
                 let style = if by_method { Style::of(method) } else { self.own_style(index) };
                 let (style, points) = self.add_run(context, &mut plot, (method, &solved), quantity, style)?;
                 widen(&mut run_extent, curve::calm_extent(&points, &solved));
-                described.push(describe(quantity, (!context.model.is_discrete()).then_some(method), &points));
+                if described.len() < describe::MOST_CURVES {
+                    let by = (methods.len() > 1).then(|| html!("By {}, ", method.title()));
+                    described.push(html!("{}{}", by, describe::quantity(&quantity.name, &points, &solved)));
+                }
                 if methods.len() == 1 && quantities.len() > 1 {
                     let words =
                         self.labels.get(index).filter(|_| self.show.get(index) == Some(&quantity.name));
@@ -168,7 +172,11 @@ impl Time {
             );
         }
         add_cursor(context, &mut plot);
-        plot.description = described.join(" ");
+        let curves = quantities.len() * methods.len();
+        described.extend((curves > described.len()).then(|| html!("There are {} curves in all.", curves)));
+        let by = (methods.len() > 1).then(|| html!("By {}: ", methods[0].title()));
+        described.push(html!("{}{}", by, describe::run(&*context.run(methods[0])?)));
+        plot.description = Html::join(described, " ").plain();
         let title = self.only.map(|_| style::method(methods[0])).unwrap_or_default();
         context.show(Panel::plot(title, plot));
         Ok(())
@@ -233,8 +241,13 @@ impl Time {
         } else {
             plot.figure.add(line);
         }
-        if is_marked {
-            let mesh = (0..solved.len()).map(|row| [solved.time(row), curve::value(solved, quantity, row)]);
+        let has_twin =
+            context.methods.iter().any(|&other| other != method && Style::of(other).dash == style.dash);
+        let is_tagged = has_twin && self.only.is_none() && style.marker.is_some();
+        if is_marked || is_tagged {
+            // A few markers tell apart two methods that would otherwise differ only in colour.
+            let rows = (0..solved.len()).step_by(if is_marked { 1 } else { solved.len() / TAGS + 1 });
+            let mesh = rows.map(|row| [solved.time(row), curve::value(solved, quantity, row)]);
             plot.figure.add(style.dots(mesh.collect()).size(3.0));
         }
         if let Some(times) = context.display.clock.as_ref().map(|clock| clock.times.clone()) {
@@ -243,7 +256,7 @@ impl Time {
             plot.figure
                 .add(Mark::dots(now, Marker::Disc, style.colour).size(4.5).motion(Motion::Frames(times)));
         }
-        Ok((if is_marked { style } else { style.without_marker() }, points))
+        Ok((if is_marked || is_tagged { style } else { style.without_marker() }, points))
     }
 }
 
@@ -255,26 +268,6 @@ pub fn add_cursor(context: &Context, plot: &mut Plot) {
         let cursor = Mark::new(Shape::Verticals, vec![[first, 0.0], [last, 0.0]], Colour::Muted);
         plot.figure.add(cursor.opacity(0.6).motion(Motion::Frames(vec![first, last])));
     }
-}
-
-fn describe(quantity: &Quantity, method: Option<Method>, points: &[Point]) -> String {
-    let (Some(first), Some(last), Some(extent)) = (points.first(), points.last(), curve::extent(points, 1))
-    else {
-        return format!("{} has no values.", quantity.name);
-    };
-    let range = (first[1] != last[1] || points.iter().any(|point| point[1] != first[1]))
-        .then(|| html!(", staying between {} and {}", extent.low(), extent.high()));
-    html!(
-        "{}{} goes from {} at {} to {} at {}{}.",
-        method.map(|method| html!("By {}, ", method.title())),
-        quantity.name,
-        first[1],
-        first[0],
-        last[1],
-        last[0],
-        range
-    )
-    .plain()
 }
 
 fn report(

@@ -3,6 +3,8 @@
 //! Each question has an entry of its own, so two tabs cannot erase each other's work and one damaged
 //! entry costs nothing else.
 
+pub mod file;
+
 use crate::Html;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -153,7 +155,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     #[derive(Default)]
-    struct Memory(RefCell<BTreeMap<String, String>>);
+    pub struct Memory(pub RefCell<BTreeMap<String, String>>);
 
     impl Store for Memory {
         fn get(&self, key: &str) -> Result<Option<String>, Trouble> {
@@ -169,7 +171,7 @@ mod tests {
     #[test]
     fn version_1_opens_whole_and_is_what_we_write() {
         let fixture: BTreeMap<String, String> =
-            serde_json::from_str(include_str!("../fixtures/progress-1.json")).unwrap();
+            serde_json::from_str(include_str!("../../fixtures/progress-1.json")).unwrap();
         let store = Memory(fixture.clone().into());
         let work = Answered { solved: true, variant: 2, entries: vec!["1/3".into(), String::new()] };
         let here = Place { lesson: "stiffness".into(), section: "two-time-scales".into() };

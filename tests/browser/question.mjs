@@ -1,0 +1,20 @@
+// Works a question by keyboard, as a student may.
+export async function openQuestion(page, id) {
+  const root = page.locator(`[data-question="${id}"]:not([data-state="idle"])`);
+  await root.waitFor();
+  const { variants } = JSON.parse(await root.locator("script").textContent());
+  const press = (name) => root.getByRole("button", { name, exact: true }).press("Enter");
+  const check = async () => {
+    await press("Check");
+    return root.getAttribute("data-state");
+  };
+  const answer = async (isRight, variant = 0) => {
+    const { Blanks, Formulas, Choice } = variants[variant].task;
+    if (Choice) await root.getByRole("radio").nth(Choice.findIndex(({ right }) => right === isRight)).press("Space");
+    const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within)));
+    const formulas = Formulas?.answers.map((text) => (isRight ? text : `1.1(${text}) + 0.013`));
+    for (const [index, text] of (numbers ?? formulas ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
+    return check();
+  };
+  return { root, variants, press, check, answer };
+}
