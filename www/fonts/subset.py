@@ -39,6 +39,7 @@ MATHS = (
     ASCII
     + GREEK
     + RELATIONS
+    + span(0x2080, 0x2089)  # subscript digits
     + span(0x1D434, 0x1D467)  # italic Latin
     + span(0x1D41A, 0x1D433)  # bold lower case, for vectors
     + span(0x1D7CE, 0x1D7CF)  # bold 0 and 1
