@@ -50,11 +50,21 @@ pub const LEAST_FACTOR: f64 = 0.2;
 /// No attempt is planned longer than this times the one before.
 pub const MOST_FACTOR: f64 = 10.0;
 
+/// For a small system `pow` is a fifth of the cost of a step, and square roots can stand in for it.
+#[inline]
+fn power(x: f64, exponent: f64) -> f64 {
+    match exponent {
+        0.25 => x.sqrt().sqrt(),
+        -0.25 => 1.0 / x.sqrt().sqrt(),
+        -0.125 => 1.0 / x.sqrt().sqrt().sqrt(),
+        _ => libm::pow(x, exponent),
+    }
+}
+
 /// What to multiply a step by, for its error to come just within the tolerance.
 #[inline]
 fn ideal_factor(error: f64, exponent: f64) -> f64 {
-    // For a small system `pow` is a fifth of the cost of a step of order 8.
-    if exponent == 0.125 { SAFETY / error.sqrt().sqrt().sqrt() } else { SAFETY * libm::pow(error, -exponent) }
+    SAFETY * power(error, -exponent)
 }
 
 impl Controller {
@@ -107,7 +117,7 @@ impl Controller {
         if step.method.is_implicit() {
             // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
             if let Some((last_size, last_error)) = self.last {
-                factor *= (size / last_size * libm::pow(last_error.max(0.01) / error, exponent)).min(1.0);
+                factor *= (size / last_size * power(last_error.max(0.01) / error, exponent)).min(1.0);
             }
             // An unchanged step keeps its factorised matrices.
             if (1.0..1.2).contains(&factor) {

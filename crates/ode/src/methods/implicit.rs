@@ -1,7 +1,7 @@
 //! Backward Euler, the trapezoid rule and BDF2. Each step solves Y = known + γh·f(t + h, Y) by Newton's method.
 
 use super::step::{NewtonFailed, Step, Stepper};
-use crate::linear::{Lu, largest};
+use crate::linear::{Band, Lu, largest};
 use crate::rhs::Rhs;
 use crate::{Method, NewtonIterate};
 
@@ -28,6 +28,7 @@ pub struct Implicit {
     correction: Vec<f64>,
     jacobian: Vec<f64>,
     /// I/γh − J, and the Jacobian and γh that it was made from.
+    band: Band,
     lu: Lu<f64>,
     factored: (Vec<f64>, f64),
 }
@@ -42,6 +43,7 @@ impl Implicit {
             residual: vec![0.0; n],
             correction: vec![0.0; n],
             jacobian: vec![0.0; n * n],
+            band: Band::new(n),
             lu: Lu::new(n),
             factored: (vec![0.0; n * n], f64::NAN),
         }
@@ -93,14 +95,15 @@ impl Implicit {
             }
             rhs.counted_jacobian(step.end, &step.result, &mut self.jacobian);
             if self.factored.1 != weight || self.factored.0 != self.jacobian {
-                self.lu.factor(1.0 / weight, &self.jacobian);
+                self.band.fit(&self.jacobian);
+                self.lu.factor(1.0 / weight, &self.jacobian, &self.band);
                 self.factored.0.copy_from_slice(&self.jacobian);
                 self.factored.1 = weight;
             }
             for (correction, residual) in self.correction.iter_mut().zip(&self.residual) {
                 *correction = residual / weight;
             }
-            self.lu.solve(&mut self.correction);
+            self.lu.solve(&mut self.correction, &self.band);
             let correction = largest(&self.correction);
             let iterate =
                 NewtonIterate { t: step.t, h: step.h, iteration, y: &step.result, residual, correction };
@@ -146,7 +149,7 @@ impl Stepper for Implicit {
             // (I − γhJ)⁻¹ damps that and leaves the order as it is.
             step.bend_to_start();
             step.bends.iter_mut().for_each(|bend| *bend /= self.factored.1);
-            self.lu.solve(&mut step.bends);
+            self.lu.solve(&mut step.bends[..self.correction.len()], &self.band);
         }
     }
 

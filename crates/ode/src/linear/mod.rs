@@ -1,8 +1,13 @@
 //! The little linear algebra that steps need, working in buffers made once.
 
-use std::ops::{Div, Mul, Sub, SubAssign};
+mod band;
+mod lu;
+
+use std::ops::{Mul, Sub, SubAssign};
 
 use crate::Complex;
+pub use band::Band;
+pub use lu::Lu;
 
 /// The largest magnitude, or infinity if any entry is not finite.
 #[inline]
@@ -34,14 +39,13 @@ pub fn irregular(i: usize) -> f64 {
     if bits.count_ones().is_multiple_of(2) { size } else { -size }
 }
 
-pub trait Scalar:
-    Copy + PartialEq + From<f64> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + SubAssign
-{
+pub trait Scalar: Copy + PartialEq + From<f64> + Sub<Output = Self> + Mul<Output = Self> + SubAssign {
     fn size(self) -> f64;
     fn reciprocal(self) -> Self;
 }
 
 impl Scalar for f64 {
+    #[inline]
     fn size(self) -> f64 {
         self.abs()
     }
@@ -51,65 +55,15 @@ impl Scalar for f64 {
 }
 
 impl Scalar for Complex {
+    #[inline]
     fn size(self) -> f64 {
-        self.l1_norm()
+        self.re.abs() + self.im.abs()
     }
     fn reciprocal(self) -> Complex {
         // Scaled, so that squaring does not overflow.
-        let size = self.size();
-        (self / size).inv() / size
-    }
-}
-
-/// Gaussian elimination with partial pivoting. It skips zeros, so a banded matrix costs about n², not n³.
-pub struct Lu<T> {
-    /// The multipliers, the reciprocals of the pivots, and the upper triangle.
-    entries: Vec<T>,
-    swaps: Vec<usize>,
-}
-
-impl<T: Scalar> Lu<T> {
-    pub fn new(n: usize) -> Self {
-        Lu { entries: vec![T::from(0.0); n * n], swaps: vec![0; n] }
-    }
-
-    /// Factorises `shift·I − matrix`. If that is singular, solutions come out not finite.
-    pub fn factor(&mut self, shift: T, matrix: &[f64]) {
-        let (n, zero) = (self.swaps.len(), T::from(0.0));
-        let a = &mut self.entries;
-        a.iter_mut().zip(matrix).for_each(|(entry, &x)| *entry = T::from(-x));
-        (0..n).for_each(|k| a[k * n + k] = shift - T::from(matrix[k * n + k]));
-        for k in 0..n {
-            let best = (k + 1..n)
-                .fold(k, |best, i| if a[i * n + k].size() > a[best * n + k].size() { i } else { best });
-            self.swaps[k] = best;
-            if best != k {
-                (0..n).for_each(|j| a.swap(k * n + j, best * n + j));
-            }
-            let (pivot_row, below) = a[k * n..].split_at_mut(n);
-            pivot_row[k] = pivot_row[k].reciprocal();
-            let end = pivot_row.iter().rposition(|&entry| entry != zero).unwrap_or(k).max(k) + 1;
-            for row in below.chunks_exact_mut(n).filter(|row| row[k] != zero) {
-                let multiplier = row[k] * pivot_row[k];
-                row[k] = multiplier;
-                for (entry, &above) in row[k + 1..end].iter_mut().zip(&pivot_row[k + 1..end]) {
-                    *entry -= multiplier * above;
-                }
-            }
-        }
-    }
-
-    pub fn solve(&self, x: &mut [T]) {
-        let n = self.swaps.len();
-        let reduce =
-            |start: T, row: &[T], x: &[T]| row.iter().zip(x).fold(start, |sum, (&a, &x)| sum - a * x);
-        self.swaps.iter().enumerate().for_each(|(k, &other)| x.swap(k, other));
-        for (i, row) in self.entries.chunks_exact(n).enumerate() {
-            x[i] = reduce(x[i], &row[..i], &x[..i]);
-        }
-        for (i, row) in self.entries.chunks_exact(n).enumerate().rev() {
-            x[i] = reduce(x[i], &row[i + 1..], &x[i + 1..]) * row[i];
-        }
+        let shrink = 1.0 / self.size();
+        let unit = self * shrink;
+        unit.conj() * (shrink / unit.norm_sqr())
     }
 }
 

@@ -1,0 +1,194 @@
+//! Gaussian elimination with partial pivoting, within a band.
+
+use super::{Band, Scalar};
+
+pub struct Lu<T> {
+    /// In the band's order: the multipliers, the reciprocals of the pivots, and the upper triangle.
+    entries: Vec<T>,
+    rows: Vec<Row>,
+    /// A right side, in the band's order.
+    ordered: Vec<T>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    /// The row that it changed places with.
+    swap: usize,
+    /// From this column on, it is zero.
+    end: usize,
+}
+
+impl<T: Scalar> Lu<T> {
+    pub fn new(n: usize) -> Self {
+        let zero = T::from(0.0);
+        Lu { entries: vec![zero; n * n], rows: vec![Row { swap: 0, end: 0 }; n], ordered: vec![zero; n] }
+    }
+
+    /// Factorises `shift·I − matrix`, which must fit the band. If that is singular, solutions come out not
+    /// finite.
+    pub fn factor(&mut self, shift: T, matrix: &[f64], band: &Band) {
+        match self.rows.len() {
+            2 => self.factor_small::<2>(shift, matrix),
+            3 => self.factor_small::<3>(shift, matrix),
+            _ => self.factor_banded(shift, matrix, band),
+        }
+    }
+
+    /// `band` is the one that the factors were made with.
+    #[inline]
+    pub fn solve(&mut self, x: &mut [T], band: &Band) {
+        match x.len() {
+            2 => self.solve_small::<2>(x),
+            3 => self.solve_small::<3>(x),
+            _ => self.solve_banded(x, band),
+        }
+    }
+
+    /// The loops have fixed lengths, so they unroll.
+    fn factor_small<const N: usize>(&mut self, shift: T, matrix: &[f64]) {
+        let (a, matrix) = (&mut self.entries[..N * N], &matrix[..N * N]);
+        (0..N * N).for_each(|k| a[k] = T::from(-matrix[k]));
+        (0..N).for_each(|k| a[k * N + k] = shift - T::from(matrix[k * N + k]));
+        for k in 0..N {
+            let best = pivot(a, N, k, N);
+            self.rows[k].swap = best;
+            if best != k {
+                (k..N).for_each(|j| a.swap(k * N + j, best * N + j));
+            }
+            a[k * N + k] = a[k * N + k].reciprocal();
+            for i in k + 1..N {
+                a[i * N + k] = a[i * N + k] * a[k * N + k];
+                (k + 1..N).for_each(|j| a[i * N + j] = a[i * N + j] - a[i * N + k] * a[k * N + j]);
+            }
+        }
+    }
+
+    #[inline]
+    fn solve_small<const N: usize>(&self, x: &mut [T]) {
+        let (a, rows, x) = (&self.entries[..N * N], &self.rows[..N], &mut x[..N]);
+        for k in 0..N - 1 {
+            if rows[k].swap != k {
+                x.swap(k, rows[k].swap);
+            }
+            (k + 1..N).for_each(|i| x[i] = x[i] - a[i * N + k] * x[k]);
+        }
+        for i in (0..N).rev() {
+            x[i] = (i + 1..N).fold(x[i], |sum, j| sum - a[i * N + j] * x[j]) * a[i * N + i];
+        }
+    }
+
+    fn factor_banded(&mut self, shift: T, matrix: &[f64], Band { order, width, .. }: &Band) {
+        let (n, zero) = (order.len(), T::from(0.0));
+        let (a, rows) = (&mut self.entries[..], &mut self.rows[..n]);
+        for (i, (row, &unknown)) in a.chunks_exact_mut(n).zip(order).enumerate() {
+            // Swaps can push a row out to twice the width.
+            let near = i.saturating_sub(*width)..n.min(i + 2 * width + 1);
+            let given = &matrix[unknown * n..][..n];
+            row[near.clone()]
+                .iter_mut()
+                .zip(&order[near])
+                .for_each(|(entry, &j)| *entry = T::from(-given[j]));
+            row[i] = shift - T::from(given[unknown]);
+        }
+        for k in 0..n {
+            let (bottom, right) = (n.min(k + width + 1), n.min(k + 2 * width + 1));
+            let swap = pivot(a, n, k, bottom);
+            if swap != k {
+                (k..right).for_each(|j| a.swap(k * n + j, swap * n + j));
+            }
+            let (pivot_row, below) = a[k * n..bottom * n].split_at_mut(n);
+            let reciprocal = pivot_row[k].reciprocal();
+            pivot_row[k] = reciprocal;
+            let end = k + 1 + pivot_row[k..right].iter().rposition(|&entry| entry != zero).unwrap_or(0);
+            rows[k] = Row { swap, end };
+            for start in (0..bottom - k - 1).map(|i| i * n) {
+                let row = &mut below[start + k..start + end];
+                if row[0] != zero {
+                    let multiplier = row[0] * reciprocal;
+                    row[0] = multiplier;
+                    for (entry, &above) in row[1..].iter_mut().zip(&pivot_row[k + 1..end]) {
+                        *entry -= multiplier * above;
+                    }
+                }
+            }
+        }
+    }
+
+    fn solve_banded(&mut self, given: &mut [T], Band { order, width, .. }: &Band) {
+        let n = order.len();
+        let (a, rows, x) = (&self.entries[..], &self.rows[..n], &mut self.ordered[..n]);
+        x.iter_mut().zip(order).for_each(|(x, &unknown)| *x = given[unknown]);
+        for k in 0..n {
+            let known = x[rows[k].swap];
+            x[rows[k].swap] = x[k];
+            x[k] = known;
+            for i in k + 1..n.min(k + width + 1) {
+                x[i] -= a[i * n + k] * known;
+            }
+        }
+        for i in (0..n).rev() {
+            let mut sum = x[i];
+            // The newest value comes last, so that the rest need not wait for it.
+            for j in (i + 1..n.min(rows[i].end)).rev() {
+                sum -= a[i * n + j] * x[j];
+            }
+            x[i] = sum * a[i * n + i];
+            given[order[i]] = x[i];
+        }
+    }
+}
+
+/// The row, from `k` up to `bottom`, that has the largest entry in column `k`.
+#[inline]
+fn pivot<T: Scalar>(a: &[T], n: usize, k: usize, bottom: usize) -> usize {
+    let (mut best, mut largest) = (k, a[k * n + k].size());
+    for i in k + 1..bottom {
+        let size = a[i * n + k].size();
+        if size > largest {
+            (best, largest) = (i, size);
+        }
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Complex;
+    use crate::linear::irregular;
+
+    fn matrix(n: usize, has_entry: impl Fn(usize, usize) -> bool) -> Vec<f64> {
+        (0..n * n).map(|k| if has_entry(k / n, k % n) { irregular(k) } else { 0.0 }).collect()
+    }
+
+    /// The small shift leaves the diagonal weak, so rows have to be swapped.
+    fn assert_solves(lu: &mut Lu<Complex>, band: &mut Band, matrix: &[f64]) {
+        let (n, shift) = (band.order.len(), Complex::new(0.01, 0.02));
+        let truth: Vec<_> = (0..n).map(|i| Complex::new(irregular(i), 1.0)).collect();
+        let product = |i: usize| (0..n).map(|j| matrix[i * n + j] * truth[j]).sum::<Complex>();
+        let mut x: Vec<_> = (0..n).map(|i| shift * truth[i] - product(i)).collect();
+        band.fit(matrix);
+        lu.factor(shift, matrix, band);
+        lu.solve(&mut x, band);
+        assert!(x.iter().zip(&truth).all(|(x, truth)| (x - truth).size() < 1e-9), "{n} unknowns: {x:?}");
+    }
+
+    #[test]
+    fn full_systems_of_every_size_are_solved() {
+        for n in 1..8 {
+            assert_solves(&mut Lu::new(n), &mut Band::new(n), &matrix(n, |i, j| i != j));
+        }
+    }
+
+    #[test]
+    fn two_species_in_a_row_of_cells_make_a_narrow_band_that_widens_when_it_must() {
+        let (mut lu, mut band) = (Lu::new(40), Band::new(40));
+        let neighbours = |i: usize, j: usize| i.abs_diff(j) == 1 && i / 20 == j / 20;
+        assert_solves(&mut lu, &mut band, &matrix(40, neighbours));
+        assert_eq!(band.width, 1);
+        assert_solves(&mut lu, &mut band, &matrix(40, |i, j| neighbours(i, j) || i.abs_diff(j) == 20));
+        assert_eq!(band.width, 2);
+        assert_solves(&mut lu, &mut band, &matrix(40, |i, j| neighbours(i, j) || i == 7));
+        assert_eq!(band.width, 39);
+    }
+}
