@@ -79,16 +79,17 @@ async function search(solver, problem, truth) {
   return found;
 }
 
-async function timed(entries, rounds) {
-  const times = await race(entries.map((entry) => () => entry.solver.run(entry, Infinity)), rounds);
-  return entries.map((entry, index) => ({ ...entry, ms: times[index] }));
+/** Fastest first. */
+async function timed(entries, rounds, summarise) {
+  const times = await race(entries.map((entry) => () => entry.solver.run(entry, Infinity)), rounds, summarise);
+  return entries.map((entry, index) => ({ ...entry, ms: times[index] })).sort((a, b) => a.ms - b.ms);
 }
 
 /** A solver's fastest entry, and its fastest implicit one if that is another. */
 async function winners(entries) {
   const finishers = entries.filter(({ failure }) => !failure);
-  const heat = finishers.length > 1 ? await timed(finishers, HEAT_ROUNDS) : finishers;
-  heat.sort((a, b) => a.ms - b.ms);
+  // In so few rounds the least time is the surest, since a busy machine only adds.
+  const heat = finishers.length > 1 ? await timed(finishers, HEAT_ROUNDS, (times) => Math.min(...times)) : finishers;
   return [...new Set([heat[0], heat.find(({ method }) => isImplicit(method))])].filter(Boolean);
 }
 
@@ -121,7 +122,9 @@ export async function contest(index) {
     }
     const [best] = finalists;
     if (best?.solver !== ours) throw new Error(`${problem.name}: Slopewise does not reach ${goal}`);
-    finalists.push({ ...best, solver: closure, error: distance(closure.run(best), truth) });
+    for (const entry of finalists.filter(({ solver }) => solver === ours)) {
+      finalists.push({ ...entry, solver: closure, error: distance(closure.run(entry), truth) });
+    }
     const results = [...(await timed(finalists, FINAL_ROUNDS)), ...failures];
     rows.push({
       problem: problem.name,

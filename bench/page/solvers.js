@@ -84,7 +84,7 @@ function mathjs({ slope, start, end }) {
         slope(out, y);
         return out;
       };
-      return math.solveODE(rightSide, [0, end], start, { method, tol: rtol, maxIter: 1e9 }).y.at(-1);
+      return math.solveODE(rightSide, [0, end], start, { method, tol: rtol, firstStep: 1e-3, maxIter: 1e9 }).y.at(-1);
     },
   };
 }

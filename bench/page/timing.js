@@ -18,8 +18,8 @@ async function batch(work, calls) {
   return (performance.now() - began) / calls;
 }
 
-/** Warms each piece of work up, then times them in turn, round after round. Returns the median of each. */
-export async function race(works, rounds) {
+/** Warms each piece of work up, then times them in turn, round after round. Returns a summary of each. */
+export async function race(works, rounds, summarise = median) {
   const lanes = [];
   for (const work of works) {
     let [calls, ms] = [1, await batch(work, 1)];
@@ -31,5 +31,5 @@ export async function race(works, rounds) {
     // Between tasks the browser collects garbage and installs optimised code.
     await new Promise((resolve) => setTimeout(resolve));
   }
-  return lanes.map(({ times }) => median(times));
+  return lanes.map(({ times }) => summarise(times));
 }

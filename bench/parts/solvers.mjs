@@ -19,7 +19,9 @@ export async function measure(site, { problem: wanted = "" }) {
 const resultOf = (row, name) => row.results.find(({ solver }) => solver === name);
 const ourTime = (row) => resultOf(row, "Slopewise").ms;
 const lead = (row, peers) => Math.min(...peers.map((name) => resultOf(row, name).ms ?? Infinity)) / ourTime(row);
-const overClosure = (row) => ourTime(row) / resultOf(row, "Rust closure").ms;
+const closureTime = (row) =>
+  row.results.find(({ solver, method }) => solver === "Rust closure" && method === resultOf(row, "Slopewise").method).ms;
+const overClosure = (row) => ourTime(row) / closureTime(row);
 const label = (row) => [row.problem, row.goal.toExponential()];
 
 function cell(row, name) {
@@ -37,7 +39,7 @@ function comparison(rows, rivals, heading) {
 function implicitOnly(row) {
   const isRival = ({ solver }) => ["Slopewise", "diffsol"].includes(solver);
   const results = row.results.filter((result) => !isRival(result) || result.implicit);
-  if (results.length === row.results.length) return [];
+  if (["Slopewise", "diffsol"].every((name) => resultOf(row, name).implicit)) return [];
   const barred = results.map((result) => (isRival(result) ? result : { solver: result.solver, failure: "" }));
   return [{ ...row, problem: `${row.problem}, implicit methods only`, results: barred }];
 }
@@ -50,7 +52,7 @@ export function report(rows) {
   const [overhead, worst] = [geometricMean(rows.map(overClosure)), Math.max(...rows.map(overClosure))];
   const costs = rows.map((row) => [
     ...label(row),
-    ...[ourTime(row), resultOf(row, "Rust closure").ms].map((ms) => figures(ms)),
+    ...[ourTime(row), closureTime(row)].map((ms) => figures(ms)),
     times(overClosure(row)),
     figures(row.firstCallMs, 2),
   ]);
