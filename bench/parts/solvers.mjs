@@ -62,7 +62,8 @@ export function report(rows) {
       comparison([...stiff, ...stiff.flatMap(implicitOnly)], ["diffsol"], "Lead over diffsol"),
       table(["Problem", "Error", "Model text", "Rust closure", "Ratio", "First call, with compiling"], costs),
     ],
-    verdicts: [
+    // The targets are for whole sets.
+    verdicts: new Set(rows.map((row) => row.problem)).size < PROBLEMS.length ? [] : [
       verdict("Non-stiff set, against the fastest peer", "3× faster", times(mean), mean >= 3),
       verdict("The least of those leads", "Slower on none", times(least), least >= 1),
       verdict("Stiff set, against diffsol", "1.5× faster", times(stiffMean), stiffMean >= 1.5),
