@@ -103,7 +103,7 @@ impl<'a> Fitting<'a> {
                 let parameter = typed.parameters().iter().find(|known| known.name == *name);
                 if let Some((low, high)) = parameter.and_then(|parameter| parameter.range) {
                     // Multiples of unrelated irrationals fill a box evenly.
-                    let stride = libm::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][index % 8]);
+                    let stride = f64::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][index % 8]);
                     values[index] = low + (high - low) * (f64::from(point) * stride).fract();
                 }
             }

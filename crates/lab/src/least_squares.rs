@@ -95,7 +95,7 @@ impl Tangent {
             nudged[index] = values[index] - NUDGE * size;
             columns.push(above.iter().zip(residuals(&nudged)?).map(|(a, b)| a - b).collect());
         }
-        let length = |column: &[f64]| libm::sqrt(sum_of_squares(column));
+        let length = |column: &[f64]| f64::sqrt(sum_of_squares(column));
         let noise =
             NOISE * columns.iter().map(|column| length(column)).fold(NUDGE * length(present), f64::max);
         let mut lengths = Vec::new();
@@ -124,7 +124,7 @@ impl Tangent {
             let unit = (0..count).map(|other| f64::from(other == index)).collect();
             match self.solve(LEAST_DAMPING, unit)[index] {
                 inflation if inflation > 1e8 => f64::INFINITY,
-                inflation => libm::sqrt(variance * inflation) / self.lengths[index],
+                inflation => f64::sqrt(variance * inflation) / self.lengths[index],
             }
         };
         (0..count).map(error).collect()

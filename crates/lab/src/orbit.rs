@@ -47,7 +47,7 @@ pub fn distance(a: &[f64], b: &[f64]) -> f64 {
 /// The Lyapunov exponent along `states`: the mean logarithm of the factor by which a step stretches a small error.
 fn exponent(model: &Model, states: &[&[f64]]) -> f64 {
     let n = model.unknowns().len();
-    let mut error: Vec<f64> = (0..n).map(|i| 1.0 / libm::sqrt(1.0 + i as f64)).collect();
+    let mut error: Vec<f64> = (0..n).map(|i| 1.0 / f64::sqrt(1.0 + i as f64)).collect();
     let (mut jacobian, mut total) = (vec![0.0; n * n], 0.0);
     for state in states {
         model.jacobian(0.0, state, &mut jacobian);

@@ -93,6 +93,6 @@ pub fn is_switched_on(context: &Context) -> bool {
     };
     let old = input(-1.0);
     // Square roots, so that no period can fall in step with the samples.
-    let mut shares = (1..=INPUT_SAMPLES).map(|i| libm::sqrt(f64::from(i) / f64::from(INPUT_SAMPLES)));
+    let mut shares = (1..=INPUT_SAMPLES).map(|i| f64::sqrt(f64::from(i) / f64::from(INPUT_SAMPLES)));
     shares.clone().all(|share| input(-share) == old) && shares.any(|share| input(share) != old)
 }

@@ -94,7 +94,7 @@ impl Linearisation {
 
     /// Half the distance between the eigenvalues.
     fn spread(&self) -> f64 {
-        libm::sqrt((self.trace * self.trace / 4.0 - self.determinant).abs())
+        f64::sqrt((self.trace * self.trace / 4.0 - self.determinant).abs())
     }
 
     /// In increasing order. The smaller in size comes from their product, which loses no digits.

@@ -36,7 +36,7 @@ struct Scope {
 
 /// Spread evenly but never at a round number, where a wrong formula might agree by chance.
 fn share(sample: u32, variable: usize) -> f64 {
-    let stride = libm::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][variable % 8]);
+    let stride = f64::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][variable % 8]);
     (f64::from(sample + 1) * stride).fract()
 }
 

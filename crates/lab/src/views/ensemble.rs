@@ -63,7 +63,7 @@ impl Tally {
     }
 
     fn deviation(self) -> f64 {
-        libm::sqrt(self.squares / (self.count - 1.0))
+        f64::sqrt(self.squares / (self.count - 1.0))
     }
 }
 

@@ -82,8 +82,8 @@ fn rows(x: Axis, count: usize) -> Plot {
 
 fn frequency(mode: &Mode, digits: usize) -> Html {
     match mode.square {
-        square if square < 0.0 => html!("grows at the rate {}", number::rounded(libm::sqrt(-square), digits)),
-        square => html!("<var>ω</var>\u{a0}=\u{a0}{}", number::rounded(libm::sqrt(square), digits)),
+        square if square < 0.0 => html!("grows at the rate {}", number::rounded(f64::sqrt(-square), digits)),
+        square => html!("<var>ω</var>\u{a0}=\u{a0}{}", number::rounded(f64::sqrt(square), digits)),
     }
 }
 
@@ -126,7 +126,7 @@ fn part(vibration: &Vibration, filter: &[f64], state: &[f64], which: usize) -> f
 fn parts(context: &mut Context, vibration: &Vibration, filters: &[Vec<f64>]) -> Shown<Plot> {
     let solved = context.run(context.methods[0])?;
     let [from, to] = curve::reach(&solved);
-    let radians = libm::sqrt(vibration.modes[filters.len() - 1].square.abs()) * (to - from).abs();
+    let radians = f64::sqrt(vibration.modes[filters.len() - 1].square.abs()) * (to - from).abs();
     if radians > SAMPLES[1] as f64 / 2.0 {
         return Err(Stop::Unsuited(html!("There are too many swings to draw. Try a shorter span.")));
     }
@@ -179,7 +179,7 @@ fn parts(context: &mut Context, vibration: &Vibration, filters: &[Vec<f64>]) -> 
 fn report(context: &mut Context, vibration: &Vibration, filters: &[Vec<f64>]) {
     let (start, mut amplitudes) = (context.model.initial_state().to_vec(), Vec::new());
     for (index, (mode, filter)) in vibration.modes.iter().zip(filters).enumerate() {
-        let omega = libm::sqrt(mode.square);
+        let omega = f64::sqrt(mode.square);
         let [place, speed] = [0, 1].map(|which| part(vibration, filter, &start, which));
         amplitudes.push(libm::hypot(place, if speed == 0.0 { 0.0 } else { speed / omega }));
         if mode.square >= 0.0 {

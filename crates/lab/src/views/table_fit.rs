@@ -138,7 +138,7 @@ fn report(context: &mut Context, fitting: &Fitting, least: &Least) {
     }
     let height = 40 + 28 * fitting.names.len() as u16;
     context.show(Panel::text(Html::default(), table.html()).sized(7, height));
-    let spread = libm::sqrt(least.sum / (fitting.observations() - fitting.names.len()) as f64);
+    let spread = f64::sqrt(least.sum / (fitting.observations() - fitting.names.len()) as f64);
     let text = html!(
         "A typical residual is {}. The standard errors hold if the model is right and the observations have independent errors, all of about one size. A pattern in the residuals says otherwise.",
         number::rounded(spread, 2)

@@ -72,7 +72,7 @@ fn verdict(at: Option<Point>, case: &Linearisation) -> Html {
 /// The unit of the trace that holds every point. The determinant goes with its square, so the chart keeps its shape.
 fn reach(places: &[Point]) -> f64 {
     let needed = |&[trace, determinant]: &Point| {
-        (trace.abs() / 3.0).max(libm::sqrt((determinant / 3.0).max(-determinant / 2.0)))
+        (trace.abs() / 3.0).max(f64::sqrt((determinant / 3.0).max(-determinant / 2.0)))
     };
     places.iter().map(needed).fold(1.0, f64::max).min(1e100)
 }

@@ -110,7 +110,7 @@ fn rotate(a: &mut [Complex], n: usize, block: std::ops::Range<usize>, k: usize, 
         return;
     }
     let size = x.size() + y.size();
-    let length = size * libm::sqrt((x / size).norm_sqr() + (y / size).norm_sqr());
+    let length = size * f64::sqrt((x / size).norm_sqr() + (y / size).norm_sqr());
     let (c, s) = (x / length, y / length);
     for j in block.clone() {
         let (upper, lower) = (a[k * n + j], a[(k + 1) * n + j]);
