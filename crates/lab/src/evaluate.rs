@@ -129,7 +129,9 @@ fn report_runs(context: &mut Context) {
         let tone =
             if solved.outcome.kind.is_success() || is_expected(kind) { Tone::Plain } else { Tone::Failure };
         let ending = named_stop(solved).unwrap_or_else(|| solved.outcome.message.clone());
-        let is_news = kind != "finished" && !context.explained.contains(&kind);
+        // A failure is always reported, whatever a view has said.
+        let is_news =
+            kind != "finished" && !(solved.outcome.kind.is_success() && context.explained.contains(&kind));
         let outcome = is_news.then_some((tone, kind, &ending));
         let warnings =
             solved.warnings.iter().map(|warning| (Tone::Warning, warning.kind.name(), &warning.message));
