@@ -5,7 +5,7 @@ use crate::framing::Pull;
 use crate::morph::{self, Field};
 use crate::playback::Playback;
 use crate::pointer::Grip;
-use crate::runner::{News, NoWorker, Runner};
+use crate::runner::{self, News, NoWorker, Runner};
 use crate::surface::Surface;
 use crate::{dom, events, theme};
 use lab::share::Desk;
@@ -136,10 +136,18 @@ impl Mounted {
         match self.lab.job().map(|job| self.runner.run(&job)) {
             Some(Ok(Some(answer))) => self.lab.accept(answer),
             Some(Ok(None)) => self.lab.begin(),
-            Some(Err(NoWorker)) => self.lab.fail(LOST),
+            Some(Err(NoWorker)) => self.do_without_worker(),
             None => self.runner.cancel(),
         }
         self.render();
+    }
+
+    fn do_without_worker(&mut self) {
+        self.lab.busy = false;
+        match self.lab.job().and_then(|job| runner::run_in_page(&job)) {
+            Some(answer) => self.lab.accept(answer),
+            None => self.lab.fail(LOST),
+        }
     }
 
     fn hear(&mut self, news: News) {
@@ -154,7 +162,7 @@ impl Mounted {
                 self.lab.accept(answer);
                 self.lab.busy = !is_latest;
             }
-            News::Lost => self.lab.fail(LOST),
+            News::Lost => self.do_without_worker(),
         }
         self.render();
     }

@@ -17,6 +17,7 @@ const PATIENCE_MS: f64 = 150.0;
 /// A wasm memory never shrinks, so a worker is let go after a job that ran longer than this.
 const RETIRE_AFTER_MS: f64 = 1000.0;
 
+const LAST_RESORT_MS: f64 = 1000.0;
 /// A worker that the browser kills says nothing, so one that is silent for this many seconds is given up.
 const LONGEST_SILENCE: u32 = 15;
 
@@ -42,6 +43,11 @@ impl Meter for Deadline {
     fn allows(&mut self, numbers: usize) -> bool {
         numbers <= BUDGET_NUMBERS
     }
+}
+
+/// For when there is no worker: a short wait is better than no picture.
+pub fn run_in_page(job: &Job) -> Option<Answer> {
+    job.run(&mut Deadline(now() + LAST_RESORT_MS)).ok()
 }
 
 /// What comes back from a worker.
