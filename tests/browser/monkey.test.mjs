@@ -55,7 +55,7 @@ async function move(page, roll) {
   else if (kind < 0.93) await dragOnPlot(page, roll);
   else if (kind < 0.985) await page.setViewportSize({ width: 320 + Math.floor(1200 * roll()), height: 700 });
   else {
-    await page.goto(new URL("about.html", page.url()).href);
+    await page.goto(new URL("about.html?away", page.url()).href);
     await page.goBack();
   }
 }
