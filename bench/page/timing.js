@@ -27,7 +27,12 @@ export async function race(works, rounds, summarise = median) {
     lanes.push({ work, calls: Math.ceil(BATCH_MS / ms), rounds: ms > SLOW_MS ? 3 : rounds, times: [] });
   }
   for (let round = 0; round < rounds; round++) {
-    for (const lane of lanes) if (round < lane.rounds) lane.times.push(await batch(lane.work, lane.calls));
+    for (const lane of lanes.filter((each) => round < each.rounds)) {
+      const ms = await batch(lane.work, lane.calls);
+      // Work speeds up as the browser optimises it, and a short batch would be lost in the clock's ticks.
+      lane.calls = Math.min(Math.ceil(BATCH_MS / ms), 10 * lane.calls);
+      lane.times.push(ms);
+    }
     // Between tasks the browser collects garbage and installs optimised code.
     await new Promise((resolve) => setTimeout(resolve));
   }
