@@ -4,9 +4,9 @@
    * @typedef {object} Glue what wasm-bindgen makes of crates/web
    * @property {(options: { module_or_path: WebAssembly.Module }) => Promise<unknown>} default
    * @property {(module: WebAssembly.Module, glueUrl: string) => void} start
-   * @property {(text: string, options?: object) => Promise<Report>} solve
+   * @property {(text: string, options: string) => Report | Promise<Report>} solve
    *
-   * @typedef {{ numbers: Float64Array, columns?: string[], rows?: (number | null)[][] }} Report
+   * @typedef {[json: string, numbers: Float64Array]} Report
    */
 
   const NO_WEBASSEMBLY =
@@ -68,12 +68,33 @@
   }
 
   /**
+   * Left alone, NaN would become null and pass for "use the default", and a typed array an object.
+   * @param {string} key
+   * @param {unknown} value
+   */
+  const faithful = (key, value) => {
+    if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+    return ArrayBuffer.isView(value) ? Array.from(/** @type {Float64Array} */ (value)) : value;
+  };
+
+  /** @param {unknown} options */
+  const asJson = (options) => {
+    try {
+      return JSON.stringify(options ?? {}, faithful) ?? "";
+    } catch {
+      // The solver then reports that the options cannot be read.
+      return "";
+    }
+  };
+
+  /**
    * Rows are cut here, since wasm would need a call into JavaScript for every number.
    * @param {string} text
    * @param {object} [options]
    */
-  const solve = async (text, options = {}) => {
-    const { numbers, ...result } = await (await loading).solve(text, options);
+  const solve = async (text, options) => {
+    const [json, numbers] = await (await loading).solve(typeof text === "string" ? text : "", asJson(options));
+    const result = JSON.parse(json);
     const width = result.columns?.length ?? 0;
     for (let start = 0; start < numbers.length; start += width) {
       const row = [];

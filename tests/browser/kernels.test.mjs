@@ -144,7 +144,7 @@ test("with reduced motion the trails stand still, and are the same from kernels 
     await visit("playground.html", { prepare: watching, reducedMotion: "reduce" }, async (page) => {
       await page.evaluate((settings) => Object.assign(window.kernels, settings), { isForbidden });
       // The first is advanced in pairs, and the second, which branches, one at a time.
-      for (const model of ["k = 2; x' = y/k; y' = -sin(x) - (1 + x^2)^-1.5 y", "k = 2; x' = y; y' = if x > 0 then -k else 1"]) {
+      for (const model of ["k = 2; x' = y/k; y' = cos(3y) - sin(5x) - atan(x) - (1 + x^2)^-1.5 y", "k = 2; x' = y; y' = if x > 0 then -k else 1"]) {
         pictures.push(await (await flowing(page, model))());
       }
       assert.equal(await page.evaluate(() => window.kernels.refused), 0);

@@ -4,6 +4,8 @@ use lang::{Run, Solved};
 
 /// The most steps between two reports, for one unknown.
 const LONGEST_STRETCH: u64 = 2048;
+/// The first stretch is this many times shorter.
+const FIRST_SHARE: u64 = 64;
 
 pub trait Meter {
     /// Whether to go on, given the share of the present run that is done.
@@ -43,7 +45,7 @@ pub(crate) fn advance(
     meter: &mut dyn Meter,
 ) -> Result<(), Interrupted> {
     let longest = (LONGEST_STRETCH / unknowns.max(1) as u64).max(1);
-    let mut stretch = 1;
+    let mut stretch = longest.div_ceil(FIRST_SHARE);
     while meter.proceed(run.progress()) {
         let done = match &mut observer {
             Some(observer) => run.advance_observed(stretch, *observer),

@@ -1,5 +1,7 @@
 //! Choosing the next step: from a fixed mesh, or from the error of the last.
 
+use crate::Method;
+use crate::linear::{larger, lesser};
 use crate::methods::Step;
 use crate::rhs::{Context, Rhs};
 
@@ -56,6 +58,7 @@ fn power(x: f64, exponent: f64) -> f64 {
     match exponent {
         0.25 => x.sqrt().sqrt(),
         -0.25 => 1.0 / x.sqrt().sqrt(),
+        0.125 => x.sqrt().sqrt().sqrt(),
         -0.125 => 1.0 / x.sqrt().sqrt().sqrt(),
         _ => libm::pow(x, exponent),
     }
@@ -82,6 +85,7 @@ impl Controller {
     }
 
     /// A first step from the sizes of y, y′ and y″. It borrows the step's buffers.
+    #[cold]
     fn first_size(rhs: &mut Rhs, step: &mut Step, room: f64) -> f64 {
         let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
         let least = (1e3 * rhs.context.shortest_step(step.t)).min(room);
@@ -101,9 +105,11 @@ impl Controller {
     /// Sets the length of a step that may not pass `stop`. False if it has shrunk to nothing.
     pub fn propose(&mut self, rhs: &mut Rhs, step: &mut Step, stop: f64) -> bool {
         let (room, shortest) = ((stop - step.t).abs(), rhs.context.shortest_step(step.t));
-        let longest = self.longest.max(shortest);
-        let size =
-            self.size.get_or_insert_with(|| Self::first_size(rhs, step, room).max(shortest)).min(longest);
+        let longest = larger(self.longest, shortest);
+        let size = lesser(
+            longest,
+            *self.size.get_or_insert_with(|| Self::first_size(rhs, step, room).max(shortest)),
+        );
         let lands = size * (1.0 + NEGLIGIBLE) >= room;
         step.end = if lands { stop } else { step.t + size * rhs.context.direction };
         step.h = step.end - step.t;
@@ -111,22 +117,23 @@ impl Controller {
     }
 
     pub fn accept(&mut self, step: &Step) {
-        let (size, error) = (step.h.abs(), step.error_norm.unwrap_or(0.0).max(1e-30));
+        let (size, error) = (step.h.abs(), larger(1e-30, step.error_norm.unwrap_or(0.0)));
         let exponent = step.method.error_exponent();
         let mut factor = ideal_factor(error, exponent);
-        if step.method.is_implicit() {
-            // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
-            if let Some((last_size, last_error)) = self.last {
-                factor *= (size / last_size * power(last_error.max(0.01) / error, exponent)).min(1.0);
-            }
-            // An unchanged step keeps its factorised matrices.
-            if (1.0..1.2).contains(&factor) {
-                factor = 1.0;
-            }
+        let is_implicit = step.method.is_implicit();
+        // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
+        if let Some((last_size, last_error)) =
+            self.last.filter(|_| is_implicit || step.method == Method::DOP853)
+        {
+            factor *= lesser(size / last_size * power(larger(last_error, 0.01) / error, exponent), 1.0);
+        }
+        // An unchanged step keeps its factorised matrices.
+        if is_implicit && (1.0..1.2).contains(&factor) {
+            factor = 1.0;
         }
         let next = size * factor.clamp(LEAST_FACTOR, if self.just_rejected { 1.0 } else { MOST_FACTOR });
         // A step that was cut short to land on a breakpoint says little about the next.
-        let wished = self.size.unwrap_or(0.0).min(self.longest);
+        let wished = lesser(self.longest, self.size.unwrap_or(0.0));
         let cut_short = size < 0.5 * wished;
         self.size = Some(if cut_short { next.max(wished) } else { next });
         (self.last, self.just_rejected) = ((!cut_short).then_some((size, error)), false);

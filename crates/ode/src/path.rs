@@ -121,6 +121,13 @@ impl Piece<'_> {
     }
 }
 
+/// In wasm a block copy is a call out of the module, which costs more than moving a few numbers. Adding 0
+/// keeps the compiler from making one, and changes no number but −0.
+#[inline]
+fn copy(from: &[f64], to: &mut [f64]) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to = from + 0.0);
+}
+
 /// Rows are kept in blocks of about this many numbers, so that a long run never copies what it has
 /// stored or holds much more memory than it uses.
 const BLOCK: usize = 1 << 16;
@@ -148,6 +155,7 @@ impl Path {
     }
 
     /// Adds a row. Bends that are not given are zero.
+    #[inline]
     pub fn push(&mut self, t: f64, y: &[f64], bends: &[f64]) {
         let (index, start) = self.place(self.rows);
         if self.blocks.get(index).is_none_or(|block| block.len() == start) {
@@ -155,12 +163,14 @@ impl Path {
         }
         let row = &mut self.blocks[index][start..start + self.width];
         row[0] = t;
-        // In wasm a block copy is a call out of the module, which costs more than moving a few numbers.
-        row[1..].iter_mut().zip(y.iter().chain(bends)).for_each(|(to, from)| *to = *from);
+        let (state, curve) = row[1..].split_at_mut(y.len());
+        copy(y, state);
+        copy(bends, curve);
         self.rows += 1;
     }
 
     /// Adds zeroed rows to a block. The first block doubles as needed, since most runs are short.
+    #[cold]
     fn grow(&mut self, index: usize) {
         match self.blocks.get_mut(index) {
             Some(first) => first.resize(2 * first.len(), 0.0),

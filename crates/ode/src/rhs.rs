@@ -39,7 +39,6 @@ impl Tolerance {
             let scaled = entry(i) / self.over(*from, *to);
             squares += scaled * scaled;
         }
-        // The root is exact either way, but in wasm `libm` finds it in software.
         (squares / from.len() as f64).sqrt()
     }
 }
@@ -126,13 +125,21 @@ pub enum Branches {
 pub struct Rhs<'a> {
     pub system: &'a mut dyn System,
     pub context: &'a mut Context,
-    pub observer: &'a mut dyn Observer,
+    pub observer: Option<&'a mut dyn Observer>,
 }
 
 impl Rhs<'_> {
     #[inline]
     pub fn tolerance(&self) -> Tolerance {
         self.context.tolerance
+    }
+
+    /// Shows something to the observer. Without one, nothing is put together for it.
+    #[inline]
+    pub fn show(&mut self, tell: impl FnOnce(&mut dyn Observer)) {
+        if let Some(observer) = &mut self.observer {
+            tell(*observer);
+        }
     }
 
     /// Rounds to the precision of the run.

@@ -103,6 +103,12 @@ pub trait System {
         false
     }
 
+    /// Whether f is known never to change infinitely fast with the state where it has a value, as a root does.
+    /// That spares the test of uniqueness at the start.
+    fn is_lipschitz(&self) -> bool {
+        false
+    }
+
     /// The guards of all modes, in the order in which simultaneous events fire.
     fn guards(&self) -> &[Guard] {
         &[]

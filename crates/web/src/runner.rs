@@ -31,7 +31,11 @@ pub struct Deadline(f64);
 
 impl Deadline {
     pub fn from_now() -> Self {
-        Self(now() + BUDGET_MS)
+        Self::after(now())
+    }
+
+    pub fn after(start: f64) -> Self {
+        Self(start + BUDGET_MS)
     }
 }
 

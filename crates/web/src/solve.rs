@@ -2,7 +2,7 @@
 
 use crate::dom::now;
 use crate::runner::{Deadline, News, Runner};
-use js_sys::{Array, ArrayBuffer, Float64Array, Function, JSON, Promise, Reflect};
+use js_sys::{Array, Float64Array, Function, Promise};
 use lab::{Answer, Job, Report, Solving};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,6 +13,7 @@ use web_sys::MessageChannel;
 /// loses little by starting again in a worker.
 const NEARLY_DONE_MS: f64 = 250.0;
 
+/// A call that could not be answered at once.
 struct Call {
     job: Job,
     began: f64,
@@ -20,43 +21,67 @@ struct Call {
     reject: Function,
 }
 
-/// Resolves to the result or the errors, in the form that the command line prints as JSON, except that the
-/// rows lie end to end in `numbers`.
+/// What one budget of the page's time came to.
+enum Spell {
+    Done(Report),
+    Paused(Box<Solving>),
+    TooLong,
+}
+
+/// Gives a pair, or a promise of one: the JSON that the command line would print but with no rows, and the
+/// rows end to end. `options` are JSON.
 #[wasm_bindgen]
-pub fn solve(text: &JsValue, options: &JsValue) -> Promise {
-    Promise::new(&mut |resolve, reject| {
-        let (text, options, began) = (text.as_string().unwrap_or_default(), as_json(options), now());
-        let solving = Solving::begin(&text, &options);
-        let call = Call { job: Job::Solve { text, options }, began, resolve, reject };
-        match solving {
-            Ok(solving) => call.carry_on(solving),
-            Err(refusal) => call.settle(Some(refusal)),
+pub fn solve(text: String, options: String) -> JsValue {
+    let began = now();
+    let mut spell = match Solving::begin(&text, &options)
+        .map_or_else(Spell::Done, |solving| work(solving, began, began))
+    {
+        Spell::Done(report) => return as_pair(&report),
+        unfinished => Some((unfinished, Job::Solve { text, options })),
+    };
+    let promise = Promise::new(&mut |resolve, reject| {
+        if let Some((spell, job)) = spell.take() {
+            Call { job, began, resolve, reject }.follow(spell);
         }
-    })
+    });
+    promise.into()
+}
+
+fn work(mut solving: Solving, began: f64, resumed: f64) -> Spell {
+    let mut deadline = Deadline::after(resumed);
+    if solving.advance(&mut deadline).is_ok() {
+        solving.report(&mut deadline).map_or(Spell::TooLong, Spell::Done)
+    } else if now() - began < NEARLY_DONE_MS * solving.progress() {
+        Spell::Paused(Box::new(solving))
+    } else {
+        Spell::TooLong
+    }
+}
+
+fn as_pair(Report { json, rows }: &Report) -> JsValue {
+    Array::of2(&json.into(), &Float64Array::from(&rows[..])).into()
 }
 
 impl Call {
-    fn carry_on(self, mut solving: Solving) {
-        let mut deadline = Deadline::from_now();
-        if solving.advance(&mut deadline).is_ok() {
-            match solving.report(&mut deadline) {
-                Ok(report) => self.settle(Some(report)),
-                Err(_) => self.send_away(),
-            }
-        } else if now() - self.began < NEARLY_DONE_MS * solving.progress()
-            && let Ok(channel) = MessageChannel::new()
-        {
-            // A timer would wait 4 ms, or a second in a hidden tab.
-            let port = channel.port1();
-            let resume = Closure::once_into_js(move || {
-                port.close();
-                self.carry_on(solving);
-            });
-            channel.port1().set_onmessage(Some(resume.unchecked_ref()));
-            let _ = channel.port2().post_message(&JsValue::NULL);
-        } else {
-            self.send_away();
+    fn follow(self, spell: Spell) {
+        match spell {
+            Spell::Done(report) => self.settle(Some(report)),
+            Spell::Paused(solving) => self.resume_soon(*solving),
+            Spell::TooLong => self.send_away(),
         }
+    }
+
+    /// A timer would wait 4 ms, or a second in a hidden tab.
+    fn resume_soon(self, solving: Solving) {
+        let Ok(channel) = MessageChannel::new() else { return self.send_away() };
+        let port = channel.port1();
+        let resume = Closure::once_into_js(move || {
+            port.close();
+            let spell = work(solving, self.began, now());
+            self.follow(spell);
+        });
+        channel.port1().set_onmessage(Some(resume.unchecked_ref()));
+        let _ = channel.port2().post_message(&JsValue::NULL);
     }
 
     fn send_away(self) {
@@ -79,28 +104,10 @@ impl Call {
 
     fn settle(&self, report: Option<Report>) {
         let _ = match report {
-            Some(Report { json, rows }) => JSON::parse(&json).and_then(|result| {
-                Reflect::set(&result, &"numbers".into(), &Float64Array::from(&rows[..]))?;
-                self.resolve.call1(&JsValue::NULL, &result)
-            }),
+            Some(report) => self.resolve.call1(&JsValue::NULL, &as_pair(&report)),
             None => {
                 self.reject.call1(&JsValue::NULL, &js_sys::Error::new("The worker for this run was lost."))
             }
         };
     }
-}
-
-fn as_json(options: &JsValue) -> String {
-    // Left alone, NaN would become null and pass for "use the default", and a typed array an object.
-    thread_local!(static REPLACER: Closure<dyn Fn(JsValue, JsValue) -> JsValue> =
-    Closure::new(|_, value: JsValue| match value.as_f64() {
-        Some(number) if !number.is_finite() => number.to_string().into(),
-        None if ArrayBuffer::is_view(&value) => Array::from(&value).into(),
-        _ => value,
-    }));
-    if options.is_null() || options.is_undefined() {
-        return "{}".into();
-    }
-    let json = REPLACER.with(|replacer| JSON::stringify_with_replacer(options, replacer.as_ref()));
-    json.ok().and_then(|json| json.as_string()).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use super::events::{Event, Target};
 use super::{Builder, Instance, Lag};
 use crate::diagnostic::{Fault, Span, fault};
 use crate::emit::{Batches, Swarm};
-use crate::graph::{Id, Inputs, NAN, Op, Program, Slots, ZERO, uses};
+use crate::graph::{Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
 use crate::model::Parameter;
 use crate::syntax::ast::Body;
 use crate::syntax::characters::canonical;
@@ -48,6 +48,7 @@ pub struct Shape {
     pub divisors: Vec<Span>,
     pub second_order: Option<Vec<(usize, usize)>>,
     pub is_autonomous: bool,
+    pub is_lipschitz: bool,
     pub is_random: bool,
     pub programs: Programs,
 }
@@ -224,7 +225,7 @@ impl Builder {
             let (list, watched) = match node.op {
                 op if op.is_switch() => (&mut switches, node.fields[0]),
                 Op::Divide if self.graph.uses(node.fields[1], uses::MOVING) => {
-                    (&mut divisors, node.fields[1])
+                    (&mut divisors, self.base_of_steep_power(node.fields[1]))
                 }
                 Op::Tan => (&mut divisors, self.graph.unary(Op::Cos, node.fields[0])),
                 _ => continue,
@@ -235,6 +236,24 @@ impl Builder {
             }
         }
         [switches, divisors]
+    }
+
+    /// u^1.5 vanishes where u does, and u is the cheaper to find and the slower to change.
+    fn base_of_steep_power(&self, id: Id) -> Id {
+        let Node { op, fields: [base, exponent, _] } = self.graph.node(id);
+        let is_steep = |exponent: f64| exponent > 1.0 && exponent.fract() != 0.0;
+        if op == Op::Power && self.graph.as_number(exponent).is_some_and(is_steep) { base } else { id }
+    }
+
+    /// Whether the rates are made only of operations that are smooth wherever they have a value.
+    fn is_lipschitz(&mut self, rates: &[Id]) -> bool {
+        use Op::*;
+        self.graph.using(rates, uses::STATE).into_iter().all(|id| match self.graph.node(id) {
+            Node { op: Power, fields } => self.graph.as_number(fields[1]).is_some_and(|power| power >= 1.0),
+            Node { op, .. } => {
+                matches!(op, State | Add | Subtract | Multiply | Divide | Negate | Exp | Sin | Cos)
+            }
+        })
     }
 
     fn assemble(mut self, parts: Parts) -> Result<Shape, Fault> {
@@ -311,6 +330,7 @@ impl Builder {
             slots,
             second_order: self.second_order(&parts),
             is_autonomous: !parts.rates.iter().any(|&rate| self.graph.uses(rate, uses::TIME)),
+            is_lipschitz: self.is_lipschitz(&parts.rates),
             is_random: self.draws > 0,
             programs,
             unknowns: parts.unknowns,

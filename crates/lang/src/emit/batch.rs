@@ -1,7 +1,7 @@
 //! The stages of an explicit step as one kernel, written from the tasks that `ode` makes of a tableau.
 //!
 //! A small model is written out at every stage, and its vectors stay in locals. A large one is called, and its
-//! vectors stay in memory, where they are weighed two entries at a time.
+//! vectors stay in memory. Either way they are weighed two entries at a time.
 
 use std::cell::RefCell;
 use std::mem::offset_of;
@@ -114,11 +114,15 @@ fn write(code: &mut Code, program: &Program, kernel: &Kernel, tasks: &[Task]) ->
         match task {
             Task::StartStage => {
                 code.copy(TIME, stage_times);
+                let [y, first] = [step.y, slope].map(|home| step.nearby(code, home));
                 step.each(code, &|code, i| {
-                    code.copy(step.y.entry(i), stage_states.entry(i))
-                        .copy(slope.entry(i), stage_slopes.entry(i));
+                    if step.inline.is_some() {
+                        code.copy(step.y.entry(i), y.entry(i)).copy(slope.entry(i), first.entry(i));
+                    }
+                    code.copy(y.entry(i), stage_states.entry(i)).copy(first.entry(i), stage_slopes.entry(i));
                 });
-                step.note_slope(0, slope);
+                step.y = y;
+                step.note_slope(0, first);
             }
             Task::Stage(weights, fraction) => {
                 let t = match fraction {
@@ -145,18 +149,31 @@ fn write(code: &mut Code, program: &Program, kernel: &Kernel, tasks: &[Task]) ->
 impl Step<'_> {
     /// Writes the same code for every entry of a vector.
     fn each(&self, code: &mut Code, body: &dyn Fn(&mut Code, usize)) {
-        let swept = if self.inline.is_some() { 0 } else { self.n / 2 * 2 };
-        if swept > 0 {
-            code.paired = true;
+        let paired = self.n / 2 * 2;
+        code.paired = true;
+        if self.inline.is_some() {
+            (0..paired).step_by(2).for_each(|i| body(code, i));
+        } else if paired > 0 {
             code.sweep(self.paired_bytes, 2, &mut |code| body(code, 0));
-            code.paired = false;
         }
-        (swept..self.n).for_each(|i| body(code, i));
+        code.paired = false;
+        (paired..self.n).for_each(|i| body(code, i));
+    }
+
+    /// Makes a pair of a number ahead of a sweep, which the browser would otherwise do at every turn.
+    fn doubled(&self, code: &mut Code, number: Value) -> Value {
+        if self.inline.is_some() {
+            return number;
+        }
+        code.paired = true;
+        let pair = code.get(number).keep();
+        code.paired = false;
+        pair
     }
 
     /// Where a vector that belongs in `home` is best kept while it is needed.
     fn nearby(&self, code: &mut Code, home: Value) -> Value {
-        if self.inline.is_some() { code.locals(self.n) } else { home }
+        if self.inline.is_some() { code.paired_locals(self.n) } else { home }
     }
 
     fn slope(&self, index: usize) -> Value {
@@ -168,16 +185,22 @@ impl Step<'_> {
     }
 
     /// Weighs the slopes into `home`, and returns where the vector is nearest to hand.
-    fn combine(&self, code: &mut Code, task: Task, weights: &[f64], home: Value) -> Value {
+    fn combine(&self, code: &mut Code, task: Task, weights: &'static [f64], home: Value) -> Value {
         let vector = self.nearby(code, home);
         // A weight of 0 matters only for a slope that is not finite, and the result alone need show that.
         let matters = |term: &(usize, &f64)| *term.1 != 0.0 || matches!(task, Task::Result(_));
+        let terms: Vec<_> = (weights.iter().enumerate().filter(matters))
+            .map(|(j, weight)| (self.slope(j), Value::Static(weight)))
+            .map(|(slope, weight)| (slope, weight, self.doubled(code, weight)))
+            .collect();
+        let (h, doubled_h) = (self.h, self.doubled(code, self.h));
         self.each(code, &|code, i| {
             code.get(Value::Number(0.0));
-            for (j, &weight) in weights.iter().enumerate().filter(matters) {
-                code.get(Value::Number(weight)).get(self.slope(j).entry(i)).apply(MULTIPLY).apply(ADD);
+            for &(slope, weight, doubled) in &terms {
+                code.get(if code.paired { doubled } else { weight }).get(slope.entry(i));
+                code.apply(MULTIPLY).apply(ADD);
             }
-            code.get(self.h).apply(MULTIPLY);
+            code.get(if code.paired { doubled_h } else { h }).apply(MULTIPLY);
             if !matches!(task, Task::Sum(..)) {
                 code.get(self.y.entry(i)).apply(ADD);
             }
@@ -195,8 +218,12 @@ impl Step<'_> {
         let slope = self.nearby(code, home);
         code.copy(t, self.stage_times.entry(index));
         if let Some(writer) = &self.inline {
-            writer.write(code, t, state, slope);
-            self.each(code, &|code, i| _ = code.copy(slope.entry(i), home.entry(i)));
+            let [given, found] = [(); 2].map(|()| code.locals(self.n));
+            (0..self.n).for_each(|i| _ = code.unpair(state, i).set(given.entry(i)));
+            writer.write(code, t, given, found);
+            self.each(code, &|code, i| {
+                code.pair(found, i).set(slope.entry(i)).copy(slope.entry(i), home.entry(i));
+            });
         } else {
             code.pointer(FRAME).get(t).address(state)?.address(home)?.call(self.callee);
         }

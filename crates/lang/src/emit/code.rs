@@ -32,6 +32,7 @@ pub mod opcode {
     /// Comes before each of the following.
     pub const SIMD: u8 = 0xfd;
     pub const V128_LOAD: u8 = 0x00;
+    pub const V128_LOAD64_SPLAT: u8 = 0x0a;
     pub const V128_STORE: u8 = 0x0b;
     pub const F64X2_SPLAT: u8 = 0x14;
     pub const F64X2_EXTRACT_LANE: u8 = 0x21;
@@ -42,6 +43,11 @@ pub mod opcode {
     pub struct Arithmetic(pub u8, pub u8);
     pub const NEGATE: Arithmetic = Arithmetic(0x9a, 0xed);
     pub const SQRT: Arithmetic = Arithmetic(0x9f, 0xef);
+    pub const MAGNITUDE: Arithmetic = Arithmetic(0x99, 0xec);
+    pub const NEAREST: Arithmetic = Arithmetic(0x9e, 0x94);
+    /// These keep a NaN that comes first.
+    pub const LESSER: Arithmetic = Arithmetic(0xa4, 0xf6);
+    pub const GREATER: Arithmetic = Arithmetic(0xa5, 0xf7);
     pub const ADD: Arithmetic = Arithmetic(0xa0, 0xf0);
     pub const SUBTRACT: Arithmetic = Arithmetic(0xa1, 0xf1);
     pub const MULTIPLY: Arithmetic = Arithmetic(0xa2, 0xf2);
@@ -70,6 +76,8 @@ const ARGUMENTS: [u8; 4] = [I32, F64, I32, I32];
 #[derive(Clone, Copy)]
 pub enum Value {
     Number(f64),
+    /// A number that is read from memory, which takes a browser fewer instructions than a written one.
+    Static(&'static f64),
     Local(usize),
     /// So many numbers past an address.
     Memory(Pointer, usize),
@@ -84,7 +92,7 @@ impl Value {
     /// The value so many places further along a vector.
     pub fn entry(self, index: usize) -> Value {
         match self {
-            Value::Number(_) => self,
+            Value::Number(_) | Value::Static(_) => self,
             Value::Local(first) => Value::Local(first + index),
             Value::Memory(pointer, first) => Value::Memory(pointer, first + index),
         }
@@ -153,6 +161,33 @@ impl Code {
         Value::Local(first)
     }
 
+    /// Locals for a vector, in which each even entry holds the next one too, if there is one.
+    pub fn paired_locals(&mut self, count: usize) -> Value {
+        let first = self.locals.len();
+        self.locals.extend((0..count).map(|i| if i < count / 2 * 2 { V128 } else { F64 }));
+        Value::Local(first)
+    }
+
+    /// Pushes one entry of a vector made by [`paired_locals`](Code::paired_locals).
+    pub fn unpair(&mut self, vector: Value, i: usize) -> &mut Code {
+        let holder = vector.entry(i / 2 * 2);
+        match holder {
+            Value::Local(local) if self.locals[local] == V128 => {
+                self.get(holder).raw(&[SIMD, F64X2_EXTRACT_LANE, (i % 2) as u8])
+            }
+            _ => self.get(vector.entry(i)),
+        }
+    }
+
+    /// Pushes an entry of a vector of single locals, and where a pair is wanted the next one with it.
+    pub fn pair(&mut self, vector: Value, i: usize) -> &mut Code {
+        self.get(vector.entry(i));
+        if let (true, Value::Local(next)) = (self.paired, vector.entry(i + 1)) {
+            self.indexed(&[LOCAL_GET], next).raw(&[SIMD, F64X2_REPLACE_LANE, 1]);
+        }
+        self
+    }
+
     /// Moves the integer on the stack to a new local.
     pub fn keep_pointer(&mut self) -> Pointer {
         self.locals.push(I32);
@@ -196,6 +231,10 @@ impl Code {
             Value::Number(number) => {
                 self.raw(&[F64_CONST]).raw(&number.to_le_bytes());
                 true
+            }
+            Value::Static(number) => {
+                let index = std::ptr::from_ref(number).expose_provenance() / size_of::<f64>();
+                return self.integer(0).access(F64_LOAD, V128_LOAD64_SPLAT, index);
             }
             Value::Local(local) => self.indexed(&[LOCAL_GET], local).locals[local] == F64,
             Value::Memory(pointer, index) => return self.base(pointer).access(F64_LOAD, V128_LOAD, index),

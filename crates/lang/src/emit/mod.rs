@@ -8,6 +8,7 @@ mod batch;
 mod code;
 mod host;
 mod program;
+mod sine;
 mod swarm;
 
 pub use batch::Batches;

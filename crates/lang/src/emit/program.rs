@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::code::opcode::*;
 use super::code::{Callee, Code, FRAME, OUT, Pointer, STATE, TIME, Value};
 use super::host::{Frame, Kernel};
+use super::sine::sine;
 use crate::graph::{Inputs, Instruction, Op, Past, Program, Spline};
 
 /// Browsers allow a function 50,000 locals, and give each a place on the stack at first.
@@ -61,7 +62,7 @@ impl Emitted {
     }
 
     /// None if the inputs lack anything that the program reads.
-    #[inline]
+    #[inline(always)]
     pub(super) fn frame(&self, inputs: &Inputs) -> Option<Frame> {
         let delayed = if let Past::Given(values) = inputs.past { values } else { &[] };
         let branches = if inputs.branches.is_empty() { &self.live } else { inputs.branches };
@@ -79,7 +80,7 @@ impl Emitted {
     }
 
     /// Returns false, doing nothing, for inputs that only the interpreter can read.
-    #[inline]
+    #[inline(always)]
     #[allow(unsafe_code)]
     pub fn evaluate(&self, inputs: &Inputs, out: &mut [f64]) -> bool {
         let Some(frame) = self.frame(inputs).filter(|_| out.len() >= self.outputs) else { return false };
@@ -248,6 +249,8 @@ fn operation(code: &mut Code, op: Op, a: Value, b: Value) -> &mut Code {
             code.get(a).get(b).raw(&[F64_EQ, F64_FROM_I32]).get(NAN);
             is_number(is_number(code, a), b).raw(&[I32_AND, SELECT])
         }
+        (Op::Sin, _) if code.paired => sine(code, a, 0.0),
+        (Op::Cos, _) if code.paired => sine(code, a, 0.5),
         _ if code.paired => {
             for (lane, then) in [(0, &[SIMD, F64X2_SPLAT][..]), (1, &[SIMD, F64X2_REPLACE_LANE, 1])] {
                 let extract = [SIMD, F64X2_EXTRACT_LANE, lane];

@@ -188,7 +188,7 @@ impl Program {
         Program { emitted: OnceCell::new(), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emitted(&self) -> Option<&Emitted> {
         self.emitted.get_or_init(|| Emitted::new(self)).as_ref()
     }

@@ -56,6 +56,7 @@ impl System {
     }
 }
 
+#[inline(always)]
 fn inputs<'a>(at: &Point<'a>, parameters: &'a [f64], mode: usize) -> Inputs<'a> {
     let branches = at.branches.unwrap_or_default();
     Inputs { past: Past::Given(at.delayed), branches, ..Inputs::new(at.t, at.y, parameters, mode) }
@@ -72,9 +73,11 @@ fn frozen_or_live(inputs: Inputs, out: &mut [f64], evaluate: impl Fn(&Inputs, &m
 
 impl ode::System for System {
     fn slope(&mut self, at: &Point, out: &mut [f64]) {
-        frozen_or_live(self.inputs(at), out, |inputs, out| {
-            self.model.shape.programs.slope.evaluate(inputs, out)
-        });
+        let (program, inputs) = (&self.model.shape.programs.slope, self.inputs(at));
+        // Most evaluations come this way, and a few calls cost more than a small kernel.
+        if at.branches.is_some() || !program.emitted().is_some_and(|emitted| emitted.evaluate(&inputs, out)) {
+            frozen_or_live(self.inputs(at), out, |inputs, out| program.evaluate(inputs, out));
+        }
     }
 
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
@@ -86,6 +89,10 @@ impl ode::System for System {
         let inputs = Inputs::new(batch.t, batch.y, &self.parameters, self.mode);
         let programs = &self.model.shape.programs;
         programs.batches.run(&programs.slope, &Inputs { branches: batch.branches, ..inputs }, batch)
+    }
+
+    fn is_lipschitz(&self) -> bool {
+        self.model.shape.is_lipschitz
     }
 
     fn guards(&self) -> &[Guard] {

@@ -201,3 +201,23 @@ fn a_run_that_will_be_read_nowhere_still_watches_its_divisors() {
         assert!(sparse.stats.evaluations <= whole.stats.evaluations);
     }
 }
+
+#[test]
+fn asking_for_few_times_hides_no_zero_of_a_divisor() {
+    let divisors =
+        ["(t - c)", "(t - c)^2", "(t - c)^4", "sqrt((t - c)^2)", "hypot(t - c, 0)", "((t - c)^2)^1.5"];
+    let mut found = 0;
+    for (divisor, method) in divisors.iter().flat_map(|divisor| [(divisor, "dopri5"), (divisor, "dop853")]) {
+        // The quotient is too small for the step control to notice, so only the watch can.
+        let model = model(&format!("c = 1; y' = -y + 1e-30/{divisor}; y(0) = 1; t in 0..4"));
+        let settings = Settings { method: Some(method.into()), rtol: Some(1e-4), ..Settings::default() };
+        for c in (1..60).map(|k| 0.0637 * f64::from(k)) {
+            let model = model.with(&set("c", c)).unwrap();
+            let [whole, sparse] = [None, Some(&[4.0][..])]
+                .map(|at| Run::reporting(&model, &settings, at).unwrap().complete().outcome.kind);
+            assert_eq!(sparse, whole, "{divisor} by {method} at {c}");
+            found += usize::from(whole == OutcomeKind::Undefined);
+        }
+    }
+    assert!(found > 600, "{found}");
+}

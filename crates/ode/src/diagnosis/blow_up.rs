@@ -1,7 +1,7 @@
 //! Telling a solution that becomes infinite in a finite time from one that only grows fast.
 
 use crate::accumulation::limit;
-use crate::linear::largest;
+use crate::linear::{largest, lesser};
 use crate::path::Path;
 use crate::rhs::{Branches, Rhs};
 
@@ -59,7 +59,7 @@ fn carry_on(rhs: &mut Rhs, trends: &[Trend]) -> Option<bool> {
 /// The run's own error moves a pole a little. One that lies on the end may have been moved this far past it.
 #[inline]
 pub fn doubt_at_end(rhs: &Rhs) -> f64 {
-    (3.0 * rhs.tolerance().relative).min(1e-4) * (rhs.context.end - rhs.context.start).abs()
+    lesser(3.0 * rhs.tolerance().relative, 1e-4) * (rhs.context.end - rhs.context.start).abs()
 }
 
 /// Looks for a pole within about `distance` of the last row.

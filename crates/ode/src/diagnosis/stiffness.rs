@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::linear::lesser;
 use crate::{Complex, Method};
 
 /// How many more steps must speak for a change of method than against it.
@@ -10,6 +11,8 @@ const TO_SWITCH: u32 = 15;
 const TO_WARN: u32 = 60;
 /// The explicit method would be comfortable with steps under this share of its limit.
 const COMFORTABLE: f64 = 0.1;
+/// Far from the limit, a run that only warns looks at one step in this many.
+const CALM_INTERVAL: u32 = 8;
 
 pub struct StiffnessWatch {
     /// The explicit method's limit on h|λ|, and the share of it that accuracy alone would not reach.
@@ -18,6 +21,8 @@ pub struct StiffnessWatch {
     /// A running mean of h|λ|, since a step held by stability tends to swing about the limit.
     reach: f64,
     score: u32,
+    /// How many more steps need no look.
+    calm: u32,
 }
 
 impl StiffnessWatch {
@@ -28,12 +33,22 @@ impl StiffnessWatch {
             .get_or_init(|| explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY));
         // A step that resolves a mode to the tolerance has h|λ| of about rtol to the error's exponent.
         let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.6);
-        StiffnessWatch { limit, share, reach: 0.0, score: 0 }
+        StiffnessWatch { limit, share, reach: 0.0, score: 0, calm: 0 }
+    }
+
+    /// Whether this step may pass without a look.
+    #[inline]
+    pub fn skips(&mut self) -> bool {
+        self.calm = self.calm.saturating_sub(1);
+        self.calm > 0
     }
 
     /// Takes in h|λ| for the fastest mode of an accepted step.
     pub fn note(&mut self, reach: f64, is_implicit: bool) {
-        self.reach += 0.25 * (reach.min(2.0 * self.limit) - self.reach);
+        if self.score == 0 && reach < 0.5 * self.share * self.limit {
+            self.calm = CALM_INTERVAL;
+        }
+        self.reach += 0.25 * (lesser(reach, 2.0 * self.limit) - self.reach);
         let reach = self.reach;
         let misfit =
             if is_implicit { reach < COMFORTABLE * self.limit } else { reach > self.share * self.limit };

@@ -52,8 +52,17 @@ fn is_simple(start: f64, [first, middle, third, end]: [f64; 4], noise: f64) -> b
 }
 
 /// Divisors that hardly change need no search.
-fn is_steady(old: &[f64], new: &[f64]) -> bool {
-    old.iter().zip(new).all(|(old, new)| (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan())
+fn is_steady(old: f64, new: f64) -> bool {
+    (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan()
+}
+
+/// Whether a divisor keeps clear of zero, given its values at the start, a `share` of the way along, and the
+/// end. A dip is convex, and a convex function lies above the continuations of its chords.
+fn keeps_clear(start: f64, (share, middle): (f64, f64), end: f64) -> bool {
+    let (middle, end) = (middle / start, end / start);
+    let [behind, ahead] =
+        [middle - (end - middle) * share / (1.0 - share), middle + (middle - 1.0) * (1.0 - share) / share];
+    behind > 0.5 && ahead > 0.5 * end && (0.25..4.0).contains(&middle) && (0.25..4.0).contains(&end)
 }
 
 impl Sampler {
@@ -80,16 +89,15 @@ impl Watch {
         }
     }
 
-    /// Moves a watch of divisors on over a step that has no interpolant, if they are steady at its middle stage
-    /// and its end. Returns whether they are.
+    /// Moves a watch of divisors on over a step that has no interpolant, if its middle stage and its end show
+    /// them clear of zero. Returns whether they do.
     pub fn passes_steadily(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
-        if self.tracks.is_empty() {
-            return true;
-        }
-        let points = [(step.end, &step.result[..]), step.middle_stage()];
-        let steady = points.into_iter().zip(&mut self.spare).all(|((t, y), values)| {
-            self.sampler.sample_at(rhs, t, y, values);
-            is_steady(&self.values, values)
+        let ((t, y), [ends, middles, _]) = (step.middle_stage(), &mut self.spare);
+        self.sampler.sample_at(rhs, step.end, &step.result, ends);
+        self.sampler.sample_at(rhs, t, y, middles);
+        let share = (t - step.t) / step.h;
+        let steady = self.values.iter().zip(&*middles).zip(&*ends).all(|((&start, &middle), &end)| {
+            keeps_clear(start, (share, middle), end) || start.is_nan() && middle.is_nan() && end.is_nan()
         });
         if steady {
             std::mem::swap(&mut self.values, &mut self.spare[0]);
@@ -100,12 +108,9 @@ impl Watch {
     /// Whether a divisor passes through zero in a step, or dips nearly to it. If so, the watch must be armed
     /// again before its next use. For a watch of divisors only.
     pub fn finds_zero(&mut self, rhs: &mut Rhs, piece: &Piece) -> bool {
-        if self.tracks.is_empty() {
-            return false;
-        }
         if [0.5 * (piece.t0 + piece.t1), piece.t1].into_iter().all(|t| {
             self.sampler.sample_piece(rhs, piece, t, &mut self.spare[0]);
-            is_steady(&self.values, &self.spare[0])
+            self.values.iter().zip(&self.spare[0]).all(|(&old, &new)| is_steady(old, new))
         }) {
             std::mem::swap(&mut self.values, &mut self.spare[0]);
             return false;
@@ -267,7 +272,7 @@ impl Watch {
             if track.is_guard() {
                 let iterate =
                     CrossingIterate { guard: k, before: bracket.before, after: bracket.after, trial: point };
-                rhs.observer.crossing(&iterate);
+                rhs.show(|observer| observer.crossing(&iterate));
             }
             bracket.update(point, crossed);
             std::mem::swap(if crossed { &mut *after } else { &mut *before }, trial);

@@ -9,21 +9,15 @@ use crate::{Action, Concern, Ending, Event};
 
 impl Run {
     /// Stores the step, up to the crossing if there is one, and makes its end the start of the next.
+    #[inline(always)]
     pub(super) fn keep_step(&mut self, rhs: &mut Rhs, crossing: Option<Crossing>) -> Flow {
-        self.heed_sinking(rhs)?;
-        let step = &mut self.step;
-        if let Some(Crossing { t, .. }) = crossing.filter(|crossing| crossing.t != step.end) {
-            let bends = &mut self.scratch[..step.bends.len()];
-            step.piece().cut(t, bends);
-            let mut state = std::mem::take(&mut step.end_slope);
-            step.piece().state_at(t, &mut state);
-            step.end_slope = std::mem::replace(&mut step.result, state);
-            step.bends.copy_from_slice(bends);
-            step.end = t;
-            if !all_finite(&step.result) {
-                return self.overflowed(rhs);
-            }
+        if let Some((guard, t)) = self.watch.sunk.take() {
+            self.heed_sinking(rhs, guard, t)?;
         }
+        if let Some(Crossing { t, .. }) = crossing.filter(|crossing| crossing.t != self.step.end) {
+            self.cut_step(rhs, t)?;
+        }
+        let step = &mut self.step;
         rhs.context.path.push(step.end, &step.result, step.piece().bends);
         rhs.context.stats.steps += 1;
         rhs.context.past.begin_step(f64::INFINITY);
@@ -51,8 +45,19 @@ impl Run {
         Ok(())
     }
 
-    fn heed_sinking(&mut self, rhs: &Rhs) -> Flow {
-        let Some((guard, t)) = self.watch.sunk.take() else { return Ok(()) };
+    fn cut_step(&mut self, rhs: &Rhs, t: f64) -> Flow {
+        let step = &mut self.step;
+        let bends = &mut self.scratch[..step.bends.len()];
+        step.piece().cut(t, bends);
+        let mut state = std::mem::take(&mut step.end_slope);
+        step.piece().state_at(t, &mut state);
+        step.end_slope = std::mem::replace(&mut step.result, state);
+        step.bends.copy_from_slice(bends);
+        step.end = t;
+        if all_finite(&step.result) { Ok(()) } else { self.overflowed(rhs) }
+    }
+
+    fn heed_sinking(&mut self, rhs: &Rhs, guard: usize, t: f64) -> Flow {
         match zeno::lost_in_rounding(rhs.context, &self.watch.tracks[guard].times) {
             Some(limit) if !self.options.ignore_zeno => {
                 return end(limit, Ending::Zeno { guard: Some(guard) });

@@ -197,7 +197,7 @@ impl Integrator {
 
     /// Attempts at most `budget` steps, and returns whether the run has ended.
     pub fn advance(&mut self, system: &mut dyn System, budget: u64) -> bool {
-        self.advance_observed(system, budget, &mut ())
+        self.advance_by(system, budget, None)
     }
 
     /// The same as [`advance`](Self::advance), showing the work to an observer.
@@ -207,7 +207,17 @@ impl Integrator {
         budget: u64,
         observer: &mut dyn Observer,
     ) -> bool {
+        self.advance_by(system, budget, Some(observer))
+    }
+
+    fn advance_by(
+        &mut self,
+        system: &mut dyn System,
+        budget: u64,
+        observer: Option<&mut dyn Observer>,
+    ) -> bool {
         if self.outcome.is_none() {
+            let observer = observer.map(|observer| observer as &mut dyn Observer);
             let mut rhs = Rhs { system, context: &mut self.context, observer };
             self.outcome = (0..budget).try_for_each(|_| self.run.attempt(&mut rhs)).err();
         }

@@ -1,6 +1,7 @@
 //! Which steps need a curve through them, when the caller has said where the solution will be read.
 
 use crate::diagnosis::blow_up::{REACH, doubt_at_end};
+use crate::linear::larger;
 use crate::methods::Step;
 use crate::rhs::Rhs;
 
@@ -27,7 +28,7 @@ impl Readings {
         let slack = 4.0 * context.shortest_step(step.t);
         while self.ahead.pop_if(|t| *t < from - slack).is_some() {}
         self.ahead.last().is_some_and(|&t| t <= to)
-            || to - from < SHORT * step.t.abs().max(context.start.abs())
+            || to - from < SHORT * larger(step.t.abs(), context.start.abs())
             || (context.end - step.end).abs() <= REACH * doubt_at_end(rhs)
     }
 }

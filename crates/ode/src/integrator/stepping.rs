@@ -33,7 +33,9 @@ impl Run {
         }
         if !std::mem::replace(&mut self.started, true) {
             self.restart(rhs, None, true)?;
-            if let Some(unknown) = steep_unknown(rhs, self.step.t, &self.step.y) {
+            if !rhs.system.is_lipschitz()
+                && let Some(unknown) = steep_unknown(rhs, self.step.t, &self.step.y)
+            {
                 self.warn(self.step.t, Concern::NotUnique { unknown });
             }
         }
@@ -47,6 +49,7 @@ impl Run {
         }
     }
 
+    #[inline(never)]
     fn attempt_fixed(&mut self, rhs: &mut Rhs) -> Flow {
         if let Pace::Fixed(fixed) = &mut self.pace {
             if !fixed.mesh.propose(rhs.context, &mut self.step) {
@@ -57,7 +60,7 @@ impl Run {
             }
         }
         let fault = self.try_step(rhs, false).err();
-        rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
+        rhs.show(|observer| observer.attempt(&self.step.as_attempt(fault.is_none())));
         if let Some(fault) = fault {
             return self.begin_review(rhs, fault);
         }
@@ -78,7 +81,7 @@ impl Run {
         }
         let meets_zero = self.try_step(rhs, true).and_then(|()| self.doubt_divisors(rhs));
         let fault = meets_zero.err();
-        rhs.observer.attempt(&self.step.as_attempt(fault.is_none()));
+        rhs.show(|observer| observer.attempt(&self.step.as_attempt(fault.is_none())));
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
         let error = if let Some(Fault::Inaccurate(error)) = fault { Some(error) } else { None };
         rhs.context.stats.rejected += u64::from(fault.is_some());
@@ -100,7 +103,8 @@ impl Run {
         adaptive.controller.accept(&self.step);
         self.stepper.accept(&self.step);
         let touched_zero = adaptive.divisors.touched_zero.filter(|_| meets_zero == Ok(true));
-        let searched = meets_zero == Ok(false) && self.watch.follow(&adaptive.divisors, self.step.end);
+        let searched = self.watch.tracks.is_empty()
+            || meets_zero == Ok(false) && self.watch.follow(&adaptive.divisors, self.step.end);
         self.weigh_stiffness(rhs);
         let is_last = self.step.end == rhs.context.end;
         let crossing = if searched { None } else { self.watch.scan(rhs, &self.step.piece(), is_last, true) };
@@ -132,6 +136,9 @@ impl Run {
     /// the zero is believed only if it is still there in steps a thousand times shorter. Returns whether it is.
     fn doubt_divisors(&mut self, rhs: &mut Rhs) -> Result<bool, Fault> {
         let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &mut self.step) else { return Ok(false) };
+        if adaptive.divisors.tracks.is_empty() {
+            return Ok(false);
+        }
         if step.is_straight {
             if adaptive.divisors.passes_steadily(rhs, step) {
                 return Ok(false);
@@ -152,6 +159,7 @@ impl Run {
     }
 
     /// One pass of the method over the step, with its interpolant if the step is any good.
+    #[inline(always)]
     fn pass(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
         let step = &mut self.step;
         (step.has_end_slope, step.error_norm, step.is_straight) = (false, None, false);
@@ -178,6 +186,7 @@ impl Run {
         Ok(())
     }
 
+    #[inline]
     fn judge(&self, adapts: bool) -> Result<(), Fault> {
         self.step
             .error_norm
@@ -185,9 +194,18 @@ impl Run {
             .map_or(Ok(()), |error| Err(Fault::Inaccurate(error)))
     }
 
-    /// Attempts the step. If a delay is shorter than it, the attempt is repeated on its own interpolant
-    /// until the two agree.
+    #[inline(always)]
     fn try_step(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
+        if rhs.context.past.values.is_empty() {
+            self.pass(rhs, adapts)
+        } else {
+            self.try_delayed_step(rhs, adapts)
+        }
+    }
+
+    /// If a delay is shorter than the step, the attempt is repeated on its own interpolant until the two agree.
+    #[inline(never)]
+    fn try_delayed_step(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
         rhs.context.past.begin_step(self.step.time(0.5));
         let mut last_change = f64::INFINITY;
         for _ in 0..MAX_PASSES {
@@ -208,10 +226,11 @@ impl Run {
     }
 
     /// Warns of stiffness or, for `auto`, changes method.
+    #[inline]
     fn weigh_stiffness(&mut self, rhs: &mut Rhs) {
         let (Pace::Adaptive(adaptive), step) = (&mut self.pace, &self.step) else { return };
         let (is_auto, is_implicit) = (self.options.method == Method::AUTO, step.method.is_implicit());
-        if is_implicit && !is_auto {
+        if !is_auto && (is_implicit || adaptive.stiffness.skips()) {
             return;
         }
         // No method could step further, so stability holds nothing back.

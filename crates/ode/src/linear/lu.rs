@@ -58,7 +58,7 @@ impl<T: Scalar> Lu<T> {
             a[k * N + k] = a[k * N + k].reciprocal();
             for i in k + 1..N {
                 a[i * N + k] = a[i * N + k] * a[k * N + k];
-                (k + 1..N).for_each(|j| a[i * N + j] = a[i * N + j] - a[i * N + k] * a[k * N + j]);
+                (k + 1..N).for_each(|j| a[i * N + j] -= a[i * N + k] * a[k * N + j]);
             }
         }
     }
@@ -70,7 +70,7 @@ impl<T: Scalar> Lu<T> {
             if rows[k].swap != k {
                 x.swap(k, rows[k].swap);
             }
-            (k + 1..N).for_each(|i| x[i] = x[i] - a[i * N + k] * x[k]);
+            (k + 1..N).for_each(|i| x[i] -= a[i * N + k] * x[k]);
         }
         for i in (0..N).rev() {
             x[i] = (i + 1..N).fold(x[i], |sum, j| sum - a[i * N + j] * x[j]) * a[i * N + i];
@@ -119,9 +119,8 @@ impl<T: Scalar> Lu<T> {
         let (a, rows, x) = (&self.entries[..], &self.rows[..n], &mut self.ordered[..n]);
         x.iter_mut().zip(order).for_each(|(x, &unknown)| *x = given[unknown]);
         for k in 0..n {
-            let known = x[rows[k].swap];
-            x[rows[k].swap] = x[k];
-            x[k] = known;
+            x.swap(rows[k].swap, k);
+            let known = x[k];
             for i in k + 1..n.min(k + width + 1) {
                 x[i] -= a[i * n + k] * known;
             }

@@ -9,6 +9,17 @@ use crate::Complex;
 pub use band::Band;
 pub use lu::Lu;
 
+/// `f64::max` and `min` are calls in wasm. These give `a` if either is NaN.
+#[inline]
+pub fn larger(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+#[inline]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
 /// The largest magnitude, or infinity if any entry is not finite.
 #[inline]
 pub fn largest(values: &[f64]) -> f64 {

@@ -3,7 +3,7 @@
 //! The tableau becomes two lists of tasks, one to attempt a step and one to interpolate it. A system may do
 //! a whole list itself; otherwise the tasks are done here, one at a time.
 
-use super::step::{NewtonFailed, Step, Stepper, weigh};
+use super::step::{MAX_STAGES, NewtonFailed, Step, Stepper, weigh};
 use super::tableau::{Interpolant, Tableau};
 use crate::linear::all_finite;
 use crate::rhs::Rhs;
@@ -35,20 +35,24 @@ impl Plan {
         Plan { number, tasks, evaluations, finds_end_slope }
     }
 
-    #[inline]
+    /// A value that is not finite has everything done again, since each evaluation then needs looking into.
     fn carry_out(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) {
-        if self.hand_over(rhs, step, sums) {
-            rhs.context.stats.evaluations += self.evaluations;
-            // An end slope that was known already is not counted again.
-            rhs.context.stats.evaluations -= u64::from(self.finds_end_slope && step.has_end_slope);
-            step.has_end_slope |= self.finds_end_slope;
+        if self.hand_over(rhs, step, sums) && all_finite(&step.result) && all_finite(sums) {
+            self.count(rhs, step);
         } else {
             self.work_through(rhs, step, sums);
         }
     }
 
-    /// A value that is not finite has everything done again, since each evaluation then needs looking into.
     #[inline]
+    fn count(&self, rhs: &mut Rhs, step: &mut Step) {
+        // An end slope that was known already is not counted again.
+        rhs.context.stats.evaluations +=
+            self.evaluations - u64::from(self.finds_end_slope && step.has_end_slope);
+        step.has_end_slope |= self.finds_end_slope;
+    }
+
+    #[inline(always)]
     fn hand_over(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) -> bool {
         let mut batch = Batch {
             number: self.number,
@@ -66,10 +70,7 @@ impl Plan {
             stage_slopes: &mut step.stage_slopes,
             sums,
         };
-        rhs.context.is_plain()
-            && rhs.system.run_batch(&mut batch)
-            && all_finite(batch.result)
-            && all_finite(batch.sums)
+        rhs.context.is_plain() && rhs.system.run_batch(&mut batch)
     }
 
     fn work_through(&self, rhs: &mut Rhs, step: &mut Step, sums: &mut [f64]) {
@@ -97,16 +98,19 @@ impl Explicit {
         let ends_at_result = tableau.ends_at_result();
         let before_result = c.len() - usize::from(ends_at_result);
         let estimates = [*error, *coarse_error].into_iter().take_while(|weights| !weights.is_empty());
+        // One more evaluation is little beside a long step's, and within the batch it is all but free.
+        let looks_ahead = ends_at_result || !coarse_error.is_empty();
 
-        let mut attempt = vec![Task::StartStage];
+        let mut attempt = Vec::with_capacity(MAX_STAGES);
+        attempt.push(Task::StartStage);
         attempt.extend(a.iter().zip(*c).take(before_result).skip(1).map(stage));
         attempt.push(Task::Result(&b[..before_result]));
-        attempt.extend(ends_at_result.then_some(Task::EndStage(before_result)));
+        attempt.extend(looks_ahead.then_some(Task::EndStage(before_result)));
         attempt.extend(estimates.clone().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
 
         let mut interpolation = Vec::new();
         if let Interpolant::Hermite { a, c, bends } = interpolant {
-            interpolation.extend((!ends_at_result).then_some(Task::EndStage(before_result)));
+            interpolation.extend((!looks_ahead).then_some(Task::EndStage(before_result)));
             interpolation.extend(a.iter().zip(*c).map(stage));
             interpolation.extend(bends.iter().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
         }
@@ -120,19 +124,30 @@ impl Explicit {
         }
     }
 
-    #[inline]
-    fn measure_error(&self, rhs: &Rhs, step: &mut Step) {
-        let (fine, coarse) = self.estimates.split_at(step.y.len());
-        let size = |estimate: &[f64]| rhs.tolerance().norm(&step.y, &step.result, |i| estimate[i]);
-        let (norm, mut share) = (size(fine), 1.0);
-        if !coarse.is_empty() && norm > 0.0 {
-            // Estimates of orders 5 and 3 together behave as one of order 7.
-            let coarse = 0.1 * size(coarse);
-            let squares = norm * norm + coarse * coarse;
-            share = norm / if squares.is_normal() { squares.sqrt() } else { libm::hypot(norm, coarse) };
+    /// Sets the error's norm. Returns whether the result and the estimates are finite, as far as one sum can tell.
+    #[inline(always)]
+    fn measure_error(&self, rhs: &Rhs, step: &mut Step) -> bool {
+        let (n, tolerance) = (step.y.len(), rhs.tolerance());
+        let is_paired = self.estimates.len() > n;
+        let (fine, coarse) = (&self.estimates[..n], &self.estimates[self.estimates.len() - n..]);
+        let (mut squares, mut total) = ([0.0; 2], 0.0);
+        for (((&from, &to), fine), coarse) in step.y.iter().zip(&step.result).zip(fine).zip(coarse) {
+            let allowed = tolerance.over(from, to);
+            let [fine, coarse] = [fine / allowed, coarse / allowed];
+            squares = [squares[0] + fine * fine, squares[1] + coarse * coarse];
+            total += to;
         }
-        step.error.iter_mut().zip(fine).for_each(|(error, fine)| *error = fine * share);
-        step.error_norm = Some(norm * share);
+        // Estimates of orders 5 and 3 together behave as one of order 7.
+        let blend = squares[0] + 0.01 * squares[1];
+        let blends = is_paired && blend.is_normal();
+        let norm =
+            if blends { squares[0] / (blend * n as f64).sqrt() } else { (squares[0] / n as f64).sqrt() };
+        step.error_norm = Some(norm);
+        if rhs.observer.is_some() {
+            let share = if blends { (squares[0] / blend).sqrt() } else { 1.0 };
+            step.error.iter_mut().zip(fine).for_each(|(error, fine)| *error = fine * share);
+        }
+        (total + blend).is_finite()
     }
 }
 
@@ -140,8 +155,12 @@ impl Stepper for Explicit {
     fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
         step.method = self.method;
         step.stages = self.tableau.c.len();
-        self.attempt.carry_out(rhs, step, &mut self.estimates);
-        if !self.estimates.is_empty() {
+        if self.estimates.is_empty() {
+            self.attempt.carry_out(rhs, step, &mut []);
+        } else if self.attempt.hand_over(rhs, step, &mut self.estimates) && self.measure_error(rhs, step) {
+            self.attempt.count(rhs, step);
+        } else {
+            self.attempt.work_through(rhs, step, &mut self.estimates);
             self.measure_error(rhs, step);
         }
         Ok(())

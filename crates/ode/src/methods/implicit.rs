@@ -107,7 +107,7 @@ impl Implicit {
             let correction = largest(&self.correction);
             let iterate =
                 NewtonIterate { t: step.t, h: step.h, iteration, y: &step.result, residual, correction };
-            rhs.observer.newton(&iterate);
+            rhs.show(|observer| observer.newton(&iterate));
             if !correction.is_finite() {
                 break;
             } else if correction < f64::MIN_POSITIVE {

@@ -51,7 +51,7 @@ pub struct Step {
     pub end_slope: Vec<f64>,
     pub has_end_slope: bool,
     pub error: Vec<f64>,
-    /// Set if `error` is.
+    /// In tolerances. If it is set and the run is observed, so is `error`.
     pub error_norm: Option<f64>,
     pub bends: Vec<f64>,
     /// Whether the step has been left without an interpolant, so that `bends` mean nothing.
@@ -154,6 +154,7 @@ impl Step {
         combine(rhs, &self.y, self.h, weights, &self.stage_slopes, &mut self.result);
     }
 
+    #[inline]
     pub fn find_end_slope(&mut self, rhs: &mut Rhs) {
         if !self.has_end_slope {
             rhs.slope(self.end, &self.result, &mut self.end_slope);
@@ -183,10 +184,10 @@ impl Step {
         Piece { t0: self.t, t1: self.end, y0: &self.y, y1: &self.result, bends }
     }
 
-    /// The time and state of the first stage that is half way or more along the step.
+    /// The time and state of the first stage that is near the middle of the step.
     pub fn middle_stage(&self) -> (f64, &[f64]) {
-        let is_past_half = |t: &f64| 2.0 * (t - self.t).abs() >= self.h.abs();
-        let index = self.stage_times[..self.stages].iter().position(is_past_half).unwrap_or(0);
+        let is_central = |t: &f64| (0.29..0.71).contains(&((t - self.t) / self.h));
+        let index = self.stage_times[..self.stages].iter().position(is_central).unwrap_or(0);
         (self.stage_times[index], &self.stage_states[self.slot(index)])
     }
 

@@ -4,7 +4,7 @@
 mod coefficients;
 
 use super::step::{NewtonFailed, Step, Stepper};
-use crate::linear::{Band, Lu, Scalar, all_finite, spectral_radius};
+use crate::linear::{Band, Lu, Scalar, all_finite, larger, spectral_radius};
 use crate::rhs::Rhs;
 use crate::{Complex, Method, NewtonIterate};
 use coefficients::*;
@@ -12,12 +12,6 @@ use coefficients::*;
 /// An adaptive run gives up early and halves the step; a fixed one has nothing else to try.
 const ADAPTIVE_ITERATIONS: u32 = 7;
 const FIXED_ITERATIONS: u32 = 100;
-
-/// `f64::max` is a call in wasm.
-#[inline]
-fn larger(a: f64, b: f64) -> f64 {
-    if b > a { b } else { a }
-}
 
 /// The first three vectors of length `n`.
 #[inline]
@@ -143,14 +137,8 @@ impl Radau {
             }
         }
         let (t, h) = (step.t, step.h);
-        rhs.observer.newton(&NewtonIterate {
-            t,
-            h,
-            iteration,
-            y: result,
-            residual: h.abs() * residual,
-            correction,
-        });
+        let (y, residual) = (&*result, h.abs() * residual);
+        rhs.show(|observer| observer.newton(&NewtonIterate { t, h, iteration, y, residual, correction }));
         (squares / (3 * n) as f64).sqrt()
     }
 
