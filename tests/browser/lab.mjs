@@ -17,7 +17,7 @@ export async function openLab(page, id) {
     reveal,
     state: () => root.getAttribute("data-state"),
     text: async (selector) => (await root.locator(selector).allTextContents()).join(" "),
-    notes: () => root.locator(".lab-notes").textContent(),
+    notes: () => root.locator(".lab-notes").first().textContent(),
     picture: (index = 0) => canvas(index).evaluate((element) => element.toDataURL()),
 
     async enter(name, text) {

@@ -11,7 +11,7 @@ export async function openQuestion(page, id) {
   const answer = async (isRight, variant = 0) => {
     const { Blanks, Formulas, Choice } = variants[variant].task;
     if (Choice) await root.getByRole("radio").nth(Choice.findIndex(({ right }) => right === isRight)).press("Space");
-    const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within)));
+    const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within || 1)));
     const formulas = Formulas?.answers.map((text) => (isRight ? text : `1.1(${text}) + 0.013`));
     for (const [index, text] of (numbers ?? formulas ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
     return check();

@@ -127,3 +127,11 @@ fn a_helix_is_a_circle_from_above_and_a_wave_from_the_side() {
         longest_mark(figure(&lab, "space")).iter().all(|[x, z]| (x - (5.0 * (z + 1.0)).cos()).abs() < 1e-3)
     );
 }
+
+#[test]
+fn a_control_keeps_its_new_value_while_the_answer_is_awaited() {
+    let mut lab = playground("x' = y; y' = -x; x(0) = 1; y(0) = 0");
+    lab.act(Action::Press { name: "set dial:particles 1".into() });
+    lab.begin();
+    assert!(lab.html().as_str().contains(r#"data-press="set dial:particles 0" checked"#));
+}

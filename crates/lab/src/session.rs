@@ -333,7 +333,12 @@ impl Lab {
             self.state.numbers.insert(name.into(), value);
             self.state.choices.remove(name);
         }
-        let control = self.display.controls.iter().find(|control| control.key == name);
+        // The control must not spring back while a worker finds the answer.
+        let mut control = self.display.controls.iter_mut().find(|control| control.key == name);
+        if let Some(control) = control.as_mut().filter(|_| value.is_finite()) {
+            control.value = value;
+        }
+        let control = control.as_deref();
         if let Some(Control { kind: Kind::Menu(options), .. }) = control {
             self.state.choices.extend(options.get(value as usize).map(|words| (name.into(), words.clone())));
         }
