@@ -48,6 +48,9 @@ impl Frame {
     }
 
     fn segment(self, mut a: Point, mut b: Point) -> Option<(Point, Point)> {
+        if self.contains(a) && self.contains(b) {
+            return Some((a, b));
+        }
         for edge in self.edges() {
             match (edge.keeps(a), edge.keeps(b)) {
                 (true, true) => {}
@@ -78,6 +81,9 @@ impl Frame {
 
     /// The part of a finite loop that lies inside (Sutherland and Hodgman, 1974).
     pub fn polygon(self, corners: &[Point]) -> Vec<Point> {
+        if corners.iter().all(|&corner| self.contains(corner)) {
+            return corners.to_vec();
+        }
         self.edges().into_iter().fold(corners.to_vec(), |corners, edge| {
             let mut kept = Vec::with_capacity(corners.len() + 2);
             for (i, &corner) in corners.iter().enumerate() {

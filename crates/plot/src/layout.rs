@@ -20,6 +20,14 @@ pub struct Layout {
     scales: [Scale; 2],
 }
 
+/// A point that is far off one way only keeps its other coordinate: a spike stays at its time.
+fn pulled_in(share: Point) -> Point {
+    let share = share.map(|share| share.clamp(-f64::MAX, f64::MAX));
+    let nearer = share[0].abs().min(share[1].abs());
+    let pull = if nearer > FAR { FAR / share[0].abs().max(share[1].abs()) } else { 1.0 };
+    share.map(|share| (share * pull).clamp(-FAR, FAR))
+}
+
 impl Layout {
     /// Lays `figure` out on a surface of `size` CSS pixels.
     pub fn new(figure: &Figure, size: Point) -> Self {
@@ -65,19 +73,18 @@ impl Layout {
 
     /// The pixel at which a data point falls. It is not finite when the point has no place.
     pub fn pixel(&self, point: Point) -> Point {
-        self.pixel_of_place([0, 1].map(|i| self.scales[i].place(point[i])))
+        self.pixel_of_place([self.scales[0].place(point[0]), self.scales[1].place(point[1])])
     }
 
     pub(crate) fn pixel_of_place(&self, place: Point) -> Point {
         if !crate::is_finite(place) {
             return crate::GAP;
         }
-        let share = [0, 1]
-            .map(|i| ((place[i] - self.shown[i].low()) / self.shown[i].width()).clamp(-f64::MAX, f64::MAX));
-        // A point that is far off one way only keeps its other coordinate: a spike stays at its time.
-        let nearer = share[0].abs().min(share[1].abs());
-        let pull = if nearer > FAR { FAR / share[0].abs().max(share[1].abs()) } else { 1.0 };
-        let [across, up] = share.map(|share| (share * pull).clamp(-FAR, FAR));
+        let share = |i: usize| (place[i] - self.shown[i].low()) / self.shown[i].width();
+        let [across, up] = match [share(0), share(1)] {
+            [across, up] if across.abs() <= FAR && up.abs() <= FAR => [across, up],
+            far => pulled_in(far),
+        };
         let Frame { left, top, right, bottom } = self.frame;
         [left + across * (right - left), bottom - up * (bottom - top)]
     }

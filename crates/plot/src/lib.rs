@@ -51,5 +51,7 @@ pub(crate) fn between(from: Point, to: Point, share: f64) -> Point {
 }
 
 pub(crate) fn distance(from: Point, to: Point) -> f64 {
-    libm::hypot(to[0] - from[0], to[1] - from[1])
+    let (across, down) = (to[0] - from[0], to[1] - from[1]);
+    let square = across * across + down * down;
+    if square.is_normal() { square.sqrt() } else { libm::hypot(across, down) }
 }

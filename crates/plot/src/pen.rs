@@ -1,6 +1,7 @@
 //! The only code that talks to plotters. Everything is clipped and rounded here.
 
 use crate::clip::Frame;
+use crate::thin::without_retracing;
 use crate::{Colour, Dash, FINENESS, Layout, Point, Theme, between, distance, is_finite, keep_extremes};
 use plotters::coord::Shift;
 use plotters::element::{Circle, PathElement, Polygon, Text};
@@ -8,8 +9,8 @@ use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, DrawingBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontStyle, RGBAColor, ShapeStyle};
 
-/// A dashed line longer than this many pixels is a tangle, and is drawn solid.
-const LONGEST_DASHED: f64 = 20_000.0;
+/// A line longer than this many pixels is a tangle. It is drawn solid, and only to the nearest pixel.
+const TANGLED: f64 = 20_000.0;
 /// Browsers stroke many short paths much faster than one long one that crosses itself.
 const POINTS_IN_A_STROKE: usize = 2000;
 
@@ -42,7 +43,8 @@ pub(crate) struct Pen<'a, B: DrawingBackend> {
 }
 
 fn fine(pixel: Point) -> (i32, i32) {
-    ((pixel[0] * FINENESS).round() as i32, (pixel[1] * FINENESS).round() as i32)
+    // `round` is a call in wasm, and this is an instruction.
+    ((pixel[0] * FINENESS).round_ties_even() as i32, (pixel[1] * FINENESS).round_ties_even() as i32)
 }
 
 fn fine_length(length: f64) -> u32 {
@@ -67,7 +69,10 @@ impl<B: DrawingBackend> Pen<'_, B> {
         for piece in within.line(pixels) {
             let piece = keep_extremes(piece, 0.3);
             let length: f64 = piece.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
-            if dash == Dash::Solid || length > LONGEST_DASHED {
+            if length > TANGLED && ink.opacity >= 1.0 {
+                let lines = without_retracing(&keep_extremes(piece, 1.0), self.layout.size);
+                lines.iter().try_for_each(|line| self.path(line, ink))?;
+            } else if dash == Dash::Solid || length > TANGLED {
                 self.path(&piece, ink)?;
             } else {
                 dashes(&piece, dash.pattern()).iter().try_for_each(|dash| self.path(dash, ink))?;

@@ -31,6 +31,32 @@ pub fn keep_extremes(points: impl IntoIterator<Item = Point>, width: f64) -> Vec
     kept
 }
 
+/// The stretches of a line of pixels that reach a pixel which it has not reached before. An orbit that goes round
+/// a thousand times looks the same without the rest.
+pub(crate) fn without_retracing(line: &[Point], size: Point) -> Vec<Vec<Point>> {
+    let [width, height] = size.map(|side| side.clamp(0.0, 8000.0) as usize + 1);
+    let mut inked = vec![false; width * height];
+    let (mut stretches, mut is_joined) = (Vec::<Vec<Point>>::new(), false);
+    for pair in line.windows(2) {
+        let (from, to) = (pair[0], pair[1]);
+        let parts = crate::distance(from, to) as usize + 1;
+        let stride = [(to[0] - from[0]) / parts as f64, (to[1] - from[1]) / parts as f64];
+        let mut is_new = false;
+        for part in 0..=parts {
+            let (x, y) = (from[0] + stride[0] * part as f64, from[1] + stride[1] * part as f64);
+            let pixel = inked.get_mut(y as usize * width + x as usize);
+            is_new |= pixel.is_none_or(|pixel| !std::mem::replace(pixel, true));
+        }
+        match stretches.last_mut() {
+            Some(stretch) if is_new && is_joined => stretch.push(to),
+            _ if is_new => stretches.push(vec![from, to]),
+            _ => {}
+        }
+        is_joined = is_new;
+    }
+    stretches
+}
+
 type Entry = (usize, Point);
 
 struct Column {

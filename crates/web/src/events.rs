@@ -1,8 +1,7 @@
 //! Turns a lab's DOM events into actions. Listeners sit on the lab's element, so they outlive its contents.
 
-use crate::morph::Field;
 use crate::mount::{Mounted, Shared};
-use crate::{dom, download, pointer, upload};
+use crate::{dom, download, field, pointer, upload};
 use lab::Action;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, EventTarget, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
@@ -106,7 +105,7 @@ fn input(lab: &mut Mounted, event: &Event) -> Option<()> {
     if field.has_attribute("data-import") {
         return lab.import(field.unchecked_ref());
     }
-    let text = Field::of(&field)?.value;
+    let text = field::value(&field)?;
     if let Some(name) = field.get_attribute("data-clock") {
         lab.command(&name, Some(text.parse().ok()?));
     } else if let Some(name) = field.get_attribute("data-slide") {

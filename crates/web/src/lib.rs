@@ -6,6 +6,7 @@ mod download;
 mod editing;
 mod events;
 mod export;
+mod field;
 mod film;
 mod focus;
 mod framing;

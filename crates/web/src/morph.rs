@@ -1,42 +1,102 @@
 //! Brings an element in line with new HTML while keeping focus, scroll, selection and canvases.
+//!
+//! Nodes are changed in place wherever possible, since a new one must be styled from nothing. Nothing here
+//! reads a size, which would lay the page out half way.
 
-use crate::dom;
 use crate::focus::Focus;
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement, HtmlSelectElement, HtmlTemplateElement, HtmlTextAreaElement, Node};
+use crate::{dom, field};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlTemplateElement, Node};
 
-/// Set by the reader or by drawing, and so never in the new HTML.
-const LIVE_ATTRIBUTES: [&str; 4] = ["open", "style", "width", "height"];
+/// How to patch a part of the page.
+struct Way {
+    children: fn(&Node, &Node),
+    /// Set by the reader or by a script, and so not in the new HTML.
+    live_attributes: &'static [&'static str],
+}
+
+const STATEFUL: Way =
+    Way { children: children_by_identity, live_attributes: &["open", "style", "width", "height"] };
+const PLAIN: Way = Way { children: children_by_place, live_attributes: &["tabindex"] };
+
+#[wasm_bindgen]
+extern "C" {
+    /// A node whose strings stay in JavaScript. Copying them into wasm would cost more than all the rest.
+    type Lean;
+    #[wasm_bindgen(method, getter, js_name = nodeName)]
+    fn name(this: &Lean) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = nodeValue)]
+    fn text(this: &Lean) -> JsValue;
+    #[wasm_bindgen(method, setter, js_name = nodeValue)]
+    fn set_text(this: &Lean, text: &JsValue);
+    #[wasm_bindgen(method, js_name = getAttribute)]
+    fn get(this: &Lean, name: &JsValue) -> JsValue;
+    #[wasm_bindgen(method, js_name = setAttribute)]
+    fn set(this: &Lean, name: &JsValue, value: &JsValue);
+}
+
+fn lean(node: &Node) -> &Lean {
+    node.unchecked_ref()
+}
+
+fn as_element(node: &Node) -> Option<&Element> {
+    (node.node_type() == Node::ELEMENT_NODE).then(|| node.unchecked_ref())
+}
 
 pub fn morph(element: &Element, html: &str) {
     let template: HtmlTemplateElement = dom::create("template");
     template.set_inner_html(html);
     let focus = Focus::within(element);
-    children(element, &template.content());
+    children_by_identity(element, &template.content());
+    dom::all(element, ":is(input, select, textarea):not([data-own])").iter().for_each(field::reset);
     focus.restore();
 }
 
 /// Nodes with the same identity are patched rather than replaced.
-fn identity(node: &Node) -> (String, Option<String>) {
-    let key = node
-        .dyn_ref::<Element>()
+fn identity(node: &Node) -> (JsValue, Option<String>) {
+    let key = as_element(node)
         .and_then(|element| element.get_attribute("data-key").or_else(|| element.class_list().item(0)));
-    (node.node_name(), key)
+    (lean(node).name(), key)
 }
 
-fn children(old: &Node, new: &Node) {
+fn children_by_identity(old: &Node, new: &Node) {
     let mut cursor = old.first_child();
     let mut wanted = new.first_child();
     while let Some(node) = wanted {
         wanted = node.next_sibling();
+        if let Some(same) = cursor.take_if(|next| next.is_equal_node(Some(&node))) {
+            cursor = same.next_sibling();
+            continue;
+        }
         let sought = identity(&node);
         match std::iter::successors(cursor.clone(), Node::next_sibling).find(|old| identity(old) == sought) {
             Some(found) => {
                 remove_until(old, cursor, Some(&found));
                 cursor = found.next_sibling();
-                patch(&found, &node);
+                match as_element(&node) {
+                    Some(new) if new.has_attribute("data-own") => {}
+                    Some(new) if new.has_attribute("data-plain") => patch(&found, new, &PLAIN),
+                    _ => patch(&found, &node, &STATEFUL),
+                }
             }
             None => drop(old.insert_before(&node, cursor.as_ref())),
+        }
+    }
+    remove_until(old, cursor, None);
+}
+
+/// For `data-plain` content, such as a table, in which no node has a state to keep.
+fn children_by_place(old: &Node, new: &Node) {
+    let mut cursor = old.first_child();
+    let mut wanted = new.first_child();
+    while let Some(node) = wanted {
+        wanted = node.next_sibling();
+        let here = cursor.take().inspect(|here| cursor = here.next_sibling());
+        match here {
+            Some(here) if here.is_equal_node(Some(&node)) => {}
+            Some(here) if lean(&here).name() == lean(&node).name() => patch(&here, &node, &PLAIN),
+            Some(here) => drop(old.replace_child(&node, &here)),
+            None => drop(old.append_child(&node)),
         }
     }
     remove_until(old, cursor, None);
@@ -49,77 +109,29 @@ fn remove_until(parent: &Node, mut next: Option<Node>, kept: Option<&Node>) {
     }
 }
 
-fn patch(old: &Node, new: &Node) {
-    let (Some(old), Some(new)) = (old.dyn_ref::<Element>(), new.dyn_ref::<Element>()) else {
-        if old.node_value() != new.node_value() {
-            old.set_node_value(new.node_value().as_deref());
-        }
-        return;
-    };
-    if new.has_attribute("data-own") {
-        return;
+/// The nodes have the same name.
+fn patch(old: &Node, new: &Node, way: &Way) {
+    let Some(new) = as_element(new) else { return lean(old).set_text(&lean(new).text()) };
+    let old: &Element = old.unchecked_ref();
+    if old.has_attributes() || new.has_attributes() {
+        attributes(old, new, way.live_attributes);
     }
-    // Read before the new element's children can be moved out of it.
-    let field = Field::of(new);
-    if !old.is_equal_node(Some(new)) {
-        attributes(old, new);
-        if new.has_attribute("data-whole") {
-            // Patching a table cell by cell costs more than swapping it.
-            let scrolled = (old.scroll_left(), old.scroll_top());
-            old.replace_children_with_node(&js_sys::Array::from(&new.child_nodes()));
-            if scrolled != (0, 0) {
-                old.scroll_to_with_x_and_y(scrolled.0.into(), scrolled.1.into());
-            }
-            return;
-        }
-    } else if field.is_none() && dom::find(new, "input, select, textarea").is_none() {
-        return;
-    }
-    children(old, new);
-    if let Some(field) = field {
-        field.copy_to(old);
-    }
+    (way.children)(old, new);
 }
 
-fn attributes(old: &Element, new: &Element) {
-    let names = |element: &Element| {
-        element.get_attribute_names().iter().filter_map(|name| name.as_string()).collect::<Vec<_>>()
-    };
-    for name in names(old) {
-        if !new.has_attribute(&name) && !LIVE_ATTRIBUTES.contains(&name.as_str()) {
-            let _ = old.remove_attribute(&name);
-        }
+fn attributes(old: &Element, new: &Element, live: &[&str]) {
+    let gone = old
+        .get_attribute_names()
+        .into_iter()
+        .filter(|name| lean(new).get(name).is_null())
+        .filter_map(|name| name.as_string());
+    for name in gone.filter(|name| !live.contains(&name.as_str())) {
+        let _ = old.remove_attribute(&name);
     }
-    for name in names(new) {
-        dom::set(old, &name, &new.get_attribute(&name).unwrap_or_default());
-    }
-}
-
-/// What a form field holds, which its attributes stop telling once it has been touched.
-pub struct Field {
-    pub value: String,
-    checked: bool,
-}
-
-impl Field {
-    pub fn of(element: &Element) -> Option<Self> {
-        let (value, checked) = if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
-            (input.value(), input.checked())
-        } else if let Some(menu) = element.dyn_ref::<HtmlSelectElement>() {
-            (menu.value(), false)
-        } else {
-            (element.dyn_ref::<HtmlTextAreaElement>()?.value(), false)
-        };
-        Some(Self { value, checked })
-    }
-
-    fn copy_to(&self, element: &Element) {
-        // Writing an unchanged value would move the caret.
-        if Self::of(element).is_some_and(|old| old.value != self.value) {
-            let _ = js_sys::Reflect::set(element, &"value".into(), &self.value.as_str().into());
-        }
-        if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
-            input.set_checked(self.checked);
+    for name in new.get_attribute_names() {
+        let value = lean(new).get(&name);
+        if lean(old).get(&name) != value {
+            lean(old).set(&name, &value);
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use crate::announcer::Announcer;
 use crate::framing::Pull;
-use crate::morph::{self, Field};
 use crate::playback::Playback;
 use crate::pointer::Grip;
 use crate::runner::{self, News, NoWorker, Runner};
 use crate::surface::Surface;
-use crate::{dom, events, theme};
+use crate::{dom, events, field, morph, theme};
 use lab::share::Desk;
 use lab::{Action, Lab, wire};
 use plot::{Moment, Theme};
@@ -87,7 +86,7 @@ impl Mounted {
         self.arrive();
         for field in dom::all(&self.element, "input[name], textarea[name]") {
             let built = field.get_attribute("value").or(field.text_content()).unwrap_or_default();
-            if let Some(Field { value, .. }) = Field::of(&field).filter(|now| now.value != built) {
+            if let Some(value) = field::value(&field).filter(|now| *now != built) {
                 if let Some(desk) = &mut self.desk {
                     // It was typed over the page as built, not over the draft that has just come back.
                     desk.leave(&mut self.lab);
@@ -107,6 +106,9 @@ impl Mounted {
             self.runner.cancel();
         }
         self.exporter.cancel();
+        if !matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. }) {
+            self.runner.expect_anything();
+        }
         self.apply(action);
         self.update();
     }
@@ -135,7 +137,11 @@ impl Mounted {
         self.lab.busy = false;
         match self.lab.job().map(|job| self.runner.run(&job)) {
             Some(Ok(Some(answer))) => self.lab.accept(answer),
-            Some(Ok(None)) => self.lab.begin(),
+            Some(Ok(None)) => {
+                self.lab.begin();
+                // The plots are as they were.
+                return self.write();
+            }
             Some(Err(NoWorker)) => self.do_without_worker(),
             None => self.runner.cancel(),
         }
@@ -168,6 +174,13 @@ impl Mounted {
     }
 
     pub fn render(&mut self) {
+        self.start_if_endless();
+        self.write();
+        self.lay_out();
+        self.keep_playing();
+    }
+
+    fn write(&mut self) {
         dom::set(&self.element, "data-state", self.lab.status());
         let is_as_built = self.lab.display.panels.is_empty() && self.lab.display.preface.is_empty();
         if self.lab.busy && is_as_built && !self.lab.sharing.is_restored {
@@ -177,10 +190,7 @@ impl Mounted {
             }
             return;
         }
-        self.start_if_endless();
         morph::morph(&self.element, self.lab.html().as_str());
-        self.lay_out();
-        self.keep_playing();
         self.announce_at_rest();
     }
 

@@ -1,8 +1,7 @@
 //! One question on the page.
 
-use crate::morph::{self, Field};
 use crate::storage::Local;
-use crate::{dom, mount};
+use crate::{dom, field, morph, mount};
 use lab::progress::{self, Trouble};
 use lab::question::{Grade, Question, Sitting};
 use std::cell::RefCell;
@@ -81,7 +80,7 @@ impl Mounted {
     }
 
     fn take_entry(&mut self, field: &Element) -> Option<()> {
-        self.sitting.enter(field.get_attribute("data-field")?.parse().ok()?, Field::of(field)?.value);
+        self.sitting.enter(field.get_attribute("data-field")?.parse().ok()?, field::value(field)?);
         Some(())
     }
 

@@ -83,6 +83,8 @@ struct Desk {
     waiting: Option<Vec<u8>>,
     /// Seconds since the worker last spoke, while that is being counted.
     silence: Option<u32>,
+    /// The last job was well past the budget, so one much like it is not worth trying in the page.
+    is_heavy: bool,
 }
 
 pub struct Runner {
@@ -100,7 +102,9 @@ impl Runner {
 
     /// Takes the place of any earlier job. With no answer here and now, one comes later as [`News`].
     pub fn run(self: &Rc<Self>, job: &Job) -> Result<Option<Answer>, NoWorker> {
-        if let Ok(answer) = job.run(&mut Deadline::from_now()) {
+        if !self.desk.borrow().is_heavy
+            && let Ok(answer) = job.run(&mut Deadline::from_now())
+        {
             self.cancel();
             return Ok(Some(answer));
         }
@@ -113,9 +117,14 @@ impl Runner {
         self.dispatch()
     }
 
+    /// The next job may be nothing like the last.
+    pub fn expect_anything(&self) {
+        self.desk.borrow_mut().is_heavy = false;
+    }
+
     pub fn cancel(&self) {
         let mut desk = self.desk.borrow_mut();
-        desk.waiting = None;
+        (desk.waiting, desk.is_heavy) = (None, false);
         if desk.started.take().is_some() {
             desk.hired = None;
         }
@@ -164,7 +173,9 @@ impl Runner {
             News::Progress(progress)
         } else if let Some(answer) = answer() {
             let mut desk = self.desk.borrow_mut();
-            if desk.started.take().is_some_and(|started| now() - started > RETIRE_AFTER_MS) {
+            let took = desk.started.take().map_or(0.0, |started| now() - started);
+            desk.is_heavy = took > 1.5 * BUDGET_MS;
+            if took > RETIRE_AFTER_MS {
                 desk.hired = None;
             }
             News::Answer(answer, desk.waiting.is_none())

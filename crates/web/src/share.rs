@@ -1,9 +1,8 @@
 //! The address bar, the clipboard and files, for a lab that is kept or shared.
 
-use crate::morph::Field;
 use crate::mount::{self, Mounted};
 use crate::storage::{Local, Session};
-use crate::{dom, download, upload};
+use crate::{dom, download, field, upload};
 use js_sys::Promise;
 use lab::share::{Desk, Effect, MOST_BYTES, link};
 use wasm_bindgen::prelude::*;
@@ -73,14 +72,12 @@ impl Mounted {
     }
 
     pub fn share(&mut self, command: &str) {
-        let name = dom::find(&self.element, ".share-name").and_then(|field| Field::of(&field));
+        let name = dom::find(&self.element, ".share-name").and_then(|field| field::value(&field));
         if dom::find(&self.element, ".share-tray").is_none() {
             self.lab.sharing.height = self.element.client_height() as usize + 24;
         }
         let effect = match &mut self.desk {
-            Some(desk) => {
-                desk.command(&mut self.lab, command, &name.map(|field| field.value).unwrap_or_default())
-            }
+            Some(desk) => desk.command(&mut self.lab, command, &name.unwrap_or_default()),
             None => self.lab.share(command),
         };
         self.carry_out(effect);

@@ -15,7 +15,7 @@ impl Lab {
         let text = self.text();
         // The text area lies over a copy of its text, which carries the marks and sets the height.
         html!(
-            r#"<div class="lab-editor"><div class="source"><div class="sheet"><pre aria-hidden="true" data-whole>{}</pre><textarea name="text" aria-label="Equations" aria-invalid="{}" aria-describedby="{}-mistakes" {}>{}</textarea>{}</div><div class="mistakes" id="{}-mistakes">{}</div></div><div class="echo{}" role="group" aria-label="How the equations were read" tabindex="0" data-whole>{}</div></div>"#,
+            r#"<div class="lab-editor"><div class="source"><div class="sheet"><pre aria-hidden="true" data-plain>{}</pre><textarea name="text" aria-label="Equations" aria-invalid="{}" aria-describedby="{}-mistakes" {}>{}</textarea>{}</div><div class="mistakes" id="{}-mistakes">{}</div></div><div class="echo{}" role="group" aria-label="How the equations were read" tabindex="0" data-plain>{}</div></div>"#,
             marked(&text, &self.text_errors),
             (!self.text_errors.is_empty()).to_string(),
             self.spec.id,

@@ -29,7 +29,7 @@ impl Lab {
             plot.legend.clone_from(&fellows.find_map(Panel::as_plot)?.legend);
         }
         Some(html!(
-            r#"<div class="plot-data" role="group" aria-label="The plot as words and numbers" tabindex="0" data-whole>{}</div>"#,
+            r#"<div class="plot-data" role="group" aria-label="The plot as words and numbers" tabindex="0" data-plain>{}</div>"#,
             plot.in_words_and_numbers()
         ))
     }
@@ -53,7 +53,7 @@ fn panel(index: usize, panel: &Panel, framing: Option<Html>, data: Option<Html>)
         Content::Text(text) => {
             let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
             let content = html!(
-                r#"<div class="panel-text scrolls" role="group" aria-label="{}" tabindex="0" data-whole>{}</div>"#,
+                r#"<div class="panel-text scrolls" role="group" aria-label="{}" tabindex="0" data-plain>{}</div>"#,
                 name,
                 text
             );
@@ -62,7 +62,7 @@ fn panel(index: usize, panel: &Panel, framing: Option<Html>, data: Option<Html>)
     };
     // Heights are classes rather than inline styles, which a strict content security policy forbids.
     html!(
-        r#"<div class="panel {} width-{} height-{}{}{}" data-panel="{}" data-key="panel {}"><div class="panel-head" data-whole><span class="panel-title">{}</span>{}</div>{}</div>"#,
+        r#"<div class="panel {} width-{} height-{}{}{}" data-panel="{}" data-key="panel {}"><div class="panel-head" data-plain><span class="panel-title">{}</span>{}</div>{}</div>"#,
         kind,
         usize::from(panel.width),
         usize::from((panel.height.clamp(120, 520) + 10) / 20 * 20),

@@ -24,7 +24,7 @@ impl Sitting {
         });
         // Without JavaScript the style sheet shows the solution's summary, so that it can still be opened.
         html!(
-            r#"<p class="question-head"><span class="label" id="{}-name">Question {}</span>{}</p><div class="prompt" data-whole>{}</div>{}{}<div class="verdict" role="status">{}</div><div class="hints" aria-live="polite">{}</div><details class="solution" data-key="solution {}"{}><summary>Worked solution</summary><div data-whole><span class="label">Worked solution</span> {}</div></details>{}"#,
+            r#"<p class="question-head"><span class="label" id="{}-name">Question {}</span>{}</p><div class="prompt" data-plain>{}</div>{}{}<div class="verdict" role="status">{}</div><div class="hints" aria-live="polite">{}</div><details class="solution" data-key="solution {}"{}><summary>Worked solution</summary><div data-plain><span class="label">Worked solution</span> {}</div></details>{}"#,
             self.question.id,
             self.question.number,
             self.is_solved.then(|| html!(r#"<span class="solved">Solved</span>"#)),
@@ -97,7 +97,7 @@ impl Sitting {
                 Err(problem) => html!("Not readable yet. {}", problem),
             };
             html!(
-                r#"<div class="answer long"><span>{}</span>{}</div><p class="accuracy reading-back" data-whole>{}</p>"#,
+                r#"<div class="answer long"><span>{}</span>{}</div><p class="accuracy reading-back" data-plain>{}</p>"#,
                 name,
                 self.field(index, name),
                 reading
@@ -110,7 +110,7 @@ impl Sitting {
         let option = |(index, choice): (usize, &Choice)| {
             let checked = (self.entries[0] == index.to_string()).then_some(" checked");
             html!(
-                r#"<label><input type="radio" name="choice" data-field="0" value="{}"{}{}><span data-whole>{}</span></label>"#,
+                r#"<label><input type="radio" name="choice" data-field="0" value="{}"{}{}><span data-plain>{}</span></label>"#,
                 index,
                 checked,
                 choice.text.as_name(),

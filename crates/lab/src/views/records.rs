@@ -52,7 +52,7 @@ fn menu(ask: &Ask) -> Html {
         )
     };
     html!(
-        r#"<label class="control menu" data-key="{}"><span class="words">{}</span><select name="{}" aria-invalid="{}" data-whole>{}{}</select></label>"#,
+        r#"<label class="control menu" data-key="{}"><span class="words">{}</span><select name="{}" aria-invalid="{}" data-plain>{}{}</select></label>"#,
         ask.key,
         ask.label,
         key::dial(&format!("{ANSWER}{}", ask.key)),

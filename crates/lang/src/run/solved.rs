@@ -41,6 +41,8 @@ pub struct Solved {
     scratch: RefCell<(Vec<f64>, Vec<f64>)>,
     /// The row, its time and the time of the state in `scratch`, so that many formulas interpolate once.
     interpolated_at: Cell<Option<(usize, f64, f64)>>,
+    /// The last time sought on the onward leg, and its row, so that many formulas search once.
+    found: Cell<(f64, Option<usize>)>,
 }
 
 pub enum Rows {
@@ -138,6 +140,7 @@ impl Solved {
             rows,
             scratch,
             interpolated_at: Cell::new(None),
+            found: Cell::new((f64::NAN, None)),
         }
     }
 
@@ -172,10 +175,17 @@ impl Solved {
     fn place_at(&self, t: f64) -> Option<Place<'_>> {
         match &self.rows {
             Rows::Discrete(recurrence) => recurrence.row_at(t).map(|row| Place::Step(recurrence, row)),
-            Rows::Continuous(onward, back) => [onward]
-                .into_iter()
-                .chain(back)
-                .find_map(|leg| Some(Place::Row(leg, leg.solution.row_at(t)?))),
+            Rows::Continuous(onward, back) => {
+                if self.found.get().0 != t {
+                    self.found.set((t, onward.solution.row_at(t)));
+                }
+                match (self.found.get().1, back) {
+                    (Some(row), _) => Some(Place::Row(onward, row)),
+                    (None, back) => {
+                        back.as_ref().and_then(|back| Some(Place::Row(back, back.solution.row_at(t)?)))
+                    }
+                }
+            }
         }
     }
 
