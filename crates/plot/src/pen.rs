@@ -9,8 +9,9 @@ use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, DrawingBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontStyle, RGBAColor, ShapeStyle};
 
-/// A line longer than this many pixels is a tangle. It is drawn solid, and only to the nearest pixel.
+/// A line longer than this many pixels is a tangle. It is drawn solid, and not twice in one place.
 const TANGLED: f64 = 20_000.0;
+const SHORT_STROKE: f64 = 20.0;
 /// Browsers stroke many short paths much faster than one long one that crosses itself.
 const POINTS_IN_A_STROKE: usize = 2000;
 
@@ -69,10 +70,14 @@ impl<B: DrawingBackend> Pen<'_, B> {
         for piece in within.line(pixels) {
             let piece = keep_extremes(piece, 0.3);
             let length: f64 = piece.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
-            if length > TANGLED && ink.opacity >= 1.0 {
-                let lines = without_retracing(&keep_extremes(piece, 1.0), self.layout.size);
+            // Long strokes side by side make a solid band, which leaving any out would streak.
+            let is_winding = length < SHORT_STROKE * piece.len() as f64;
+            if length > TANGLED && is_winding && ink.opacity > 0.8 {
+                let lines = without_retracing(&piece, self.layout.size);
                 lines.iter().try_for_each(|line| self.path(line, ink))?;
-            } else if dash == Dash::Solid || length > TANGLED {
+            } else if length > TANGLED {
+                self.path(&keep_extremes(piece, if is_winding { 0.3 } else { 0.7 }), ink)?;
+            } else if dash == Dash::Solid {
                 self.path(&piece, ink)?;
             } else {
                 dashes(&piece, dash.pattern()).iter().try_for_each(|dash| self.path(dash, ink))?;

@@ -88,3 +88,16 @@ impl Column {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_is_drawn_once_and_what_leaves_it_is_kept() {
+        let lap = [[10.0, 10.0], [50.0, 10.0], [50.0, 50.0], [10.0, 50.0]];
+        let line = [&lap[..], &lap, &lap, &[[30.0, 90.0]]].concat();
+        let expected = [[&lap[..], &lap[..1]].concat(), vec![lap[3], [30.0, 90.0]]];
+        assert_eq!(without_retracing(&line, [100.0, 100.0]), expected);
+    }
+}

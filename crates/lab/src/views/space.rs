@@ -138,7 +138,10 @@ fn add_box(figure: &mut Figure, camera: &Camera, axes: &[Quantity], sides: [Inte
             Mark::label(camera.flat(corner(axis, along, rest)), words, outward, colour)
         };
         figure.add(label(0.0, axes[axis].caption(), Colour::Ink));
-        for (along, value) in [(-0.8, side.at(0.1)), (0.8, side.at(0.9))] {
+        let unit = number::round_down(side.width() / 4.0);
+        for value in [(side.at(0.07) / unit).ceil(), (side.at(0.93) / unit).floor()].map(|units| units * unit)
+        {
+            let along = 2.0 * (value - side.low()) / side.width() - 1.0;
             let digits = 3 + libm::log10(value.abs() / side.width()).max(0.0) as usize;
             figure.add(
                 Mark::dots(vec![camera.flat(corner(axis, along, rest))], Marker::Disc, Colour::Muted)
