@@ -11,6 +11,7 @@ mod questions;
 mod records;
 mod sharing;
 mod theme;
+mod verdicts;
 mod views;
 mod views_adaptive;
 mod views_analysis;

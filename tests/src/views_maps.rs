@@ -55,16 +55,16 @@ fn a_cobweb_classifies_fixed_points_and_the_long_run() {
 
 #[test]
 fn growth_and_rotation_are_not_called_chaos() {
-    for rule in ["1.05 x[n]", "mod(x[n] + sqrt(2), 1)"] {
+    for (rule, words) in [("1.05 x[n]", "is still rising"), ("mod(x[n] + sqrt(2), 1)", "has not settled")] {
         let lab = lab(&format!("x[n+1] = {rule}; x[0] = 0.2"), "", "kind = 'cobweb'");
-        assert!(says(&lab, "has not settled"), "{rule}");
+        assert!(says(&lab, words), "{rule}");
     }
 }
 
 #[test]
 fn a_cobweb_needs_an_unknown_that_decides_its_own_future() {
     let cobweb = |rules: &str| lab(&format!("{rules}; x[0] = 0.2; y[0] = 0.1"), "", "kind = 'cobweb'");
-    assert!(says(&cobweb("x[n+1] = cos(y[n]); y[n+1] = x[n]"), "of the 2-step map: 0.7391"));
+    assert!(says(&cobweb("x[n+1] = cos(y[n]); y[n+1] = x[n]"), "of the 2-step map in view: 0.7391"));
     assert!(says(&cobweb("x[n+1] = 1 - 1.4 x[n]^2 + y[n]; y[n+1] = 0.3 x[n]"), "A cobweb needs"));
 }
 
@@ -100,4 +100,10 @@ fn random_runs_have_the_binomial_mean_and_spread_and_follow_the_seed() {
     assert_ne!(measure(&lab, "mean"), first);
     enter(&mut lab, "seed", "0");
     assert_eq!(measure(&lab, "mean"), first);
+}
+
+#[test]
+fn a_cobweb_shows_a_fixed_point_at_the_origin_beside_its_orbit() {
+    let lab = lab(&LOGISTIC.replace("2.5 in", "3.7 in"), "", "kind = 'cobweb'");
+    assert_eq!(measure(&lab, "fixed_points"), 2.0);
 }

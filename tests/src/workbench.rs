@@ -36,7 +36,7 @@ fn sections_open_on_the_models_that_they_suit() {
         ("x[n+1] = cos(x[n]); x[0] = 1", [None, open, None, None, None, None]),
         ("x'' = -x; x(0) = 1; x'(0) = 0", [None, None, shut, open, None, shut]),
         ("y' = -1; y(0) = 1; when y falls to 0: y := 1", [None, None, None, None, open, shut]),
-        (HELIX, [None, None, open, None, None, shut]),
+        (HELIX, [None, None, open, shut, None, shut]),
     ] {
         let lab = playground(model);
         assert_eq!(sections.map(|section| is_open(&lab, section)), wanted, "{model}");

@@ -23,6 +23,8 @@ pub struct Agreement {
     pub weakest: Vec<usize>,
     /// Whether some unknown was counted against [`FADED`] of its greatest size.
     pub has_faded: bool,
+    /// The digits at the last time, with no allowance for that.
+    pub last_digits: f64,
     start: f64,
 }
 
@@ -68,11 +70,17 @@ impl Agreement {
         let (count, start) = (times.len(), model.initial_time());
         let first = (0..count).min_by(|&a, &b| (times[a] - start).abs().total_cmp(&(times[b] - start).abs()));
         let (digits, weakest) = (vec![ALL_DIGITS; count], vec![0; count]);
-        let mut agreement = Self { times, digits, weakest, has_faded: false, start };
+        let mut agreement = Self { times, digits, weakest, has_faded: false, last_digits: ALL_DIGITS, start };
         let Some(first) = first else { return agreement };
         for (unknown, (own, other)) in own.iter().zip(other).enumerate() {
-            // An unknown that starts from nothing has no size of its own to begin with.
-            let least = if model.initial_state()[unknown] == 0.0 { greatest(other) } else { 0.0 };
+            // An unknown that starts from nothing has no size to begin with, so it takes the greatest that both runs bear out.
+            let agreed = own.iter().zip(other).filter(|&(a, b)| (a - b).abs() < 0.01 * b.abs());
+            let least = match model.initial_state()[unknown] {
+                0.0 => agreed.fold(0.0, |most: f64, (_, value)| most.max(value.abs())),
+                _ => 0.0,
+            };
+            let (gap, size) = ((own[count - 1] - other[count - 1]).abs(), size_near(other, count - 1));
+            agreement.last_digits = agreement.last_digits.min(libm::log10(size / gap));
             for outward in [(first..count).collect::<Vec<_>>(), (0..=first).rev().collect()] {
                 let mut greatest = least;
                 for index in outward {

@@ -1,8 +1,8 @@
 //! Fitting a model's parameters to observations.
 
 use crate::context::{Context, Quantity, Shown, Stop};
-use crate::job;
 use crate::least_squares::{self, Least};
+use crate::{job, search};
 use lang::{Settings, Solved};
 use plot::Point;
 
@@ -44,6 +44,15 @@ impl<'a> Fitting<'a> {
 
     pub fn observations(&self) -> usize {
         self.series.iter().map(|(_, data)| data.len()).sum()
+    }
+
+    /// The sum of squares for a level line through each quantity's observations.
+    pub fn spread(&self) -> f64 {
+        let about_mean = |data: &[Point]| {
+            let mean = data.iter().map(|point| point[1]).sum::<f64>() / data.len() as f64;
+            data.iter().map(|point| (point[1] - mean) * (point[1] - mean)).sum::<f64>()
+        };
+        self.series.iter().map(|(_, data)| about_mean(data)).sum()
     }
 
     /// `None` if the model refuses these values.
@@ -89,7 +98,8 @@ impl<'a> Fitting<'a> {
         }
     }
 
-    /// The best of some values spread through the parameters' ranges, if its sum is below `to_beat`.
+    /// The best of some values spread through the parameters' ranges, if its sum is below `to_beat`. One with
+    /// no range goes from a tenth of its value to ten times it.
     fn survey(
         &self,
         context: &mut Context,
@@ -101,11 +111,11 @@ impl<'a> Fitting<'a> {
             let mut values = self.values_in(typed);
             for (index, name) in self.names.iter().enumerate() {
                 let parameter = typed.parameters().iter().find(|known| known.name == *name);
-                if let Some((low, high)) = parameter.and_then(|parameter| parameter.range) {
-                    // Multiples of unrelated irrationals fill a box evenly.
-                    let stride = f64::sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0][index % 8]);
-                    values[index] = low + (high - low) * (f64::from(point) * stride).fract();
-                }
+                let share = search::scattered(point, index);
+                values[index] = match parameter.and_then(|parameter| parameter.range) {
+                    Some((low, high)) => low + (high - low) * share,
+                    None => values[index] * libm::pow(10.0, 2.0 * share - 1.0),
+                };
             }
             let sum = least_squares::sum_of_squares(&self.residuals(context, &values)?);
             if sum < to_beat {

@@ -22,7 +22,7 @@ pub struct Least {
     pub is_settled: bool,
     /// Whether each value's standard error is more than half its size.
     pub is_loose: Vec<bool>,
-    /// Standard errors. Infinite for a value that others can stand in for.
+    /// Standard errors. Infinite for a value that others can stand in for, and NaN with no observation to spare.
     pub errors: Vec<f64>,
 }
 
@@ -83,6 +83,8 @@ struct Tangent {
     lengths: Vec<f64>,
     normal: Vec<Vec<f64>>,
     downhill: Vec<f64>,
+    /// An observation that no value affects and that is met exactly, such as the initial value, is not counted.
+    observations: usize,
 }
 
 impl Tangent {
@@ -107,7 +109,9 @@ impl Tangent {
             lengths.push(own / (2.0 * NUDGE * size));
         }
         let normal = columns.iter().map(|a| columns.iter().map(|b| dot(a, b)).collect()).collect();
-        Ok(Self { lengths, normal, downhill: columns.iter().map(|column| -dot(column, present)).collect() })
+        let downhill = columns.iter().map(|column| -dot(column, present)).collect();
+        let tells = |&row: &usize| present[row] != 0.0 || columns.iter().any(|column| column[row] != 0.0);
+        Ok(Self { lengths, normal, downhill, observations: (0..present.len()).filter(tells).count() })
     }
 
     /// The step, and about how much it should take off the sum.
@@ -119,7 +123,8 @@ impl Tangent {
 
     fn standard_errors(&self, present: &[f64]) -> Vec<f64> {
         let count = self.lengths.len();
-        let variance = sum_of_squares(present) / present.len().saturating_sub(count).max(1) as f64;
+        let spare = self.observations.saturating_sub(count);
+        let variance = if spare == 0 { f64::NAN } else { sum_of_squares(present) / spare as f64 };
         let error = |index: usize| {
             let unit = (0..count).map(|other| f64::from(other == index)).collect();
             match self.solve(LEAST_DAMPING, unit)[index] {

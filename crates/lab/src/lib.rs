@@ -50,6 +50,7 @@ mod solving;
 mod spec;
 mod spoken;
 mod state;
+mod stationary;
 mod style;
 mod table;
 mod truth;

@@ -149,6 +149,15 @@ pub fn round_down(rough: f64) -> f64 {
     format!("{digit}e{power}").parse().unwrap_or(rough)
 }
 
+/// A real number, or a complex one with its conjugate.
+pub fn conjugates(z: ode::Complex) -> Html {
+    match z.im.abs() > 1e-9 * z.re.abs() {
+        true if z.re.abs() <= 1e-9 * z.im.abs() => html!("±{}<var>i</var>", z.im.abs()),
+        true => html!("{} ± {}<var>i</var>", z.re, z.im.abs()),
+        false => html!("{}", z.re),
+    }
+}
+
 /// Numbers by name, which an author's expressions may use.
 pub type Known = std::collections::BTreeMap<String, f64>;
 

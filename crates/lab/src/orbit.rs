@@ -3,6 +3,7 @@
 use crate::context::{Context, Shown};
 use crate::{Html, Tone, number, style};
 use lang::Model;
+use plot::Interval;
 
 const SETTLING: usize = 6000;
 const WATCHED: usize = 2000;
@@ -59,6 +60,33 @@ fn exponent(model: &Model, states: &[&[f64]]) -> f64 {
     total / states.len() as f64
 }
 
+/// What values that have not yet repeated are doing.
+fn trend(values: &[f64]) -> Html {
+    let (earlier, later) = values.split_at(values.len() / 2);
+    let [before, now] =
+        [earlier, later].map(|part| Interval::holding(part.iter().copied()).unwrap_or_default());
+    if values.is_sorted_by(|a, b| a < b) {
+        html!("is still rising, and has reached {}", values[values.len() - 1])
+    } else if values.is_sorted_by(|a, b| a > b) {
+        html!("is still falling, and has reached {}", values[values.len() - 1])
+    } else if now.width() < 0.9 * before.width() {
+        html!("is still swinging, but less and less, about {}", now.at(0.5))
+    } else {
+        html!("has not settled, at one value or on a short cycle")
+    }
+}
+
+/// Whether the orbit leaps onto a state, rather than closing in on it.
+fn lands_on(model: &Model, state: &[f64], scale: f64) -> bool {
+    let mut orbit = Orbit::new(model);
+    let gaps = std::iter::repeat_with(|| {
+        let gap = distance(&orbit.state, state);
+        orbit.advance(1);
+        gap
+    });
+    gaps.take(SETTLING + WATCHED).find(|&gap| gap <= 1e-9 * scale) == Some(0.0)
+}
+
 /// Says where one unknown of the lab's map ends up, and measures `period` (0 for none) and `exponent`.
 pub fn report(context: &mut Context, unknown: usize) -> Shown {
     let model = context.model.clone();
@@ -103,9 +131,12 @@ pub fn report(context: &mut Context, unknown: usize) -> Shown {
             "No cycle appears, and each step multiplies a small error by about {}: the signs of <b>chaos</b>.",
             number::rounded(libm::exp(rate), 3)
         ),
-        None => html!("After {} steps {} has not settled, at one value or on a short cycle.", steps, name),
+        None => {
+            let values: Vec<f64> = states.iter().map(|state| state[unknown]).collect();
+            html!("After {} steps {} {}.", steps, name, trend(&values))
+        }
     };
-    if period.is_some() && rate > CLEARLY_POSITIVE {
+    if period.is_some() && rate > CLEARLY_POSITIVE && lands_on(&model, states[WATCHED - 1], scale) {
         text.push(" That is unstable: the sequence has landed on it exactly, perhaps through round-off.");
     }
     context.measure("period", period.unwrap_or(0) as f64);

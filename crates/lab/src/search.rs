@@ -15,6 +15,13 @@ pub fn across(window: Interval) -> impl Iterator<Item = f64> {
     (0..=SAMPLES).map(move |i| window.at(f64::from(i) / f64::from(SAMPLES)))
 }
 
+/// One coordinate, between 0 and 1, of a sequence of points that fills a box evenly.
+pub fn scattered(point: u32, axis: usize) -> f64 {
+    // Their square roots are unrelated irrationals.
+    const PRIMES: [f64; 12] = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0, 31.0, 37.0];
+    (f64::from(point) * PRIMES[axis % PRIMES.len()].sqrt()).fract()
+}
+
 /// The highest point of a function that has one hump between `from` and `to`.
 pub fn peak(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> Point {
     golden_section(function, from, to, GOLDEN_CUTS)
@@ -90,7 +97,7 @@ pub fn zeros(function: &dyn Fn(f64) -> f64, window: Interval) -> Zeros {
         zeros.is_flat |= [before, here, after] == [0.0; 3];
         let sign = here.signum();
         if sign * before > sign * here && sign * after >= sign * here {
-            let [x, height] = peak(&|x| -sign * function(x), three[0][0], three[2][0]);
+            let [x, height] = fine_peak(&|x| -sign * function(x), three[0][0], three[2][0]);
             if here.abs() > noise {
                 knots[index + 1] = [x, -sign * height];
             }
@@ -107,6 +114,11 @@ pub fn zeros(function: &dyn Fn(f64) -> f64, window: Interval) -> Zeros {
             let root = crossing(function, from, to);
             // A pole or a jump changes the sign too.
             zeros.roots.extend((function(root).abs() < 1e-3 * before.abs().max(after.abs())).then_some(root));
+        }
+    }
+    for root in zeros.roots.iter_mut().filter(|root| root.abs() < 1e-6 * window.width()) {
+        if function(0.0).abs() <= function(*root).abs() {
+            *root = 0.0;
         }
     }
     zeros

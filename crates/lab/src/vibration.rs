@@ -144,7 +144,7 @@ fn modes(matrix: &Matrix) -> Option<Vec<Mode>> {
     Some(modes)
 }
 
-fn solve(mut matrix: Matrix, right: &[f64]) -> Option<Vec<f64>> {
+pub fn solve(mut matrix: Matrix, right: &[f64]) -> Option<Vec<f64>> {
     matrix.iter_mut().zip(right).for_each(|(row, right)| row.push(-right));
     let mut solution = null_space(matrix, right.len(), 0.0)?.pop()?;
     let last = solution.pop()?;

@@ -23,8 +23,9 @@ impl Lab {
             let placed = self.spec.views.get(panel.view);
             let section =
                 self.spec.sections.iter().find(|known| placed.is_some_and(|view| view.section == known.name));
-            let fallback = section.map_or(&self.spec.title, |section| &section.title);
-            let title = if panel.title.is_empty() { fallback } else { &panel.title }.plain();
+            // A panel's own title may only lead into its legend, as "Stable for" does.
+            let own = if panel.title.is_empty() { &self.spec.title } else { &panel.title };
+            let title = section.map_or(own, |section| &section.title).plain();
             let mut titles = (1..).map(|n| if n == 1 { title.clone() } else { format!("{title} ({n})") });
             let unused = titles.find(|title| pictures.iter().all(|(_, taken)| taken != title));
             pictures.extend(unused.map(|title| (index, title)));

@@ -109,7 +109,7 @@ impl Lab {
             return Some(format!("{page}#{state}"));
         }
         let frame = html!(
-            r#"<iframe src="{}#embed={}&amp;{}" title="{} (Slopewise)" width="100%" height="{}" loading="lazy"></iframe>"#,
+            r#"<iframe src="{}#embed={}&amp;{}" title="{} (Slopewise)" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>"#,
             page,
             self.spec.id,
             state,

@@ -5,7 +5,7 @@ use crate::control::Track;
 use crate::display::{Binding, Rule};
 use crate::orbit::{self, Orbit};
 use crate::state::key;
-use crate::{Handle, Html, Panel, Plot, Tone, curve, search, settings, style};
+use crate::{Handle, Html, Panel, Plot, Tone, curve, number, search, settings, style};
 use lang::{Model, Parameter, Settings};
 use plot::{Axis, Colour, Figure, GAP, Interval, Mark, Point, Shape};
 use serde::{Deserialize, Serialize};
@@ -37,8 +37,11 @@ pub struct Bifurcation {
 struct Sweep {
     /// Column after column, each in increasing order.
     points: Vec<Point>,
-    /// The number of columns whose run failed.
+    /// The numbers of columns whose run failed, and whose run took too many steps.
     failed: usize,
+    too_long: usize,
+    /// The columns whose maxima were still all rising or all falling.
+    drifting: Vec<f64>,
 }
 
 thread_local! {
@@ -86,7 +89,15 @@ impl Bifurcation {
             Plot::new(Figure::new(Axis::linear(style::caption(name), range), Axis::linear(&label, window)));
         let size = [range.width() / f64::from(columns(&context.model)), GRAIN * window.width()];
         let each = || sweep.points.chunk_by(|a, b| a[0] == b[0]);
-        plot.figure.marks.extend(each().map(|column| specks(column, size)));
+        let is_unsettled = |column: &[Point]| {
+            sweep.drifting.contains(&column[0][0])
+                && column[column.len() - 1][1] - column[0][1] > 2.0 * size[1]
+        };
+        plot.figure.marks.extend(each().map(|column| match is_unsettled(column) {
+            true => Mark { colour: Colour::Muted, ..specks(column, size) }.opacity(0.45),
+            false => specks(column, size),
+        }));
+        let unsettled = each().filter(|column| is_unsettled(column)).count();
         let counts = each().step_by((each().count() / 10).max(1)).map(|column| {
             html!("{} at {}", column.chunk_by(|a, b| b[1] - a[1] < size[1]).count(), column[0][0])
         });
@@ -109,9 +120,7 @@ impl Bifurcation {
             context.say(Tone::Warning, text);
         }
         if !is_map {
-            context.say(Tone::Plain, html!(
-                "The diagram shows the maxima in the second half of each run, or its last value if there are none. Lengthen the span to see whether they have settled."
-            ));
+            explain_maxima(context, &symbol, unsettled, sweep.too_long);
         }
         quantity.unknown.map_or(Ok(()), |unknown| orbit::report(context, unknown))
     }
@@ -136,6 +145,29 @@ impl Bifurcation {
     }
 }
 
+fn explain_maxima(context: &mut Context, symbol: &Html, unsettled: usize, too_long: usize) {
+    let method =
+        "The diagram shows the maxima in the second half of each run, or its last value if there are none.";
+    let check = (unsettled + too_long == 0).then_some(" Lengthen the span to see whether they have settled.");
+    context.say(Tone::Plain, html!("{}{}", method, check));
+    if too_long > 0 {
+        let text = html!(
+            "For {} values of {} the run passes the diagram’s limit of {} steps, and it is blank. Shorten the span.",
+            too_long,
+            symbol,
+            number::count(MOST_STEPS)
+        );
+        context.say(Tone::Warning, text);
+    } else if unsettled > 0 {
+        let text = html!(
+            "For {} values of {}, drawn faintly, the maxima are still rising or falling, so they may be <b>no true branch</b>. Lengthen the span.",
+            unsettled,
+            symbol
+        );
+        context.say(Tone::Warning, text);
+    }
+}
+
 fn recall_or_sweep(
     context: &mut Context,
     name: &str,
@@ -156,12 +188,21 @@ fn recall_or_sweep(
         context.tick(share)?;
         let mut values = match model.with(&[(name.into(), range.at(share))]) {
             Ok(model) if model.is_discrete() => late_values(&model, quantity),
-            Ok(model) => late_maxima(context, &model, quantity)?,
+            Ok(model) => match late_maxima(context, &model, quantity)? {
+                Some(maxima) => maxima,
+                None => {
+                    sweep.too_long += 1;
+                    continue;
+                }
+            },
             Err(_) => Vec::new(),
         };
         if values.is_empty() || !values.iter().all(|value| value.is_finite()) {
             sweep.failed += 1;
             continue;
+        }
+        if !model.is_discrete() && (values.is_sorted() || values.iter().rev().is_sorted()) {
+            sweep.drifting.push(range.at(share));
         }
         values.sort_by(f64::total_cmp);
         values.dedup();
@@ -192,14 +233,15 @@ fn late_values(model: &Model, quantity: &Quantity) -> Vec<f64> {
     (0..KEPT).map(next).collect()
 }
 
-/// Empty if the run does not reach its end.
-fn late_maxima(context: &mut Context, model: &Model, quantity: &Quantity) -> Shown<Vec<f64>> {
+/// Empty if the run does not reach its end, and `None` if that is for want of steps.
+fn late_maxima(context: &mut Context, model: &Model, quantity: &Quantity) -> Shown<Option<Vec<f64>>> {
     let settings =
         Settings { rtol: Some(1e-6), atol: Some(1e-9), max_steps: Some(MOST_STEPS), ..Settings::default() };
     let solved = match context.solve(model, &settings, None) {
         Ok(solved) if solved.outcome.kind.name() == "finished" => solved,
         Err(Stop::Interrupted) => return Err(Stop::Interrupted),
-        _ => return Ok(Vec::new()),
+        Ok(solved) if solved.stats.steps >= MOST_STEPS => return Ok(None),
+        _ => return Ok(Some(Vec::new())),
     };
     let [from, to] = curve::reach(&solved);
     let mut times = Vec::new();
@@ -215,7 +257,7 @@ fn late_maxima(context: &mut Context, model: &Model, quantity: &Quantity) -> Sho
         .filter(|&at| values[at - 1] < values[at] && values[at] >= values[at + 1]);
     let maxima: Vec<f64> =
         tops.rev().take(KEPT).map(|at| search::peak_near(&height, &times, at)[1]).collect();
-    Ok(if maxima.is_empty() { vec![height(to)] } else { maxima })
+    Ok(Some(if maxima.is_empty() { vec![height(to)] } else { maxima }))
 }
 
 fn columns(model: &Model) -> u32 {

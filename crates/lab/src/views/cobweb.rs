@@ -81,6 +81,13 @@ impl Cobweb {
         // A sequence that explodes is framed on its first steps.
         let calm = if solved.outcome.kind.is_success() { values.len() } else { values.len().min(4) };
         let held = Interval::holding(values[..calm].iter().copied()).unwrap_or_default().padded(0.25);
+        // The origin is a fixed point of most population models, so it is shown if it is near.
+        let near_origin = held.padded(0.5).contains(0.0);
+        let held = if near_origin {
+            held.union(Interval::new(-0.03 * held.width(), 0.03 * held.width()))
+        } else {
+            held
+        };
         let window = self.x.filter(|_| context.is_as_declared()).unwrap_or(held);
 
         let (name, index) = (quantity.caption(), model.independent());
@@ -146,25 +153,28 @@ fn add_fixed_points(context: &mut Context, plot: &mut Plot, map: &Map, window: I
     }
     let (nudge, mut listed) = (1e-7 * window.width(), Vec::new());
     for &x in &zeros.roots {
-        let slope = (map.of(x + nudge) - map.of(x - nudge)) / (2.0 * nudge);
-        let (style, word) = match slope.abs() - 1.0 {
-            excess if excess < -DOUBTFUL => (STABLE, "stable"),
-            excess if excess > DOUBTFUL => (UNSTABLE, "unstable"),
+        let [left, right] = [-nudge, nudge].map(|by| (map.of(x + by) - map.of(x)) / by);
+        let is_corner = (left - right).abs() > 1e-3 * (1.0 + left.abs().min(right.abs()));
+        let slopes = if is_corner { vec![left, right] } else { vec![left.midpoint(right)] };
+        let (style, word) = match () {
+            _ if slopes.iter().all(|slope| slope.abs() < 1.0 - DOUBTFUL) => (STABLE, "stable"),
+            _ if slopes.iter().all(|slope| slope.abs() > 1.0 + DOUBTFUL) => (UNSTABLE, "unstable"),
             _ => (UNDECIDED, "undecided"),
         };
         plot.figure.add(style.dots(vec![[x, x]]).size(4.5));
         if plot.legend.iter().all(|(known, _)| *known != style) {
             plot.name(style, html!("{}", word));
         }
-        let [x, slope] = [(x, 1e-5 * nudge), (slope, 1e-6)]
-            .map(|(value, noise)| if value.abs() < noise { 0.0 } else { value });
-        listed.push(html!("<b>{}</b> (slope {}, {})", x, number::rounded(slope, 3), word));
+        let slopes =
+            slopes.iter().map(|&slope| number::rounded(if slope.abs() < 1e-6 { 0.0 } else { slope }, 3));
+        let what = if is_corner { "a corner with slopes" } else { "slope" };
+        listed.push(html!("<b>{}</b> ({} {}, {})", x, what, Html::join(slopes, " and "), word));
     }
     context.measure("fixed_points", listed.len() as f64);
     let whose = (map.stride > 1).then(|| html!(" of the {}-step map", map.stride));
     match listed.len() {
         0 => html!("No fixed point{} is in view.", whose),
         count if count > MOST_LISTED => html!("At least {} fixed points{} are in view.", count, whose),
-        _ => html!("Fixed points{}: {}.", whose, Html::join(listed, ", ")),
+        _ => html!("Fixed points{} in view: {}.", whose, Html::join(listed, ", ")),
     }
 }

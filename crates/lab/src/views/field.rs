@@ -5,10 +5,12 @@ use super::{isocline, time};
 use crate::context::{Context, Shown};
 use crate::style::{self, Style};
 use crate::{Gesture, Html, Panel, Plot, Tone, curve, number};
+use lang::Settings;
 use ode::Method;
 use plot::{Colour, Dash, Interval, Mark, Marker, Motion, Point, Shape};
 use serde::{Deserialize, Serialize};
 
+const MOST_CHECKING_STEPS: u64 = 50_000;
 const MOST_FLOWING: usize = 40;
 const FORMULA_SAMPLES: u32 = 300;
 
@@ -137,7 +139,7 @@ fn add_own(context: &mut Context, plot: &mut Plot) -> Shown {
         let course = html!(" One solution runs from {} to {}.", scalar::place(start), scalar::place(end));
         plot.description += &course.plain();
         if !is_plain {
-            judge(context, method, end, truth.as_ref());
+            judge(context, method, end, truth.as_ref())?;
         }
     }
     if let Some(truth) = truth.filter(|truth| truth.solved.outcome.kind.name() == "blow-up") {
@@ -148,13 +150,17 @@ fn add_own(context: &mut Context, plot: &mut Plot) -> Shown {
 }
 
 /// Says where a method ends, and whether there is a solution there for it to approximate.
-fn judge(context: &mut Context, method: Method, [t, y]: Point, truth: Option<&Solution>) {
+fn judge(context: &mut Context, method: Method, [t, y]: Point, truth: Option<&Solution>) -> Shown {
     let (name, value) = (scalar::unknown_symbol(context), number::rounded(y, 5));
-    let claim = html!("{} gives {}({}) = <b>{}</b>", style::method(method), name, t, value);
-    let (tone, verdict) = match truth.map(|truth| (truth.at(t), &truth.solved.outcome)) {
-        Some((value, _)) if value.is_finite() => {
-            (Tone::Plain, html!("; the true value is {}.", number::rounded(value, 5)))
-        }
+    let claim = html!(
+        r#"{} gives <span class="number">{}({}) = <b>{}</b></span>"#,
+        style::method(method),
+        name,
+        t,
+        value
+    );
+    let (tone, verdict) = match truth.map(|truth| (truth, &truth.solved.outcome)) {
+        Some((truth, _)) if truth.at(t).is_finite() => true_value(context, truth, [t, y])?,
         Some((_, outcome)) if outcome.kind.name() == "blow-up" => {
             let symbol = context.time_symbol();
             let text = html!(", which means nothing: the solution blows up at {} = {}.", symbol, outcome.t);
@@ -166,6 +172,49 @@ fn judge(context: &mut Context, method: Method, [t, y]: Point, truth: Option<&So
         None => (Tone::Plain, html!(".")),
     };
     context.say(tone, html!("{}{}", claim, verdict));
+    Ok(())
+}
+
+/// From the exact solution, or else to as many digits as two tight runs share.
+fn true_value(context: &mut Context, drawn: &Solution, [t, y]: Point) -> Shown<(Tone, Html)> {
+    let (model, seen) = (context.model.clone(), drawn.at(t));
+    let height = curve::extent(&drawn.points, 1).unwrap_or_default().width();
+    let mut values = [model.exact(0).map_or(f64::NAN, |exact| exact.value(t, &[f64::NAN])); 2];
+    if values[0].is_nan() {
+        // A value that starts tiny or dies away must still be followed in proportion.
+        let size = [y, seen, drawn.start[1]]
+            .into_iter()
+            .filter(|&value| value != 0.0)
+            .fold(1.0, |least: f64, value| least.min(value.abs()));
+        for (value, rtol) in values.iter_mut().zip([1e-12, 1e-10]) {
+            let atol = Some((rtol * size).max(1e-300));
+            let settings = Settings {
+                rtol: Some(rtol),
+                atol,
+                max_steps: Some(MOST_CHECKING_STEPS),
+                ..Settings::default()
+            };
+            context.solve(&model, &settings, None)?.state_at(t, std::slice::from_mut(value));
+        }
+    }
+    let [value, other] = values;
+    let digits = if value == other { 16.0 } else { libm::log10(value.abs() / (value - other).abs()) };
+    let is_visibly_off = (seen - value).abs() > 0.01 * height;
+    let doubt =
+        is_visibly_off.then_some(" This equation magnifies errors so much that the grey curve is wrong too.");
+    let finding = if digits >= 2.0 {
+        html!("; the true value is {}.", number::rounded(value, (digits as usize).min(5)))
+    } else if value.abs().max(other.abs()) < 1e-8 * height && !is_visibly_off {
+        html!("; the true value is too near 0 for its digits to be found.")
+    } else {
+        return Ok((
+            Tone::Warning,
+            html!(
+                ". Tight runs do not agree there, so the true value is not known, and the grey curve may be wrong too."
+            ),
+        ));
+    };
+    Ok((if is_visibly_off { Tone::Warning } else { Tone::Plain }, html!("{}{}", finding, doubt)))
 }
 
 fn mark_blow_up(context: &mut Context, plot: &mut Plot, t: f64) {

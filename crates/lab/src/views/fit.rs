@@ -195,14 +195,20 @@ pub fn search(context: &mut Context, fitting: &Fitting) -> Shown<Option<Least>> 
         context.measure(&format!("best_{name}"), value);
     }
     context.measure("least_squares", least.sum);
+    let is_poor = least.is_settled && least.sum > 0.5 * fitting.spread() && fitting.spread() > 0.0;
     let (tone, opening) = match least.is_settled {
-        true => (if loose.is_empty() { Tone::Good } else { Tone::Plain }, "Least squares gives"),
+        true => (if loose.is_empty() && !is_poor { Tone::Good } else { Tone::Plain }, "Least squares gives"),
         false => (Tone::Warning, "The search did not settle on a minimum. It gave up at"),
     };
     context.say(
         tone,
         html!("{} {}, with <var>S</var>\u{a0}=\u{a0}{}.", opening, Html::join(values, ", "), least.sum),
     );
+    if is_poor {
+        context.say(Tone::Warning, html!(
+            "This fit is little or no better than a level line. The search may have stopped in a false minimum: move the sliders nearer to the data, or widen their ranges."
+        ));
+    }
     if !loose.is_empty() {
         let loose = Html::join(loose, " or ");
         let text =

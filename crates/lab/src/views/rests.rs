@@ -99,7 +99,9 @@ fn crossing(f: Function, ends: [f64; 2]) -> Landmark {
     let y = tidy(f, if f(a).is_nan() || f(b).abs() < f(a).abs() { b } else { a }, ends[1] - ends[0]);
     let [below, above] = ends.map(f);
     if f(y).abs() <= 1e-3 * below.abs().max(above.abs()).min(f64::MAX) {
-        Landmark::Rest(y, [sign(below), sign(above)])
+        // As with y·ln y, which tends to 0 where it has no value.
+        let is_at_edge = f(0.0).is_nan() && y.abs() < 1e-9 * (ends[1] - ends[0]);
+        Landmark::Rest(if is_at_edge { 0.0 } else { y }, [sign(below), sign(above)])
     } else {
         Landmark::Break(if y.abs() < 1e-9 * (ends[1] - ends[0]) { 0.0 } else { y })
     }

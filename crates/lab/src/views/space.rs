@@ -55,7 +55,7 @@ impl Space {
         let axes =
             if axes.len() == 3 { axes } else { context.chosen_axes("space", &["across", "along", "up"])? };
         let angles =
-            [("turn", 35.0, [-180.0, 180.0]), ("tilt", 20.0, [-90.0, 90.0])].map(|(name, default, ends)| {
+            [("turn", -35.0, [-180.0, 180.0]), ("tilt", 20.0, [-90.0, 90.0])].map(|(name, default, ends)| {
                 let label = html!("<span class=\"words\">{} (°)</span>", name);
                 (key::dial(name), context.slider(name, label, default, Track::Whole(ends)))
             });

@@ -4,7 +4,7 @@ use crate::context::{Context, Shown, Stop};
 use crate::display::{Binding, Rule};
 use crate::state::key;
 use crate::style::{self, Style};
-use crate::{Handle, Html, Panel, Plot, Tone, number, settings};
+use crate::{Handle, Panel, Plot, Tone, number, settings};
 use lang::Settings;
 use ode::{Complex, Method};
 use plot::contour::Grid;
@@ -43,7 +43,7 @@ impl Stability {
             .with_equal_axes(),
         );
         let mut window = [self.x.unwrap_or(Interval::new(-3.2, 2.3)), Interval::new(-1.3, 1.3)];
-        let mut steps: Vec<(f64, Colour)> = Vec::new();
+        let (mut steps, mut is_all_told) = (Vec::<(f64, Colour)>::new(), true);
         for method in super::study::methods(context)? {
             if method.growth(Complex::default()).is_none() {
                 context.say(
@@ -69,7 +69,17 @@ impl Stability {
                 html!("{}", method.title()),
             );
             let step = typical_step(context, method)?;
-            explain(context, method, step, &spectrum);
+            // The run looks at every step, so it may have met a mode that the samples missed.
+            let is_unstable = context.methods.contains(&method)
+                && context.run(method)?.warnings.iter().any(|warning| warning.kind.name() == "unstable");
+            let is_outside =
+                |lambda: &Complex| !grows(*lambda) && method.growth(lambda * step) > Some(1.0 + EDGE);
+            if is_unstable && !spectrum.eigenvalues.iter().any(is_outside) {
+                is_all_told = false;
+            } else {
+                explain(context, method, step, &spectrum);
+            }
+            warn_of_false_decay(context, method, step, &spectrum);
             if steps.iter().all(|(known, _)| *known != step) {
                 steps.push((step, colour));
             }
@@ -111,7 +121,7 @@ impl Stability {
             places
         )
         .plain();
-        context.explained.push("unstable");
+        context.explained.extend(is_all_told.then_some("unstable"));
         context.show(Panel::plot(html!("Stable for"), plot));
         Ok(())
     }
@@ -149,7 +159,7 @@ fn spectrum(context: &mut Context) -> Shown<Spectrum> {
     let mut found: Vec<(f64, Vec<Complex>)> = Vec::new();
     for row in (0..guide.len()).step_by(guide.len().div_ceil(SAMPLES).max(1)) {
         context.tick(row as f64 / guide.len() as f64)?;
-        context.model.jacobian(guide.time(row), guide.state(row), &mut matrix);
+        guide.jacobian(row, &mut matrix);
         if matrix != previous {
             previous.clone_from(&matrix);
             let eigenvalues = ode::analysis::eigenvalues(&matrix, size);
@@ -209,11 +219,16 @@ fn region(method: Method) -> (Vec<Point>, Vec<Point>) {
     })
 }
 
-fn complex(z: Complex) -> Html {
-    match z.im.abs() > 1e-9 * z.re.abs() {
-        true if z.re.abs() <= 1e-9 * z.im.abs() => html!("±{}<var>i</var>", z.im.abs()),
-        true => html!("{} ± {}<var>i</var>", z.re, z.im.abs()),
-        false => html!("{}", z.re),
+fn warn_of_false_decay(context: &mut Context, method: Method, step: f64, spectrum: &Spectrum) {
+    let is_damped = |lambda: &Complex| method.growth(lambda * step).is_some_and(|factor| factor < 1.0 - EDGE);
+    let damped = spectrum.eigenvalues.iter().copied().filter(|&lambda| grows(lambda)).find(is_damped);
+    if let Some(lambda) = damped.filter(|_| !context.adapts(method)) {
+        let text = html!(
+            "{}: the mode with <var>h</var><var>λ</var> = {} should <b>grow</b>, but it lies inside the region, so the method makes it fade. Stable is not the same as right: shorten the step.",
+            style::method(method),
+            number::conjugates(lambda * step)
+        );
+        context.say(Tone::Warning, text);
     }
 }
 
@@ -241,7 +256,8 @@ fn explain(context: &mut Context, method: Method, step: f64, spectrum: &Spectrum
         bounded.iter().filter_map(|&lambda| method.largest_stable_step(lambda)).min_by(f64::total_cmp);
     let place = spectrum.at.map(|t| html!(" near {} = {}", context.time_symbol(), t));
     let mean = context.adapts(method).then(|| html!("at its mean step {}, ", step));
-    let opening = html!("{}: {}<var>h</var><var>λ</var> = {}{}", name, mean, complex(lambda * step), place);
+    let opening =
+        html!("{}: {}<var>h</var><var>λ</var> = {}{}", name, mean, number::conjugates(lambda * step), place);
     let should = if lambda.re < -1e-9 * lambda.im.abs() { "die away" } else { "keep its size" };
     let bound = match limit {
         Some(limit) if limit < 1e-4 * step => html!("No practical step is stable."),

@@ -138,6 +138,10 @@ fn report(context: &mut Context, fitting: &Fitting, least: &Least) {
     }
     let height = 40 + 28 * fitting.names.len() as u16;
     context.show(Panel::text(Html::default(), table.html()).sized(7, height));
+    if least.errors.iter().any(|error| error.is_nan()) {
+        let text = "The fit uses up every observation, so none is left to test it or to estimate its error.";
+        return context.say(Tone::Warning, html!("{}", text));
+    }
     let spread = f64::sqrt(least.sum / (fitting.observations() - fitting.names.len()) as f64);
     let text = html!(
         "A typical residual is {}. The standard errors hold if the model is right and the observations have independent errors, all of about one size. A pattern in the residuals says otherwise.",

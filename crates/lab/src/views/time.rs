@@ -237,7 +237,7 @@ impl Time {
         if context.display.clock.is_some() {
             let times = points.iter().map(|point| point[0]).collect();
             plot.figure.add(line.clone().motion(Motion::Trail { times, memory: f64::INFINITY }));
-            plot.figure.add(line.width(1.0).dash(plot::Dash::Solid).opacity(0.3));
+            plot.figure.add(line.width(1.0).dash(plot::Dash::Solid).opacity(0.5));
         } else {
             plot.figure.add(line);
         }

@@ -140,7 +140,8 @@ fn verdict(
     whose: Option<&Html>,
     is_whole: bool,
 ) {
-    let Some(&last) = agreement.digits.last().filter(|_| agreement.times.len() > 1) else {
+    let last = agreement.digits.last().map(|digits| digits.min(agreement.last_digits));
+    let Some(last) = last.filter(|_| agreement.times.len() > 1) else {
         return context.say(Tone::Warning, html!("{}The runs end too soon to be compared.", whose));
     };
     let fewest = agreement.fewest();

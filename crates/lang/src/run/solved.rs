@@ -217,6 +217,17 @@ impl Solved {
         Some(leg.journal.mode_after(leg.events_by(row)))
     }
 
+    /// As [`Model::jacobian`] at a row, with the mode and parameters that events have left there.
+    pub fn jacobian(&self, row: usize, out: &mut [f64]) {
+        let Place::Row(leg, own_row) = self.place(row) else {
+            return self.model.jacobian(self.time(row), self.state(row), out);
+        };
+        let (parameters, events) = (&mut self.scratch.borrow_mut().0, leg.events_by(own_row));
+        leg.journal.restore(&self.model, events, parameters);
+        let inputs = Inputs::new(self.time(row), self.state(row), parameters, leg.journal.mode_after(events));
+        self.model.shape.jacobian(&inputs, out);
+    }
+
     /// NaN for a formula of another model.
     pub fn value(&self, formula: &Formula, row: usize) -> f64 {
         let mut out = [f64::NAN];
