@@ -54,11 +54,23 @@ function page(direction) {
   else if (slides[current + direction]) show(current + direction);
 }
 
+const PRINT_PATIENCE_MS = 5000;
+
+/**
+ * A lab that has not woken would print as an empty box.
+ * @param {number} deadline
+ */
+function printWhenDrawn(deadline) {
+  const isWaiting = document.querySelector('[data-lab]:is([data-state="idle"], [data-state="running"])');
+  if (isWaiting && performance.now() < deadline) setTimeout(printWhenDrawn, 100, deadline);
+  else print();
+}
+
 /** @type {Record<string, (() => void) | undefined>} */
 const KEYS = { PageDown: () => page(1), PageUp: () => page(-1), Escape: leave };
 
 opener.addEventListener("click", () => show(0));
-document.querySelector("[data-print]")?.addEventListener("click", () => print());
+document.querySelector("[data-print]")?.addEventListener("click", () => printWhenDrawn(performance.now() + PRINT_PATIENCE_MS));
 bar.querySelector("[data-leave]")?.addEventListener("click", leave);
 bar.querySelector("[data-turn=prev]")?.addEventListener("click", () => show(current - 1));
 bar.querySelector("[data-turn=next]")?.addEventListener("click", () => show(current + 1));

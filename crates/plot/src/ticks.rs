@@ -34,7 +34,13 @@ fn decimal(digits: i64, power: i32) -> f64 {
     format!("{digits}e{power}").parse().unwrap_or(f64::NAN)
 }
 
+/// One number alone gives no scale, so then there are more than `room` asks for.
 fn linear(shown: Interval, room: f64, whole: bool) -> Ticks {
+    let mut tries = [1.0, 1.4, 2.0].into_iter().map(|more| evenly(shown, more * room, whole));
+    tries.find(|ticks| ticks.marks.len() >= 2).unwrap_or_else(|| evenly(shown, 2.5 * room, whole))
+}
+
+fn evenly(shown: Interval, room: f64, whole: bool) -> Ticks {
     let rough = shown.width() / room;
     let (digit, power) = round_spacing(if whole { rough.max(1.0) } else { rough });
     let spacing = decimal(digit, power);
@@ -116,6 +122,14 @@ mod tests {
         assert_eq!(labels(&of(-0.5, 1.0)), ["−0.5", "0", "0.5", "1.0"]);
         assert_eq!(labels(&of(0.0, 6e-9)), ["0", "2×10^−9", "4×10^−9", "6×10^−9"]);
         assert_eq!(labels(&of(-1e13, 1e13)), ["−10^13", "−5×10^12", "0", "5×10^12", "10^13"]);
+    }
+
+    #[test]
+    fn a_short_axis_still_has_a_scale() {
+        assert_eq!(
+            labels(&linear(Interval::new(2.55, 3.45), 2.0, false)),
+            ["2.6", "2.8", "3.0", "3.2", "3.4"]
+        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The index that `search.js` reads: the words of each section, without the workings of its labs and questions.
 
 use crate::course::Course;
-use crate::html::without_tags;
+use crate::html::on_one_line;
 use crate::page::Page;
 use serde::Serialize;
 
@@ -47,7 +47,7 @@ fn words(html: &str) -> String {
     let first = pieces.next().unwrap_or_default().to_owned();
     let html =
         pieces.fold(first, |html, piece| html + " … " + piece.split_once("</span>").unwrap_or_default().1);
-    let text = without_tags(&html.replace("</t", " </t"));
+    let text = on_one_line(&html.replace("</t", " </t"));
     let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
     let text = entities.iter().fold(text, |text, (entity, sign)| text.replace(entity, sign));
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -6,7 +6,7 @@ use crate::pointer::index;
 use lab::Action;
 use plot::{Layout, Point};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, PointerEvent, WheelEvent};
+use web_sys::{Element, Event, PointerEvent, WheelEvent};
 
 /// A press that moves less than this many pixels is a click.
 const SLACK: f64 = 4.0;
@@ -96,12 +96,11 @@ impl Mounted {
             .iter()
             .for_each(|probe| drop(probe.remove_attribute("style")));
         let (panel, plot, layout, pixel) = self.plot_under(event)?;
-        let probe: HtmlElement =
-            dom::find(&self.element, &format!("[data-panel='{panel}'] .probe"))?.unchecked_into();
+        let probe = dom::find(&self.element, &format!("[data-panel='{panel}'] .probe"))?;
         let (at, words, is_on_curve) = plot.reading(layout, pixel)?;
         let side = if at[0] > layout.size()[0] / 2.0 { "leftward" } else { "rightward" };
         dom::set(&probe, "class", &format!("probe {side}{}", if is_on_curve { " snapped" } else { "" }));
         probe.set_inner_html(&format!("<span>{}</span>", words.as_str()));
-        probe.style().set_property("translate", &format!("{}px {}px", at[0], at[1])).ok()
+        self.surfaces.get(panel)?.as_ref().map(|surface| surface.place(&probe, at))
     }
 }

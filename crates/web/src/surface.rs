@@ -16,6 +16,16 @@ pub struct Surface {
     still: Option<HtmlCanvasElement>,
     pub layout: Layout,
     pub stream: Option<Stream>,
+    /// CSS pixels in one of the layout's. Lines and lettering grow with the page's type.
+    zoom: f64,
+}
+
+/// The size of type that plots are designed beside.
+const USUAL_TYPE: f64 = 16.0;
+
+fn zoom() -> Option<f64> {
+    let size = dom::window().get_computed_style(&dom::root()).ok()??.get_property_value("font-size").ok()?;
+    Some((size.strip_suffix("px")?.parse::<f64>().ok()? / USUAL_TYPE).clamp(1.0, 4.0))
 }
 
 impl Surface {
@@ -23,15 +33,22 @@ impl Surface {
     pub fn new(panel: &Element, plot: &Plot, theme: &Theme, spare: Option<Self>) -> Option<Self> {
         let canvas: HtmlCanvasElement = dom::find(panel, "canvas")?.dyn_into().ok()?;
         let bounds = canvas.get_bounding_client_rect();
-        let (size, ratio) = ([bounds.width(), bounds.height()], dom::window().device_pixel_ratio());
-        let surface = Self::on(canvas, plot, theme, size, ratio, spare);
+        let zoom = zoom().unwrap_or(1.0);
+        let size = [bounds.width() / zoom, bounds.height() / zoom];
+        let ratio = zoom * dom::window().device_pixel_ratio();
+        let surface = Self { zoom, ..Self::on(canvas, plot, theme, size, ratio, spare) };
         let layout = &surface.layout;
         for (element, handle) in dom::all(panel, "[data-handle]").iter().zip(&plot.handles) {
-            let pixel = layout.pixel(layout.point(layout.pixel(handle.at)));
-            let style = element.unchecked_ref::<HtmlElement>().style();
-            let _ = style.set_property("translate", &format!("{}px {}px", pixel[0], pixel[1]));
+            surface.place(element, layout.pixel(layout.point(layout.pixel(handle.at))));
         }
         Some(surface)
+    }
+
+    /// Moves an element that lies over the canvas to a pixel of the layout.
+    pub fn place(&self, element: &Element, pixel: Point) {
+        let [x, y] = pixel.map(|along| along * self.zoom);
+        let _ =
+            element.unchecked_ref::<HtmlElement>().style().set_property("translate", &format!("{x}px {y}px"));
     }
 
     /// On any canvas, at `size` CSS pixels of `ratio` pixels each.
@@ -55,7 +72,7 @@ impl Surface {
             }
             still
         });
-        Self { canvas, still, layout, stream }
+        Self { canvas, still, layout, stream, zoom: 1.0 }
     }
 
     pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {
@@ -70,10 +87,11 @@ impl Surface {
         let _ = plot::draw_moving(&area, &plot.figure, &self.layout, theme, moment);
     }
 
-    /// Where the pointer is, in the canvas's CSS pixels.
+    /// Where the pointer is, in the layout's pixels.
     pub fn pixel(&self, event: &MouseEvent) -> Point {
         let bounds = self.canvas.get_bounding_client_rect();
         [f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top()]
+            .map(|along| along / self.zoom)
     }
 }
 

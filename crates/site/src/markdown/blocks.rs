@@ -85,7 +85,7 @@ impl Renderer<'_> {
                 let spec = lab::author::read_spec(&source, &|fragment| self.fragment(fragment));
                 self.body.labs.extend(spec);
                 let caption =
-                    html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", "> <"));
+                    html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", ">: <"));
                 self.set_apart(with_notice(html), caption.unwrap_or_default())
             }
             Err(problem) => {
