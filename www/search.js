@@ -43,7 +43,7 @@ function excerpt(text, words) {
   const first = [words.join(" "), ...words].map((word) => places(plain(text), word)[0]).find((at) => at !== undefined) ?? 0;
   const start = first < 70 ? 0 : text.indexOf(" ", first - 70) + 1;
   const end = text.indexOf(" ", start + EXCERPT_LENGTH);
-  const shown = `${start > 0 ? "… " : ""}${end < 0 ? text.slice(start) : `${text.slice(start, end)} …`}`;
+  const shown = `${start > 0 ? "… " : ""}${end < 0 ? text.slice(start) : `${text.slice(start, end)} …`}`.replaceAll("… …", "…");
   const isMatch = (/** @type {string} */ piece) => words.some((word) => plain(piece).startsWith(word));
   return shown.split(/([\p{L}\p{N}]+)/u).map((piece) => (isMatch(piece) ? element("mark", piece) : piece));
 }

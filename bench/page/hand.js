@@ -23,7 +23,7 @@ async function answerTime(lab, act) {
   await nextFrame();
   const began = performance.now();
   act();
-  while (lab.dataset.state === "running") await nextFrame();
+  while (lab.dataset.state === "running" || "painting" in lab.dataset) await nextFrame();
   await afterPaint();
   return performance.now() - began;
 }
@@ -55,17 +55,32 @@ export async function answerTimes(id) {
   return times;
 }
 
-/** Types a model, and watches the page's thread until it is drawn. A timer's longest wait bounds every task. */
+/** The lengths of the tasks of over 50 ms that the browser reports while `act` is awaited. */
+async function longTasks(act) {
+  const lengths = [];
+  const observer = new PerformanceObserver((list) => lengths.push(...list.getEntries().map(({ duration }) => duration)));
+  observer.observe({ type: "longtask" });
+  await act();
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  observer.disconnect();
+  return lengths;
+}
+
+function block() {
+  for (const end = performance.now() + 60; performance.now() < end; );
+}
+
+/** Types a model, and watches the page's thread until it is drawn. A timer's longest wait may span several tasks. */
 export async function longRun(id, model) {
   const lab = document.querySelector(`[data-lab="${id}"]`);
-  let [last, longestTaskMs] = [performance.now(), 0];
+  if ((await longTasks(() => answerTime(lab, block))).length === 0) throw new Error("Long tasks are not reported.");
+  let [last, longestWaitMs, ms] = [performance.now(), 0, 0];
   const beat = () => {
     const now = performance.now();
-    [last, longestTaskMs] = [now, Math.max(longestTaskMs, now - last)];
+    [last, longestWaitMs] = [now, Math.max(longestWaitMs, now - last)];
   };
   const timer = setInterval(beat);
-  const ms = await answerTime(lab, () => enter(lab.querySelector("textarea"), model));
-  beat();
+  const tasks = await longTasks(async () => (ms = await answerTime(lab, () => enter(lab.querySelector("textarea"), model))));
   clearInterval(timer);
-  return { ms, longestTaskMs, state: lab.dataset.state };
+  return { ms, tasks, longestWaitMs, state: lab.dataset.state };
 }

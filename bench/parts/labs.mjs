@@ -20,7 +20,7 @@ export async function measure(site, { page: wanted = "" }) {
     });
   }
   const longRuns = [];
-  while (longRuns.length < 3) {
+  while (longRuns.length < 5) {
     await site.visit("playground.html", {}, async (page) => {
       await settledLab(page, "playground");
       longRuns.push(await call(page, "hand", "longRun", "playground", LONG_RUN));
@@ -34,7 +34,8 @@ export function report({ labs, longRuns }) {
   const timed = labs.filter(({ times }) => times.length > 0).map((lab) => ({ ...lab, high: quantile(lab.times, 0.95) }));
   const missed = timed.filter(({ high }) => high > FRAME_MS).sort((a, b) => b.high - a.high);
   const untimed = labs.filter(({ times }) => times.length === 0).map(({ lab }) => `\`${lab}\``);
-  const [task, length] = ["longestTaskMs", "ms"].map((key) => median(longRuns.map((run) => run[key])));
+  const tasks = longRuns.flatMap((run) => run.tasks);
+  const [wait, length] = ["longestWaitMs", "ms"].map((key) => median(longRuns.map((run) => run[key])));
   const typical = figures(median(timed.map(({ high }) => high)), 2);
   return {
     tables: [
@@ -51,7 +52,12 @@ export function report({ labs, longRuns }) {
         `${timed.length - missed.length} of ${timed.length} labs; the median lab takes ${typical} ms`,
         missed.length === 0,
       ),
-      verdict("Longest task during a long run", "50 ms", `${figures(task, 2)} ms in a run of ${figures(length / 1000, 2)} s`, task <= 50),
+      verdict(
+        "Tasks over 50 ms during a long run",
+        "None",
+        `${tasks.length} in ${longRuns.length} runs of ${figures(length / 1000, 2)} s; a timer waits up to ${figures(wait, 2)} ms`,
+        tasks.length === 0,
+      ),
     ],
   };
 }

@@ -94,23 +94,49 @@ pub fn values_at(
 }
 
 /// As [`values_at`] for several quantities, which share the state at each time.
-pub fn columns_at(
+pub fn columns_at<'a>(
     context: &mut Context,
     solved: &Solved,
-    quantities: &[Quantity],
+    quantities: &'a [Quantity],
     times: &[f64],
 ) -> Shown<Vec<Vec<f64>>> {
-    let mut columns = vec![Vec::new(); quantities.len()];
+    // Many of a scene's coordinates stand still, or are the same as another's.
+    let mut moving: Vec<&Quantity> = Vec::new();
+    let mut place_of = |quantity: &'a Quantity| {
+        moving.iter().position(|other| other.name == quantity.name).unwrap_or_else(|| {
+            moving.push(quantity);
+            moving.len() - 1
+        })
+    };
+    let sources: Vec<_> = (quantities.iter())
+        .map(|quantity| {
+            solved
+                .constant(&quantity.formula)
+                .map_or_else(|| Source::Moving(place_of(quantity)), Source::Constant)
+        })
+        .collect();
+    let formulas: Vec<_> = moving.iter().map(|quantity| &quantity.formula).collect();
+    let mut values = vec![f64::NAN; formulas.len()];
+    let mut columns: Vec<_> = sources.iter().map(|_| Vec::with_capacity(times.len())).collect();
     for (index, &t) in times.iter().enumerate() {
-        if index % (BETWEEN_TICKS / quantities.len().max(1)).max(1) == 0 {
+        if index % (BETWEEN_TICKS / formulas.len().max(1)).max(1) == 0 {
             context.tick(index as f64 / times.len() as f64)?;
         }
-        columns
-            .iter_mut()
-            .zip(quantities)
-            .for_each(|(column, quantity)| column.push(read(solved, quantity, t, None)));
+        let is_reached = solved.values_at(&formulas, t, &mut values);
+        for (column, source) in columns.iter_mut().zip(&sources) {
+            column.push(match *source {
+                Source::Moving(place) => values[place],
+                Source::Constant(value) if is_reached => value,
+                Source::Constant(_) => f64::NAN,
+            });
+        }
     }
     Ok(columns)
+}
+
+enum Source {
+    Constant(f64),
+    Moving(usize),
 }
 
 /// A quantity against time: `smooth` by the method's dense output, or else straight from step to step.

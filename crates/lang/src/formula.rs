@@ -1,5 +1,7 @@
 //! Expressions evaluated along a model's solutions.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -7,6 +9,13 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::graph::{Id, NAN, Program, Slots};
 use crate::model::Model;
 use crate::print;
+
+/// More than any scene asks for.
+const FORMULAS_KEPT: usize = 2000;
+
+/// The formulas that have been read, by their text, so that a slider reads none again. They lack their model,
+/// which would hold itself for ever.
+pub(crate) type Formulas = RefCell<HashMap<String, (Id, Rc<Program>, Rc<str>)>>;
 
 /// An expression in the names of a model. Cloning is cheap.
 #[derive(Clone)]
@@ -21,9 +30,19 @@ pub struct Formula {
 
 impl Formula {
     pub(crate) fn parse(model: &Model, text: &str) -> Result<Formula, Vec<Diagnostic>> {
-        let (expr, node) = model.shape.builder.borrow_mut().formula(text, &model.start.values)?;
-        let markup = print::markup(&expr, &model.shape.builder.borrow().scope);
-        Ok(Formula::new(model, node, markup))
+        let shape = &model.shape;
+        if let Some((node, program, markup)) = shape.formulas.borrow().get(text).cloned() {
+            return Ok(Formula { model: model.clone(), node, program, markup });
+        }
+        let (expr, node) = shape.builder.borrow_mut().formula(text, &model.start.values)?;
+        let is_lasting = !shape.builder.borrow().has_read_values();
+        let markup = print::markup(&expr, &shape.builder.borrow().scope);
+        let formula = Formula::new(model, node, markup);
+        let mut kept = shape.formulas.borrow_mut();
+        if is_lasting && kept.len() < FORMULAS_KEPT {
+            kept.insert(text.into(), (node, formula.program.clone(), formula.markup.clone()));
+        }
+        Ok(formula)
     }
 
     pub(crate) fn exact(model: &Model, unknown: usize, node: Id) -> Formula {

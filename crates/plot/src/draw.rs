@@ -2,12 +2,10 @@
 
 use crate::body::{Body, Paint};
 use crate::clip::Frame;
-use crate::pen::{Drawn, Ink, Pen};
+use crate::pen::{Ink, Pen};
 use crate::text::{self, LABEL_SIZE};
-use crate::{Colour, Dash, Figure, Layout, Mark, Marker, Motion, Point, Shape, Side, Theme};
+use crate::{Colour, Dash, Drawing, Figure, Layout, Mark, Marker, Motion, Point, Shape, Side};
 use crate::{between, distance, link};
-use plotters::coord::Shift;
-use plotters::prelude::{DrawingArea, DrawingBackend};
 use plotters::style::text_anchor::HPos;
 
 /// What the moving layer depends on.
@@ -18,41 +16,40 @@ pub struct Moment {
     pub row: Option<u32>,
 }
 
-/// Draws the axes and the still marks. `area` counts in units of `1 / FINENESS` pixel.
-pub fn draw_still<B: DrawingBackend>(
-    area: &DrawingArea<B, Shift>,
-    figure: &Figure,
-    layout: &Layout,
-    theme: &Theme,
-) -> Drawn<B> {
-    let pen = Pen { area, layout, theme };
-    pen.axes(figure)?;
-    let mut still = figure.marks.iter().filter(|mark| mark.motion == Motion::Still);
-    still.try_for_each(|mark| pen.mark(mark, &mark.points))
-}
-
-/// Draws the moving marks as they stand at `moment`, and rings the points of its row.
-pub fn draw_moving<B: DrawingBackend>(
-    area: &DrawingArea<B, Shift>,
-    figure: &Figure,
-    layout: &Layout,
-    theme: &Theme,
-    moment: Moment,
-) -> Drawn<B> {
-    let pen = Pen { area, layout, theme };
-    for mark in &figure.marks {
-        if mark.motion != Motion::Still {
-            pen.mark(mark, &mark.motion.points_at(&mark.points, moment.time))?;
+impl Drawing {
+    /// The axes and the still marks.
+    pub fn still(figure: &Figure, layout: &Layout) -> Self {
+        let pen = Pen::new(layout);
+        pen.axes(figure);
+        for mark in figure.marks.iter().filter(|mark| mark.motion == Motion::Still) {
+            pen.mark(mark, &mark.points);
         }
-        for (&point, _) in mark.points.iter().zip(&mark.rows).filter(|(_, row)| Some(**row) == moment.row) {
-            let centre = layout.pixel(point);
-            if layout.shows(centre) {
-                pen.disc(centre, 10.0, Ink { colour: mark.colour, opacity: 0.2, width: 0.0 })?;
-                pen.stroke(&circle(centre, 10.0), pen.surface(), Ink::solid(mark.colour, 1.5), Dash::Solid)?;
+        pen.finish()
+    }
+
+    /// The moving marks as they stand at `moment`, and rings on the points of its row.
+    pub fn moving(figure: &Figure, layout: &Layout, moment: Moment) -> Self {
+        let pen = Pen::new(layout);
+        for mark in &figure.marks {
+            if mark.motion != Motion::Still {
+                pen.mark(mark, &mark.motion.points_at(&mark.points, moment.time));
+            }
+            for (&point, _) in mark.points.iter().zip(&mark.rows).filter(|(_, row)| Some(**row) == moment.row)
+            {
+                let centre = layout.pixel(point);
+                if layout.shows(centre) {
+                    pen.disc(centre, 10.0, Ink { colour: mark.colour, opacity: 0.2, width: 0.0 });
+                    pen.stroke(
+                        &circle(centre, 10.0),
+                        pen.surface(),
+                        Ink::solid(mark.colour, 1.5),
+                        Dash::Solid,
+                    );
+                }
             }
         }
+        pen.finish()
     }
-    Ok(())
 }
 
 fn circle(centre: Point, radius: f64) -> Vec<Point> {
@@ -80,62 +77,60 @@ fn room(pairs: &[Point]) -> f64 {
     if pairs.len() < 64 { f64::INFINITY } else { (0.44 * gaps.fold(0.0, f64::max)).max(3.0) }
 }
 
-impl<B: DrawingBackend> Pen<'_, B> {
-    fn mark(&self, mark: &Mark, points: &[Point]) -> Drawn<B> {
+impl Pen<'_> {
+    fn mark(&self, mark: &Mark, points: &[Point]) {
         let frame = self.layout.frame;
         let ink = Ink { colour: mark.colour, opacity: mark.opacity, width: mark.width };
         let pixels: Vec<Point> = points.iter().map(|&point| self.layout.pixel(point)).collect();
         let stroke = |line: &[Point]| self.stroke(line, frame.grown(0.01), ink, mark.dash);
-        let mut shown = pixels.iter().copied().filter(|&pixel| self.layout.shows(pixel));
-        let mut pairs = pixels.chunks_exact(2).map(|pair| (pair[0], pair[1]));
-        let mut vectors = (points.chunks_exact(2).zip(pixels.iter().step_by(2)))
+        let shown = pixels.iter().copied().filter(|&pixel| self.layout.shows(pixel));
+        let pairs = pixels.chunks_exact(2).map(|pair| (pair[0], pair[1]));
+        let vectors = (points.chunks_exact(2).zip(pixels.iter().step_by(2)))
             .filter(|(_, at)| self.layout.shows(**at))
             .map(|(pair, &at)| (at, self.layout.heading(pair[1])));
         match &mark.shape {
             Shape::Line => stroke(&pixels),
             Shape::Area => self.fill(&pixels, frame, ink),
-            Shape::Dots(marker) => shown.try_for_each(|at| self.marker(*marker, at, mark.size, ink)),
-            Shape::Verticals => points.iter().try_for_each(|point| {
+            Shape::Dots(marker) => shown.for_each(|at| self.marker(*marker, at, mark.size, ink)),
+            Shape::Verticals => points.iter().for_each(|point| {
                 let x = self.layout.pixel([point[0], 1.0])[0];
                 stroke(&[[x, frame.top], [x, frame.bottom]])
             }),
-            Shape::Horizontals => points.iter().try_for_each(|point| {
+            Shape::Horizontals => points.iter().for_each(|point| {
                 let y = self.layout.pixel([1.0, point[1]])[1];
                 stroke(&[[frame.left, y], [frame.right, y]])
             }),
-            Shape::Label(words, side) => shown.try_for_each(|at| self.label(words, at, *side, mark)),
-            Shape::Segments => pairs.try_for_each(|(from, to)| stroke(&[from, to])),
-            Shape::Arrows => pairs.try_for_each(|(from, to)| self.arrow(from, to, ink, mark.dash)),
-            Shape::Springs => pairs.try_for_each(|(from, to)| {
+            Shape::Label(words, side) => shown.for_each(|at| self.label(words, at, *side, mark)),
+            Shape::Segments => pairs.for_each(|(from, to)| stroke(&[from, to])),
+            Shape::Arrows => pairs.for_each(|(from, to)| self.arrow(from, to, ink, mark.dash)),
+            Shape::Springs => pairs.for_each(|(from, to)| {
                 stroke(&stretched(from, to, |length| link::spring(length, mark.size)))
             }),
-            Shape::Links(link) => pairs.try_for_each(|(from, to)| {
+            Shape::Links(link) => pairs.for_each(|(from, to)| {
                 stroke(&stretched(from, to, |length| link.outline(length, mark.size)))
             }),
-            Shape::Circles => {
-                pairs.try_for_each(|(centre, rim)| stroke(&circle(centre, distance(centre, rim))))
-            }
+            Shape::Circles => pairs.for_each(|(centre, rim)| stroke(&circle(centre, distance(centre, rim)))),
             Shape::Directions { heads } => {
                 let reach = mark.size.min(room(&pixels));
-                vectors.try_for_each(|(at, heading)| {
-                    let Some(heading) = heading else { return Ok(()) };
+                vectors.for_each(|(at, heading)| {
+                    let Some(heading) = heading else { return };
                     let [from, to] = [-reach, reach].map(|along| turned(at, heading, [along, 0.0]));
                     if *heads { self.arrow(from, to, ink, Dash::Solid) } else { stroke(&[from, to]) }
                 })
             }
-            Shape::Bodies(body) => vectors.try_for_each(|(at, heading)| {
+            Shape::Bodies(body) => vectors.for_each(|(at, heading)| {
                 self.body(*body, at, heading.unwrap_or([1.0, 0.0]), mark.size, ink)
             }),
             Shape::Cars => pairs
                 .filter(|&(front, back)| self.layout.shows(front) || self.layout.shows(back))
-                .try_for_each(|(front, back)| {
+                .for_each(|(front, back)| {
                     self.body(Body::Car, front, heading(back, front), distance(back, front) / 2.0, ink)
                 }),
         }
     }
 
-    fn body(&self, body: Body, at: Point, heading: Point, size: f64, ink: Ink) -> Drawn<B> {
-        body.parts().into_iter().try_for_each(|(paint, outline)| {
+    fn body(&self, body: Body, at: Point, heading: Point, size: f64, ink: Ink) {
+        body.parts().into_iter().for_each(|(paint, outline)| {
             let colour = match paint {
                 Paint::Own => ink.colour,
                 Paint::Tyre => Colour::Ink,
@@ -146,23 +141,23 @@ impl<B: DrawingBackend> Pen<'_, B> {
         })
     }
 
-    fn outline(&self, corners: &[Point], at: Point, heading: Point, size: f64, ink: Ink) -> Drawn<B> {
+    fn outline(&self, corners: &[Point], at: Point, heading: Point, size: f64, ink: Ink) {
         let placed = corners.iter().map(|corner| turned(at, heading, corner.map(|unit| unit * size)));
         self.fill(&placed.collect::<Vec<_>>(), self.surface(), ink)
     }
 
-    fn marker(&self, marker: Marker, at: Point, size: f64, ink: Ink) -> Drawn<B> {
+    fn marker(&self, marker: Marker, at: Point, size: f64, ink: Ink) {
         match marker {
             Marker::Disc => self.disc(at, size, ink),
             Marker::Ring => {
-                self.disc(at, size + 0.5, ink)?;
+                self.disc(at, size + 0.5, ink);
                 self.disc(
                     at,
                     size + 0.5 - ink.width,
                     Ink { opacity: ink.opacity, ..Ink::solid(Colour::Raised, 0.0) },
                 )
             }
-            Marker::Cross => [size, -size].into_iter().try_for_each(|rise| {
+            Marker::Cross => [size, -size].into_iter().for_each(|rise| {
                 let ends = [[at[0] - size, at[1] - rise], [at[0] + size, at[1] + rise]];
                 self.stroke(&ends, self.surface(), ink, Dash::Solid)
             }),
@@ -170,17 +165,16 @@ impl<B: DrawingBackend> Pen<'_, B> {
         }
     }
 
-    fn arrow(&self, from: Point, to: Point, ink: Ink, dash: Dash) -> Drawn<B> {
+    fn arrow(&self, from: Point, to: Point, ink: Ink, dash: Dash) {
         let length = distance(from, to);
         let head = (2.5 + 3.2 * ink.width).min(0.6 * length);
-        self.stroke(&[from, between(to, from, 0.7 * head / length)], self.layout.frame, ink, dash)?;
+        self.stroke(&[from, between(to, from, 0.7 * head / length)], self.layout.frame, ink, dash);
         if length > 0.0 && self.layout.shows(to) {
-            self.outline(&[[0.0, 0.0], [-1.0, 0.42], [-1.0, -0.42]], to, heading(from, to), head, ink)?;
+            self.outline(&[[0.0, 0.0], [-1.0, 0.42], [-1.0, -0.42]], to, heading(from, to), head, ink);
         }
-        Ok(())
     }
 
-    fn label(&self, words: &str, [x, y]: Point, side: Side, mark: &Mark) -> Drawn<B> {
+    fn label(&self, words: &str, [x, y]: Point, side: Side, mark: &Mark) {
         let (half, away) = (text::width(words, LABEL_SIZE) / 2.0, mark.size);
         let [x, y] = match side {
             Side::Above => [x, y - away - 7.0],

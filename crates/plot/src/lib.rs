@@ -10,6 +10,7 @@ mod body;
 mod clip;
 pub mod contour;
 mod draw;
+mod drawing;
 mod figure;
 mod fine;
 mod ink;
@@ -25,7 +26,8 @@ mod ticks;
 
 pub use axis::{Axis, Interval, Scale};
 pub use body::Body;
-pub use draw::{Moment, draw_moving, draw_still};
+pub use draw::Moment;
+pub use drawing::Drawing;
 pub use figure::Figure;
 pub use fine::{FINENESS, Fine};
 pub use ink::{Colour, Dash, Marker, Theme};

@@ -1,21 +1,19 @@
-//! The only code that talks to plotters. Everything is clipped and rounded here.
+//! Turns lines, areas and words into strokes. Everything is clipped and rounded here.
 
 use crate::clip::Frame;
+use crate::drawing::{Drawing, Spot, Stroke};
 use crate::thin::without_retracing;
-use crate::{Colour, Dash, FINENESS, Layout, Point, Theme, between, distance, is_finite, keep_extremes};
-use plotters::coord::Shift;
-use plotters::element::{Circle, PathElement, Polygon, Text};
-use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, DrawingBackend};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{Color, FontDesc, FontStyle, RGBAColor, ShapeStyle};
+use crate::{Colour, Dash, FINENESS, Layout, Point, between, distance, is_finite, keep_extremes};
+use plotters::style::text_anchor::HPos;
+use std::cell::RefCell;
 
 /// A line longer than this many pixels is a tangle. It is drawn solid, and not twice in one place.
 const TANGLED: f64 = 20_000.0;
 const SHORT_STROKE: f64 = 20.0;
 /// Browsers stroke many short paths much faster than one long one that crosses itself.
-const POINTS_IN_A_STROKE: usize = 2000;
-
-pub type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+const POINTS_IN_A_STROKE: usize = 120;
+/// A faint line is darker where two of its strokes meet, so it has fewer.
+const POINTS_IN_A_FAINT_STROKE: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ink {
@@ -37,36 +35,34 @@ pub(crate) struct Lettering {
     pub italic: bool,
 }
 
-pub(crate) struct Pen<'a, B: DrawingBackend> {
-    pub area: &'a DrawingArea<B, Shift>,
+pub(crate) struct Pen<'a> {
     pub layout: &'a Layout,
-    pub theme: &'a Theme,
+    drawing: RefCell<Drawing>,
 }
 
-fn fine(pixel: Point) -> (i32, i32) {
+fn fine(pixel: Point) -> Spot {
     // `round` is a call in wasm, and this is an instruction.
     ((pixel[0] * FINENESS).round_ties_even() as i32, (pixel[1] * FINENESS).round_ties_even() as i32)
 }
 
-fn fine_length(length: f64) -> u32 {
-    (length * FINENESS).round().clamp(1.0, 4000.0) as u32
-}
+impl<'a> Pen<'a> {
+    pub fn new(layout: &'a Layout) -> Self {
+        Self { layout, drawing: RefCell::default() }
+    }
 
-impl<B: DrawingBackend> Pen<'_, B> {
+    pub fn finish(self) -> Drawing {
+        self.drawing.into_inner()
+    }
+
+    fn add(&self, stroke: Stroke) {
+        self.drawing.borrow_mut().0.push_back(stroke);
+    }
+
     pub fn surface(&self) -> Frame {
         Frame { left: 0.0, top: 0.0, right: self.layout.size[0], bottom: self.layout.size[1] }
     }
 
-    fn colour(&self, colour: Colour, opacity: f64) -> RGBAColor {
-        let [red, green, blue] = self.theme.colours[colour as usize];
-        RGBAColor(red, green, blue, if opacity < 1.0 { opacity.max(0.0) } else { 1.0 })
-    }
-
-    fn style(&self, ink: Ink) -> ShapeStyle {
-        self.colour(ink.colour, ink.opacity).stroke_width(fine_length(ink.width))
-    }
-
-    pub fn stroke(&self, pixels: &[Point], within: Frame, ink: Ink, dash: Dash) -> Drawn<B> {
+    pub fn stroke(&self, pixels: &[Point], within: Frame, ink: Ink, dash: Dash) {
         for piece in within.line(pixels) {
             let piece = keep_extremes(piece, 0.3);
             let length: f64 = piece.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
@@ -74,28 +70,26 @@ impl<B: DrawingBackend> Pen<'_, B> {
             let is_winding = length < SHORT_STROKE * piece.len() as f64;
             if length > TANGLED && is_winding && ink.opacity > 0.8 {
                 let lines = without_retracing(&piece, self.layout.size);
-                lines.iter().try_for_each(|line| self.path(line, ink))?;
+                lines.iter().for_each(|line| self.path(line, ink));
             } else if length > TANGLED {
-                self.path(&keep_extremes(piece, if is_winding { 0.3 } else { 0.7 }), ink)?;
+                self.path(&keep_extremes(piece, if is_winding { 0.3 } else { 0.7 }), ink);
             } else if dash == Dash::Solid {
-                self.path(&piece, ink)?;
+                self.path(&piece, ink);
             } else {
-                dashes(&piece, dash.pattern()).iter().try_for_each(|dash| self.path(dash, ink))?;
+                dashes(&piece, dash.pattern()).iter().for_each(|dash| self.path(dash, ink));
             }
         }
-        Ok(())
     }
 
-    fn path(&self, pixels: &[Point], ink: Ink) -> Drawn<B> {
-        for start in (0..pixels.len().saturating_sub(1)).step_by(POINTS_IN_A_STROKE) {
-            let part = &pixels[start..pixels.len().min(start + POINTS_IN_A_STROKE + 1)];
-            let path: Vec<_> = part.iter().copied().map(fine).collect();
-            self.area.draw(&PathElement::new(path, self.style(ink)))?;
+    fn path(&self, pixels: &[Point], ink: Ink) {
+        let most = if ink.opacity < 1.0 { POINTS_IN_A_FAINT_STROKE } else { POINTS_IN_A_STROKE };
+        for start in (0..pixels.len().saturating_sub(1)).step_by(most) {
+            let part = &pixels[start..pixels.len().min(start + most + 1)];
+            self.add(Stroke::Path(part.iter().copied().map(fine).collect(), ink));
         }
-        Ok(())
     }
 
-    pub fn fill(&self, pixels: &[Point], within: Frame, ink: Ink) -> Drawn<B> {
+    pub fn fill(&self, pixels: &[Point], within: Frame, ink: Ink) {
         // The loops become one polygon, joined by bridges of no width, so that holes stay open.
         let mut corners = Vec::new();
         for outline in pixels.split(|&pixel| !is_finite(pixel)) {
@@ -105,28 +99,22 @@ impl<B: DrawingBackend> Pen<'_, B> {
                 corners.push(corners[0]);
             }
         }
-        if corners.is_empty() { Ok(()) } else { self.area.draw(&Polygon::new(corners, self.style(ink))) }
+        if !corners.is_empty() {
+            self.add(Stroke::Polygon(corners, ink));
+        }
     }
 
-    pub fn disc(&self, centre: Point, radius: f64, ink: Ink) -> Drawn<B> {
-        if !self.surface().contains(centre) {
-            return Ok(());
+    pub fn disc(&self, centre: Point, radius: f64, ink: Ink) {
+        if self.surface().contains(centre) {
+            self.add(Stroke::Disc(fine(centre), radius, ink));
         }
-        self.area.draw(&Circle::new(fine(centre), fine_length(radius), self.style(ink).filled()))
     }
 
     /// Writes one run of text, centred on `at` vertically.
-    pub fn write(&self, text: &str, at: Point, anchor: HPos, lettering: Lettering) -> Drawn<B> {
-        if text.is_empty() || !self.surface().contains(at) {
-            return Ok(());
+    pub fn write(&self, text: &str, at: Point, anchor: HPos, lettering: Lettering) {
+        if !text.is_empty() && self.surface().contains(at) {
+            self.add(Stroke::Text(text.into(), fine(at), anchor, lettering));
         }
-        let (family, style) = match lettering.italic {
-            true => (&self.theme.symbol_font, FontStyle::Italic),
-            false => (&self.theme.font, FontStyle::Normal),
-        };
-        let font = FontDesc::new(family.as_str().into(), lettering.size * FINENESS, style);
-        let style = font.color(&self.colour(lettering.colour, 1.0)).pos(Pos::new(anchor, VPos::Center));
-        self.area.draw(&Text::new(text, fine(at), style))
     }
 }
 

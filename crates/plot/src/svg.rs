@@ -1,6 +1,6 @@
 //! A figure as SVG elements.
 
-use crate::{FINENESS, Figure, Fine, Layout, Moment, Theme, draw_moving, draw_still};
+use crate::{Drawing, FINENESS, Figure, Fine, Layout, Moment, Theme};
 use plotters::prelude::IntoDrawingArea;
 use plotters_backend::text_anchor::HPos;
 use plotters_backend::{
@@ -23,8 +23,8 @@ pub fn svg(
     {
         let area = Fine::new(Elements { markup: &mut markup, escape }, layout).into_drawing_area();
         // Writing to a string cannot fail.
-        let _ = draw_still(&area, figure, layout, theme);
-        let _ = draw_moving(&area, figure, layout, theme, moment);
+        let _ = Drawing::still(figure, layout).paint(&area, theme);
+        let _ = Drawing::moving(figure, layout, moment).paint(&area, theme);
     }
     markup + "</g>"
 }

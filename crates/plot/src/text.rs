@@ -1,8 +1,7 @@
 //! Short labels with one raised or lowered tail, such as `10^−6` and `k_1`.
 
-use crate::pen::{Drawn, Lettering, Pen};
+use crate::pen::{Lettering, Pen};
 use crate::{Colour, Point};
-use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 pub(crate) const TICK_SIZE: f64 = 11.5;
@@ -34,8 +33,8 @@ fn is_symbolic(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && words.all(|word| word.len() <= 1)
 }
 
-impl<B: DrawingBackend> Pen<'_, B> {
-    pub(crate) fn text(&self, text: &str, at: Point, anchor: HPos, colour: Colour, size: f64) -> Drawn<B> {
+impl Pen<'_> {
+    pub(crate) fn text(&self, text: &str, at: Point, anchor: HPos, colour: Colour, size: f64) {
         let (base, tail, drop) = parts(text);
         let italic = is_symbolic(base);
         let lettering = Lettering { colour, size: if italic { size * SYMBOL_SCALE } else { size }, italic };
@@ -49,7 +48,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
             HPos::Center => at[0] + (before - after) / 2.0,
             HPos::Right => at[0] - after,
         };
-        self.write(base, [join, at[1]], HPos::Right, lettering)?;
+        self.write(base, [join, at[1]], HPos::Right, lettering);
         let small = Lettering { colour, size: size * SCRIPT_SCALE, italic: false };
         self.write(tail, [join + 0.5, at[1] + drop * size], HPos::Left, small)
     }

@@ -74,8 +74,8 @@ fn draw(figure: &Figure, time: f64) -> (Record, Layout) {
     let theme = Theme { colours, font: "sans-serif".into(), symbol_font: "serif".into() };
     let (record, layout) = (RefCell::default(), Layout::new(figure, SIZE));
     let area = Recorder(&record).into_drawing_area();
-    draw_still(&area, figure, &layout, &theme).unwrap();
-    draw_moving(&area, figure, &layout, &theme, Moment { time, row: Some(0) }).unwrap();
+    Drawing::still(figure, &layout).paint(&area, &theme).unwrap();
+    Drawing::moving(figure, &layout, Moment { time, row: Some(0) }).paint(&area, &theme).unwrap();
     (record.take(), layout)
 }
 

@@ -61,9 +61,18 @@ pub fn listen(shared: &Shared) {
         lab.read_out(event)
     });
     // Zooming, or moving to another screen, changes the pixel ratio and fires `resize`.
-    for name in ["themechange", "resize", "beforeprint", "afterprint"] {
+    on(&dom::window(), "resize", |lab, _| {
+        lab.refit();
+        None
+    });
+    for name in ["themechange", "afterprint"] {
         on(&dom::window(), name, restyle);
     }
+    on(&dom::window(), "beforeprint", |lab, _| {
+        lab.restyle();
+        lab.finish_painting();
+        None
+    });
     on(&dom::document().fonts(), "loadingdone", restyle);
     for query in ["(prefers-color-scheme: dark)", "print"] {
         if let Ok(Some(media)) = dom::window().match_media(query) {
@@ -76,13 +85,7 @@ pub fn listen(shared: &Shared) {
 fn observe(shared: &Shared) {
     let element = shared.borrow().element.clone();
     let (resized, seen) = (shared.clone(), shared.clone());
-    let mut width = element.client_width();
-    let on_resize = dom::forever(move |_: JsValue| {
-        let mut lab = resized.borrow_mut();
-        if std::mem::replace(&mut width, lab.element.client_width()) != width {
-            lab.lay_out();
-        }
-    });
+    let on_resize = dom::forever(move |_: JsValue| resized.borrow_mut().refit());
     if let Ok(observer) = ResizeObserver::new(&on_resize) {
         observer.observe(&element);
     }

@@ -13,6 +13,7 @@ mod framing;
 mod kernels;
 mod morph;
 mod mount;
+mod painter;
 mod particles;
 mod playback;
 mod pointer;

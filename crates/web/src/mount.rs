@@ -2,6 +2,7 @@
 
 use crate::announcer::Announcer;
 use crate::framing::Pull;
+use crate::painter::Painter;
 use crate::playback::Playback;
 use crate::pointer::Grip;
 use crate::runner::{self, News, NoWorker, Runner};
@@ -9,7 +10,7 @@ use crate::surface::Surface;
 use crate::{dom, events, field, morph, theme};
 use lab::share::Desk;
 use lab::{Action, Lab, wire};
-use plot::{Moment, Theme};
+use plot::Theme;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use web_sys::Element;
@@ -32,8 +33,9 @@ pub struct Mounted {
     pub grip: Option<Grip>,
     pub pull: Option<Pull>,
     /// The table row that is lit.
-    row: Option<u32>,
-    theme: Theme,
+    pub row: Option<u32>,
+    pub theme: Theme,
+    pub painter: Painter,
     runner: Rc<Runner>,
     /// Makes files, so that saving one does not disturb the display.
     pub exporter: Rc<Runner>,
@@ -71,6 +73,7 @@ pub fn mount(element: Element) {
             pull: None,
             row: None,
             theme,
+            painter: Painter::new(this.clone()),
             runner,
             exporter,
         })
@@ -192,41 +195,6 @@ impl Mounted {
         }
         morph::morph(&self.element, self.lab.html().as_str());
         self.announce_at_rest();
-    }
-
-    pub fn restyle(&mut self) {
-        self.theme = theme::current();
-        self.lay_out();
-    }
-
-    /// Fits every plot to its canvas again, and draws it.
-    pub fn lay_out(&mut self) {
-        let mut spares = std::mem::take(&mut self.surfaces).into_iter();
-        for (index, panel) in self.lab.display.panels.iter().enumerate() {
-            let (element, spare) =
-                (dom::find(&self.element, &format!("[data-panel='{index}']")), spares.next().flatten());
-            let placed = element.as_ref().zip(panel.as_plot());
-            self.surfaces
-                .push(placed.and_then(|(element, plot)| Surface::new(element, plot, &self.theme, spare)));
-        }
-        self.refresh_particles(self.theme.colours[lab::Flow::COLOUR as usize]);
-        self.draw(|_| true);
-    }
-
-    /// Draws the plots for which `wanted` holds, at the clock's time.
-    pub fn draw(&self, wanted: fn(&plot::Figure) -> bool) {
-        for (index, panel) in self.lab.display.panels.iter().enumerate() {
-            if panel.as_plot().is_some_and(|plot| wanted(&plot.figure)) {
-                self.draw_panel(index);
-            }
-        }
-    }
-
-    pub fn draw_panel(&self, index: usize) {
-        let plot = self.lab.display.panels.get(index).and_then(|panel| panel.as_plot());
-        if let (Some(Some(surface)), Some(plot)) = (self.surfaces.get(index), plot) {
-            surface.draw(plot, &self.theme, Moment { time: self.lab.time(), row: self.row });
-        }
     }
 
     /// Lights a table row and its points. With `reveal`, the table scrolls to the row.

@@ -8,8 +8,12 @@ use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
-/// How long a job may hold the page's thread.
+/// How long a stretch of work may hold the page's thread.
 const BUDGET_MS: f64 = 20.0;
+/// A lab's job gets longer, since giving up near its end costs a worker's start and the whole job again.
+const ATTEMPT_MS: f64 = 30.0;
+/// A run on course to take this long will not be saved by warming up.
+const HOPELESS_MS: f64 = 100.0;
 /// More numbers than this cannot be written out within the budget.
 const BUDGET_NUMBERS: usize = 30_000;
 /// A job younger than this may finish before its successor starts, so that a drag still shows motion.
@@ -30,12 +34,32 @@ pub fn configure(module: js_sys::WebAssembly::Module, glue_url: String) {
 pub struct Deadline(f64);
 
 impl Deadline {
-    pub fn from_now() -> Self {
-        Self::after(now())
-    }
-
     pub fn after(start: f64) -> Self {
         Self(start + BUDGET_MS)
+    }
+}
+
+/// A try in the page, which is also given up once its present run plainly cannot end in time.
+struct Attempt {
+    deadline: Deadline,
+    /// When the present run first reported some progress, by which time its kernels are compiled.
+    under_way: Option<f64>,
+    progress: f64,
+}
+
+impl Meter for Attempt {
+    fn proceed(&mut self, progress: f64) -> bool {
+        let now = now();
+        if progress < std::mem::replace(&mut self.progress, progress) || progress <= 0.0 {
+            self.under_way = None;
+            return now < self.deadline.0;
+        }
+        let spent = now - *self.under_way.get_or_insert(now);
+        now < self.deadline.0 && (spent < BUDGET_MS / 4.0 || spent < HOPELESS_MS * progress)
+    }
+
+    fn allows(&mut self, numbers: usize) -> bool {
+        self.deadline.allows(numbers)
     }
 }
 
@@ -103,7 +127,11 @@ impl Runner {
     /// Takes the place of any earlier job. With no answer here and now, one comes later as [`News`].
     pub fn run(self: &Rc<Self>, job: &Job) -> Result<Option<Answer>, NoWorker> {
         if !self.desk.borrow().is_heavy
-            && let Ok(answer) = job.run(&mut Deadline::from_now())
+            && let Ok(answer) = job.run(&mut Attempt {
+                deadline: Deadline(now() + ATTEMPT_MS),
+                under_way: None,
+                progress: 0.0,
+            })
         {
             self.cancel();
             return Ok(Some(answer));
@@ -174,7 +202,7 @@ impl Runner {
         } else if let Some(answer) = answer() {
             let mut desk = self.desk.borrow_mut();
             let took = desk.started.take().map_or(0.0, |started| now() - started);
-            desk.is_heavy = took > 1.5 * BUDGET_MS;
+            desk.is_heavy = took > 1.3 * ATTEMPT_MS;
             if took > RETIRE_AFTER_MS {
                 desk.hired = None;
             }

@@ -74,7 +74,7 @@ impl Stage {
             stage.heading(title, plot, [left, top], size[0]);
             // On whole pixels, so that copying the plot does not blur it.
             let corner = [left, top + head].map(|place| (place * ratio).round() / ratio);
-            let surface = Surface::on(dom::create("canvas"), plot, &stage.theme, size, ratio, None);
+            let surface = Surface::detached(plot, &stage.theme, size, ratio);
             stage.plots.push(Placed { plot: plot.clone(), surface, corner });
         }
         Some(stage)

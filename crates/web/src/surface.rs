@@ -3,7 +3,7 @@
 use crate::dom;
 use crate::particles::Stream;
 use lab::Plot;
-use plot::{FINENESS, Fine, Layout, Moment, Point, Theme};
+use plot::{Drawing, FINENESS, Fine, Layout, Moment, Point, Theme};
 use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, IntoDrawingArea};
 use plotters_canvas::CanvasBackend;
@@ -12,12 +12,37 @@ use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement,
 
 pub struct Surface {
     pub canvas: HtmlCanvasElement,
-    /// The still layer of a figure that moves, off the page.
+    /// The still layer of a figure that moves or is painted gradually, off the page.
     still: Option<HtmlCanvasElement>,
+    backlog: Backlog,
     pub layout: Layout,
     pub stream: Option<Stream>,
+    room: Room,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Room {
+    /// In the layout's pixels.
+    size: Point,
     /// CSS pixels in one of the layout's. Lines and lettering grow with the page's type.
     zoom: f64,
+    /// The canvas's pixels in one of the layout's.
+    ratio: f64,
+}
+
+impl Room {
+    fn of(canvas: &HtmlCanvasElement) -> Self {
+        let (bounds, zoom) = (canvas.get_bounding_client_rect(), zoom().unwrap_or(1.0));
+        let size = [bounds.width() / zoom, bounds.height() / zoom];
+        Self { size, zoom, ratio: zoom * dom::window().device_pixel_ratio() }
+    }
+}
+
+/// What the still layer lacks.
+enum Backlog {
+    Everything,
+    Strokes(Drawing),
+    Nothing,
 }
 
 /// The size of type that plots are designed beside.
@@ -30,13 +55,11 @@ fn zoom() -> Option<f64> {
 
 impl Surface {
     /// Lays `plot` out on the canvas in `panel`. `spare` is the surface that was there before.
-    pub fn new(panel: &Element, plot: &Plot, theme: &Theme, spare: Option<Self>) -> Option<Self> {
+    /// Its still layer is left to [`paint`](Self::paint).
+    pub fn new(panel: &Element, plot: &Plot, is_gradual: bool, spare: Option<Self>) -> Option<Self> {
         let canvas: HtmlCanvasElement = dom::find(panel, "canvas")?.dyn_into().ok()?;
-        let bounds = canvas.get_bounding_client_rect();
-        let zoom = zoom().unwrap_or(1.0);
-        let size = [bounds.width() / zoom, bounds.height() / zoom];
-        let ratio = zoom * dom::window().device_pixel_ratio();
-        let surface = Self { zoom, ..Self::on(canvas, plot, theme, size, ratio, spare) };
+        let room = Room::of(&canvas);
+        let surface = Self::unpainted(canvas, plot, room, is_gradual, spare);
         let layout = &surface.layout;
         for (element, handle) in dom::all(panel, "[data-handle]").iter().zip(&plot.handles) {
             surface.place(element, layout.pixel(layout.point(layout.pixel(handle.at))));
@@ -46,52 +69,84 @@ impl Surface {
 
     /// Moves an element that lies over the canvas to a pixel of the layout.
     pub fn place(&self, element: &Element, pixel: Point) {
-        let [x, y] = pixel.map(|along| along * self.zoom);
+        let [x, y] = pixel.map(|along| along * self.room.zoom);
         let _ =
             element.unchecked_ref::<HtmlElement>().style().set_property("translate", &format!("{x}px {y}px"));
     }
 
-    /// On any canvas, at `size` CSS pixels of `ratio` pixels each.
-    pub fn on(
+    /// Off the page, at `size` CSS pixels of `ratio` pixels each.
+    pub fn detached(plot: &Plot, theme: &Theme, size: Point, ratio: f64) -> Self {
+        let mut surface =
+            Self::unpainted(dom::create("canvas"), plot, Room { size, zoom: 1.0, ratio }, false, None);
+        surface.paint(plot, theme, None);
+        surface
+    }
+
+    fn unpainted(
         canvas: HtmlCanvasElement,
         plot: &Plot,
-        theme: &Theme,
-        size: Point,
-        ratio: f64,
+        room: Room,
+        is_gradual: bool,
         spare: Option<Self>,
     ) -> Self {
-        let pixels = size.map(|side| (side * ratio).round().max(1.0) as u32);
+        let pixels = room.size.map(|side| (side * room.ratio).round().max(1.0) as u32);
         resize(&canvas, pixels);
-        let layout = Layout::new(&plot.figure, size);
+        let layout = Layout::new(&plot.figure, room.size);
         let (still, stream) = spare.map_or((None, None), |spare| (spare.still, spare.stream));
-        let still = (plot.figure.moves() || plot.flow.is_some()).then(|| {
-            let still = still.unwrap_or_else(|| dom::create("canvas"));
-            resize(&still, pixels);
-            if let Some(area) = cleared(&still, &layout, None, None) {
-                let _ = plot::draw_still(&area, &plot.figure, &layout, theme);
+        let still = (is_gradual || plot.figure.moves() || plot.flow.is_some())
+            .then(|| still.unwrap_or_else(|| dom::create("canvas")))
+            .inspect(|still| resize(still, pixels));
+        let backlog = if still.is_some() { Backlog::Everything } else { Backlog::Nothing };
+        Self { canvas, still, backlog, layout, stream, room }
+    }
+
+    /// Whether the canvas has the room that it was laid out in.
+    pub fn still_fits(&self) -> bool {
+        self.room == Room::of(&self.canvas)
+    }
+
+    pub fn is_painted(&self) -> bool {
+        matches!(self.backlog, Backlog::Nothing)
+    }
+
+    /// Adds about `corners` of work to the still layer, or all that it lacks.
+    pub fn paint(&mut self, plot: &Plot, theme: &Theme, corners: Option<usize>) -> Option<()> {
+        let still = self.still.as_ref()?;
+        let (mut drawing, area) = match std::mem::replace(&mut self.backlog, Backlog::Nothing) {
+            Backlog::Everything => {
+                (Drawing::still(&plot.figure, &self.layout), cleared(still, &self.layout, None, None)?)
             }
-            still
-        });
-        Self { canvas, still, layout, stream, zoom: 1.0 }
+            Backlog::Strokes(drawing) => (drawing, area(still, &self.layout)?),
+            Backlog::Nothing => return None,
+        };
+        let Some(corners) = corners else { return drawing.paint(&area, theme).ok() };
+        drawing.take(corners).paint(&area, theme).ok()?;
+        if !drawing.is_empty() {
+            self.backlog = Backlog::Strokes(drawing);
+        }
+        Some(())
     }
 
     pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {
+        if matches!(self.backlog, Backlog::Everything) {
+            return;
+        }
         let Some(area) = cleared(&self.canvas, &self.layout, self.still.as_ref(), self.stream.as_ref())
         else {
             return;
         };
         // The canvas backend fails only on coordinates that are not finite, which `plot` never gives it.
         if self.still.is_none() {
-            let _ = plot::draw_still(&area, &plot.figure, &self.layout, theme);
+            let _ = Drawing::still(&plot.figure, &self.layout).paint(&area, theme);
         }
-        let _ = plot::draw_moving(&area, &plot.figure, &self.layout, theme, moment);
+        let _ = Drawing::moving(&plot.figure, &self.layout, moment).paint(&area, theme);
     }
 
     /// Where the pointer is, in the layout's pixels.
     pub fn pixel(&self, event: &MouseEvent) -> Point {
         let bounds = self.canvas.get_bounding_client_rect();
         [f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top()]
-            .map(|along| along / self.zoom)
+            .map(|along| along / self.room.zoom)
     }
 }
 
@@ -125,5 +180,10 @@ fn cleared(
     context.scale(width / across / FINENESS, height / down / FINENESS).ok()?;
     context.set_line_cap("round");
     context.set_line_join("round");
+    area(canvas, layout)
+}
+
+/// The canvas as it stands, once it has been [`cleared`].
+fn area(canvas: &HtmlCanvasElement, layout: &Layout) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
     Some(Fine::new(CanvasBackend::with_canvas_object(canvas.clone())?, layout).into_drawing_area())
 }

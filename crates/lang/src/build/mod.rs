@@ -272,6 +272,11 @@ impl Builder {
         })
     }
 
+    /// Whether the last formula would have been built or checked otherwise with other values of the parameters.
+    pub fn has_read_values(&self) -> bool {
+        !self.pinned.is_empty() || !self.lags.is_empty()
+    }
+
     /// Gives a formula the limits of a whole model to itself.
     pub fn begin_afresh(&mut self) {
         (self.operations, self.graph.effort) = (0, 0);

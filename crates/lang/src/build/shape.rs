@@ -17,6 +17,7 @@ use crate::syntax::characters::canonical;
 pub struct Shape {
     pub text: Rc<str>,
     pub builder: RefCell<Builder>,
+    pub formulas: crate::formula::Formulas,
     pub independent: String,
     pub discrete: bool,
     pub unknowns: Vec<String>,
@@ -308,6 +309,7 @@ impl Builder {
         let (pinned, whole) = (std::mem::take(&mut self.pinned), std::mem::take(&mut self.whole));
         self.parameters_in(&whole).into_iter().for_each(|index| self.parameters[index].whole = true);
         Ok(Shape {
+            formulas: Default::default(),
             text: self.text.clone(),
             independent: columns[0].clone(),
             discrete: self.scope.discrete,

@@ -202,6 +202,14 @@ impl Program {
         self.outputs.len()
     }
 
+    /// Whether it reads nothing but parameters.
+    pub fn is_timeless(&self) -> bool {
+        let moves = |instruction: &Instruction| {
+            matches!(instruction, Instruction::Input { .. } | Instruction::Delayed { .. })
+        };
+        self.state_loads.is_empty() && !self.code.iter().any(moves)
+    }
+
     /// A measure of the work in one evaluation.
     pub fn size(&self) -> usize {
         self.nodes.len()

@@ -248,6 +248,28 @@ impl Solved {
         Some(out[0])
     }
 
+    /// As [`value_at`](Solved::value_at) for many formulas, with NaN for no value. False where the run did not reach.
+    pub fn values_at(&self, formulas: &[&Formula], t: f64, out: &mut [f64]) -> bool {
+        out.fill(f64::NAN);
+        let Some(place) = self.place_at(t) else { return false };
+        self.with_inputs(place, Some(t), &mut |inputs| {
+            for (formula, out) in
+                formulas.iter().zip(&mut *out).filter(|(formula, _)| formula.suits(&self.model))
+            {
+                *out = formula.program.value(inputs);
+            }
+        });
+        true
+    }
+
+    /// The value of a formula that cannot change in the course of this run.
+    pub fn constant(&self, formula: &Formula) -> Option<f64> {
+        let is_assigned = |&(_, index): &(u32, u32)| self.model.shape.assigned.contains(&(index as usize));
+        let program = &formula.program;
+        (program.is_timeless() && !program.parameter_loads.iter().any(is_assigned))
+            .then(|| self.value(formula, 0))
+    }
+
     /// The value by the interpolant between `row` and the next, continued if `t` lies beyond them. Unlike
     /// [`value_at`](Solved::value_at), it does not take a time within rounding of a row for that row's.
     pub fn value_in_step(&self, formula: &Formula, row: usize, t: f64) -> f64 {
@@ -283,11 +305,12 @@ impl Solved {
 
     /// Runs a program at a row, or at a time in the step that follows it.
     fn evaluate(&self, program: &Program, place: Place, between: Option<f64>, out: &mut [f64]) {
+        self.with_inputs(place, between, &mut |inputs| program.evaluate(inputs, out));
+    }
+
+    fn with_inputs(&self, place: Place, between: Option<f64>, read: &mut dyn FnMut(&Inputs)) {
         let Place::Row(leg, row) = place else {
-            return program.evaluate(
-                &Inputs { seed: self.seed, ..self.model.inputs(place.time(), place.state()) },
-                out,
-            );
+            return read(&Inputs { seed: self.seed, ..self.model.inputs(place.time(), place.state()) });
         };
         let ((parameters, interpolated), events) = (&mut *self.scratch.borrow_mut(), leg.events_by(row));
         leg.journal.restore(&self.model, events, parameters);
@@ -303,7 +326,7 @@ impl Solved {
         };
         let past = |index: usize, lag: f64| if lag == 0.0 { state[index] } else { self.past(index, t - lag) };
         let inputs = Inputs::new(t, state, parameters, leg.journal.mode_after(events));
-        program.evaluate(&Inputs { past: Past::Lookup(&past), ..inputs }, out);
+        read(&Inputs { past: Past::Lookup(&past), ..inputs });
     }
 
     fn past(&self, index: usize, t: f64) -> f64 {

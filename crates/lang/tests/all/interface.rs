@@ -79,6 +79,38 @@ fn a_formula_indexes_with_the_present_parameters() {
 }
 
 #[test]
+fn a_formula_read_again_has_the_new_values_and_is_checked_against_them() {
+    let model = model("k = 1; y' = 0; y(0) = 1");
+    let value = |text: &str, k: f64| {
+        model.with(&set("k", k)).unwrap().formula(text).map(|formula| formula.value(1.0, &[3.0])).ok()
+    };
+    assert_eq!([1.0, 2.0].map(|k| value("k y", k)), [Some(3.0), Some(6.0)]);
+    assert_eq!([1.0, 2.0].map(|k| value("table(t, 0, 0, 1, k)", k)), [Some(1.0), Some(2.0)]);
+    assert_eq!([1.0, -1.0].map(|k| value("y(t - k)", k)), [Some(3.0), None]);
+}
+
+#[test]
+fn only_what_no_event_or_step_can_change_is_constant() {
+    let model = model("a = 1; b = 2; y' = b; y(0) = 0; when y rises to 2: b := 0; t in 0..3");
+    let mut run = Run::new(&model, &Settings::default()).unwrap();
+    while !run.advance(100) {}
+    let (solved, formulas) =
+        (run.finish(), ["3a", "b", "y", "t", "y(t - 1)"].map(|text| model.formula(text).unwrap()));
+    assert_eq!(
+        formulas.each_ref().map(|formula| solved.constant(formula)),
+        [Some(3.0), None, None, None, None]
+    );
+
+    let mut values = [0.0; 5];
+    assert!(solved.values_at(&formulas.each_ref(), 1.5, &mut values));
+    values.iter().zip([3.0, 0.0, 2.0, 1.5, 1.0]).for_each(|(&value, expected)| assert_close(value, expected));
+    assert!(
+        !solved.values_at(&formulas.each_ref(), 4.0, &mut values)
+            && values.iter().all(|value| value.is_nan())
+    );
+}
+
+#[test]
 fn an_exact_solution_is_offered_only_while_it_holds() {
     let model = model("w = 2; x'' = -w^2 x; x(0) = 1; x'(0) = 0; exact x = cos(w t)");
     assert_close(model.exact(1).unwrap().value(1.0, &[]), -2.0 * 2f64.sin());
