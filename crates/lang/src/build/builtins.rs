@@ -1,5 +1,6 @@
 //! Built-in functions in terms of the graph's operations.
 
+use std::f64::consts::PI;
 use std::rc::Rc;
 
 use super::lower::Locals;
@@ -8,6 +9,9 @@ use crate::diagnostic::{Span, fault};
 use crate::graph::{Graph, Id, ONE, Op, Spline, uses};
 use crate::syntax::ast::Expr;
 use crate::syntax::builtin::Builtin;
+
+/// How many sums and signs may lie between a sine and an `atan2` whose jump it ignores.
+const DEEPEST_ANGLE: u32 = 3;
 
 impl Builder {
     #[inline(never)]
@@ -82,6 +86,10 @@ fn if_at_least(graph: &mut Graph, [a, b]: [Id; 2], then: Id, otherwise: Id) -> I
 
 fn of_one(graph: &mut Graph, builtin: Builtin, a: Id) -> Id {
     match builtin {
+        Builtin::Direct(op @ (Op::Sin | Op::Cos | Op::Tan)) => {
+            let angle = without_jumps(graph, a, DEEPEST_ANGLE);
+            graph.unary(op, angle)
+        }
         Builtin::Direct(op) => graph.unary(op, a),
         Builtin::Reciprocal(op) => {
             let below = graph.unary(op, a);
@@ -116,7 +124,41 @@ fn of_two(graph: &mut Graph, builtin: Builtin, a: Id, b: Id) -> Id {
             let multiple = graph.binary(Op::Multiply, b, times);
             graph.binary(Op::Subtract, a, multiple)
         }
+        Builtin::Direct(Op::Atan2) => angle(graph, a, b),
         Builtin::Direct(op) => graph.binary(op, a, b),
         _ => graph.binary(Op::Hypot, a, b),
+    }
+}
+
+/// `atan2`, with its jump as a switch. Left of the axis it is a half turn from the angle of the opposite point,
+/// which is smooth there.
+fn angle(graph: &mut Graph, y: Id, x: Id) -> Id {
+    let [is_above, is_right] = [y, x].map(|along| graph.unary(Op::NotNegative, along));
+    let [down, left] = [y, x].map(|along| graph.unary(Op::Negate, along));
+    let [forward, back] = [PI, -PI].map(|turn| graph.number(turn));
+    let (opposite, half_turn) = (graph.binary(Op::Atan2, down, left), graph.select(is_above, forward, back));
+    let (on_right, on_left) = (graph.binary(Op::Atan2, y, x), graph.binary(Op::Add, opposite, half_turn));
+    graph.select(is_right, on_right, on_left)
+}
+
+/// The same direction, with no switch from [`angle`]. A sine does not feel a whole turn, and a path that heads
+/// due left would otherwise trip the switch with every rounding.
+fn without_jumps(graph: &mut Graph, id: Id, depth: u32) -> Id {
+    let node = graph.node(id);
+    match (node.op, node.operands()) {
+        (Op::Select, &[_, plain, _]) if graph.node(plain).op == Op::Atan2 => plain,
+        // This is what remains of it when x is a negative number.
+        (Op::Select, &[_, forward, back]) if [forward, back] == [PI, -PI].map(|turn| graph.number(turn)) => {
+            forward
+        }
+        (Op::Negate, &[a]) if depth > 0 => {
+            let a = without_jumps(graph, a, depth - 1);
+            graph.unary(Op::Negate, a)
+        }
+        (Op::Add | Op::Subtract, &[a, b]) if depth > 0 => {
+            let [a, b] = [a, b].map(|term| without_jumps(graph, term, depth - 1));
+            graph.binary(node.op, a, b)
+        }
+        _ => id,
     }
 }
