@@ -65,7 +65,10 @@ test("the content security policy stops a script that was slipped into a page", 
 test("a handle stays on its point when the type grows", () =>
   visit("stiffness.html", {}, async (page) => {
     const lab = await openLab(page, "blow-up");
-    await page.evaluate(() => (document.documentElement.style.fontSize = "28px") && dispatchEvent(new Event("resize")));
+    await page.evaluate(() => {
+      document.documentElement.style.fontSize = "28px";
+      dispatchEvent(new Event("resize"));
+    });
     const [handle, canvas] = await Promise.all([lab.root.locator(".handle"), lab.canvas(2)].map((part) => part.boundingBox()));
     // Backward Euler's circle is centred on the real axis, where the handle lies.
     const { top, bottom } = await lab.ink(2, "green");

@@ -133,7 +133,7 @@ test("a model that would run for ever shows progress, can be cancelled, and give
 test("a heavy answer is painted in parts, to the picture that printing paints at once", () =>
   withModel("x' = 10(y - x); y' = x(28 - z) - y; z' = x y - 8z/3\nx(0) = y(0) = z(0) = 1\nt in 0..1000", async (lab, _, page) => {
     const isPaintingAfter = (name) =>
-      lab.root.evaluate((root, name) => dispatchEvent(new Event(name)) && root.hasAttribute("data-painting"), name);
+      lab.root.evaluate((root, type) => dispatchEvent(new Event(type)) && root.hasAttribute("data-painting"), name);
     for (const path of [1, 2]) assert.ok((await lab.ink(path, "blue")).count > 5000);
     assert.equal(await isPaintingAfter("resize"), false);
     assert.equal(await isPaintingAfter("themechange"), true);
@@ -143,5 +143,5 @@ test("a heavy answer is painted in parts, to the picture that printing paints at
       const pictures = () => [...document.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL());
       return [pictures(), dispatchEvent(new Event("beforeprint")) && pictures()];
     });
-    assert.ok(before.every((picture, index) => picture === printed[index]));
+    assert.ok(before.every((pixels, index) => pixels === printed[index]));
   }));

@@ -120,7 +120,12 @@ impl Solve {
             event_tolerance,
             ignore_zeno,
         };
-        Request { settings, at: self.at.clone(), set: self.set.iter().cloned().collect() }
+        Request {
+            settings,
+            at: self.at.clone(),
+            set: self.set.iter().cloned().collect(),
+            ..Request::default()
+        }
     }
 }
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::shorten;
 use crate::{Diagnostic, Model, Run, Settings, Solved, compile, compile_with};
 
 /// The options of a solve.
@@ -17,6 +19,9 @@ pub struct Request {
     pub at: Option<Vec<f64>>,
     /// Values for parameters and initial values.
     pub set: BTreeMap<String, f64>,
+    /// Whatever else was given. It is refused, since a misspelt option would otherwise pass for one obeyed.
+    #[serde(flatten, skip_serializing)]
+    pub unknown: BTreeMap<String, IgnoredAny>,
 }
 
 impl Request {
@@ -28,6 +33,12 @@ impl Request {
 
     /// The same, sparing the compiling if given what the text compiles to.
     pub fn start_from(&self, text: &str, as_typed: Option<Model>) -> Result<Run, Vec<Diagnostic>> {
+        if let Some(name) = self.unknown.keys().next() {
+            let known = "method, step, rtol, atol, maxSteps, at, set, seed, singlePrecision, eventTolerance and ignoreZeno";
+            let message =
+                format!("There is no option called \"{}\". The options are {known}.", shorten(name));
+            return Err(vec![Diagnostic::new(message)]);
+        }
         if self.at.iter().flatten().any(|t| !t.is_finite()) {
             return Err(vec![Diagnostic::new("The times to report must be finite numbers.")]);
         }

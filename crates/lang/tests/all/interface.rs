@@ -253,3 +253,15 @@ fn asking_for_few_times_hides_no_zero_of_a_divisor() {
     }
     assert!(found > 600, "{found}");
 }
+
+#[test]
+fn a_misspelt_option_is_refused_and_every_option_named_in_the_refusal_is_taken() {
+    let start = |options: &str| {
+        serde_json::from_str::<lang::Request>(options).unwrap().start("y' = 1; y(0) = 0").err()
+    };
+    let refusal = start(r#"{"max_steps": 5}"#).unwrap().remove(0).message;
+    assert!(refusal.starts_with(r#"There is no option called "max_steps"."#), "{refusal}");
+    let defaults = serde_json::to_value(lang::Request::default()).unwrap();
+    assert!(defaults.as_object().unwrap().keys().all(|name| refusal.contains(name.as_str())));
+    assert!(start(&defaults.to_string()).is_none());
+}
