@@ -44,29 +44,41 @@ fn attributes(lab: &Lab, name: &str) -> Vec<String> {
         .collect()
 }
 
+/// The name and the ends of each slider.
+fn sliders(lab: &Lab) -> Vec<(String, [f64; 2])> {
+    let slider = |input: &str| {
+        let end = |name| input.split(&format!(" {name}=\"")).nth(1)?.split('"').next()?.parse().ok();
+        (input.split('"').next().unwrap().to_owned(), ["min", "max"].map(|name| end(name).unwrap()))
+    };
+    lab.html().as_str().split("data-slide=\"").skip(1).map(slider).collect()
+}
+
+fn slide((name, [min, max]): &(String, [f64; 2]), share: f64) -> Action {
+    Action::Slide { name: name.clone(), position: min + share * (max - min) }
+}
+
 #[test]
 fn every_slider_answers_at_its_ends_and_in_between() {
     every_lab(|lab| {
-        let html = lab.html();
-        for input in html.as_str().split("data-slide=\"").skip(1) {
-            let number = |name: &str| {
-                input
-                    .split(&format!(" {name}=\""))
-                    .nth(1)
-                    .unwrap()
-                    .split('"')
-                    .next()
-                    .unwrap()
-                    .parse::<f64>()
-                    .unwrap()
-            };
-            for share in [0.0, 0.37, 1.0] {
-                let position = number("min") + share * (number("max") - number("min"));
-                assert_answers(
-                    lab,
-                    Action::Slide { name: input.split('"').next().unwrap().into(), position },
-                );
-            }
+        for slider in sliders(lab) {
+            [0.0, 0.37, 1.0].into_iter().for_each(|share| assert_answers(lab, slide(&slider, share)));
+            press(lab, "reset");
+        }
+    });
+}
+
+/// The undo history does grow with each drag, up to its limit.
+#[test]
+fn solving_for_a_new_slider_position_keeps_no_memory() {
+    every_lab(|lab| {
+        for slider in sliders(lab) {
+            let kept = [0.31, 0.43, 0.57].map(|share| {
+                lab.act(slide(&slider, share));
+                let job = lab.job().unwrap();
+                allocation_counter::measure(|| drop(job.run(&mut Patience(3000)))).bytes_current
+            });
+            // A cache may fill or change its size, but a leak grows every time.
+            assert!(kept.iter().any(|&bytes| bytes <= 0), "{} {}: {kept:?}", lab.spec.id, slider.0);
             press(lab, "reset");
         }
     });
