@@ -60,6 +60,7 @@ impl Mounted {
 
     pub fn finish_painting(&mut self) {
         (0..self.surfaces.len()).for_each(|index| self.paint_panel(index, None));
+        let _ = self.element.remove_attribute("data-painting");
     }
 
     fn paint_later(&mut self) {
