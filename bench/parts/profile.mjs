@@ -5,7 +5,7 @@ import { figures, table } from "../report.mjs";
 import { call } from "../site.mjs";
 
 /** The site's module before wasm-opt, which drops the names of functions. */
-const NAMED = process.env.NAMED_WASM ?? new URL("../../target/wasm-bindgen/release/web_bg.wasm", import.meta.url);
+const NAMED = new URL("../../target/wasm-bindgen/release/web_bg.wasm", import.meta.url);
 const SAMPLE_MICROSECONDS = 100;
 const [WARM_UP_MS, PROFILE_MS] = [500, 1500];
 
@@ -34,7 +34,8 @@ function shares({ nodes }) {
   const descend = (node, callers) => {
     const stack = [node.callFrame.functionName.replace(/::h[0-9a-f]{16}$/, ""), ...callers];
     const share = busySamples(node) / total;
-    parts[partOf(stack)] = (parts[partOf(stack)] ?? 0) + share;
+    const part = partOf(stack);
+    parts[part] = (parts[part] ?? 0) + share;
     functions[stack[0]] = (functions[stack[0]] ?? 0) + share;
     for (const child of node.children ?? []) descend(byId.get(child), stack);
   };

@@ -1,7 +1,8 @@
 //! The equilibria of a system with too many unknowns for a plane, by Newton's method from many starts.
 
 use crate::context::{Context, Shown};
-use crate::{search, vibration};
+use crate::search;
+use crate::vibration::{self, jacobian};
 use lang::{Model, Solved};
 use ode::Complex;
 
@@ -67,22 +68,13 @@ pub fn find(context: &mut Context, solved: &Solved) -> Shown<Vec<Equilibrium>> {
     Ok(found)
 }
 
-fn jacobian(model: &Model, state: &[f64]) -> Vec<f64> {
-    let mut matrix = vec![0.0; state.len() * state.len()];
-    model.jacobian(model.initial_time(), state, &mut matrix);
-    matrix
-}
-
 fn newton(model: &Model, mut state: Vec<f64>, sizes: &[f64]) -> Option<Vec<f64>> {
     let mut slope = state.clone();
     for _ in 0..MOST_ROUNDS {
         model.slope(model.initial_time(), &state, &mut slope);
         let step = match slope.iter().all(|&rate| rate == 0.0) {
             true => slope.clone(),
-            false => vibration::solve(
-                jacobian(model, &state).chunks(sizes.len()).map(Vec::from).collect(),
-                &slope,
-            )?,
+            false => vibration::solve(jacobian(model, &state), &slope)?,
         };
         state.iter_mut().zip(&step).for_each(|(value, step)| *value -= step);
         if step.iter().zip(sizes).all(|(step, size)| step.abs() <= CONVERGED * size) {
@@ -95,10 +87,10 @@ fn newton(model: &Model, mut state: Vec<f64>, sizes: &[f64]) -> Option<Vec<f64>>
             let reach =
                 |row: &[f64]| row.iter().zip(sizes).map(|(entry, size)| (entry * size).abs()).sum::<f64>();
             let matrix = jacobian(model, &state);
-            let is_at_rest = |(rate, row): (&f64, &[f64])| {
+            let is_at_rest = |(rate, row): (&f64, &Vec<f64>)| {
                 *rate == 0.0 || rate.is_finite() && rate.abs() <= SAME * reach(row)
             };
-            return slope.iter().zip(matrix.chunks(sizes.len())).all(is_at_rest).then_some(state);
+            return slope.iter().zip(&matrix).all(is_at_rest).then_some(state);
         }
     }
     None
@@ -110,10 +102,10 @@ fn eigenvalues(model: &Model, state: &[f64], sizes: &[f64]) -> Vec<Complex> {
         let nudge = |(i, (value, size)): (usize, (&f64, &f64))| {
             value + share * size * (1.0 + search::scattered(1, i))
         };
-        jacobian(model, &state.iter().zip(sizes).enumerate().map(nudge).collect::<Vec<_>>())
+        jacobian(model, &state.iter().zip(sizes).enumerate().map(nudge).collect::<Vec<_>>()).concat()
     };
     let change = |share: f64| moved(share).iter().zip(moved(-share)).map(|(a, b)| (a - b).abs()).sum::<f64>();
-    let here = jacobian(model, state);
+    let here = jacobian(model, state).concat();
     let size: f64 = here.iter().map(|entry| entry.abs()).sum();
     let (near, far) = (change(1e-9), change(1e-7));
     if !(near + far).is_finite() || near > 0.5 * far + CONVERGED * size {

@@ -67,7 +67,7 @@ impl Vibration {
     }
 }
 
-fn jacobian(model: &Model, state: &[f64]) -> Matrix {
+pub fn jacobian(model: &Model, state: &[f64]) -> Matrix {
     let mut entries = vec![0.0; state.len() * state.len()];
     model.jacobian(model.initial_time(), state, &mut entries);
     entries.chunks(state.len().max(1)).map(<[f64]>::to_vec).collect()

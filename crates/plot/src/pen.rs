@@ -71,9 +71,9 @@ impl<'a> Pen<'a> {
             if length > TANGLED && is_winding && ink.opacity > 0.8 {
                 let lines = without_retracing(&piece, self.layout.size);
                 lines.iter().for_each(|line| self.path(line, ink));
-            } else if length > TANGLED {
-                self.path(&keep_extremes(piece, if is_winding { 0.3 } else { 0.7 }), ink);
-            } else if dash == Dash::Solid {
+            } else if length > TANGLED && !is_winding {
+                self.path(&keep_extremes(piece, 0.7), ink);
+            } else if length > TANGLED || dash == Dash::Solid {
                 self.path(&piece, ink);
             } else {
                 dashes(&piece, dash.pattern()).iter().for_each(|dash| self.path(dash, ink));

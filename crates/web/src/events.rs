@@ -69,8 +69,7 @@ pub fn listen(shared: &Shared) {
         on(&dom::window(), name, restyle);
     }
     on(&dom::window(), "beforeprint", |lab, _| {
-        lab.restyle();
-        lab.finish_painting();
+        lab.restyle_for_print();
         None
     });
     on(&dom::document().fonts(), "loadingdone", restyle);

@@ -30,6 +30,12 @@ impl Mounted {
         self.lay_out();
     }
 
+    /// Paper cannot wait for a plot to be painted in parts.
+    pub fn restyle_for_print(&mut self) {
+        self.theme = theme::current();
+        self.lay_out_and_paint(false);
+    }
+
     /// A phone's window changes its height with every scroll, which should repaint nothing.
     pub fn refit(&mut self) {
         if !self.surfaces.iter().flatten().all(Surface::still_fits) {
@@ -39,7 +45,10 @@ impl Mounted {
 
     /// Fits every plot to its canvas again, and draws it.
     pub fn lay_out(&mut self) {
-        let is_gradual = self.still_points() > POINTS_AT_ONCE && !dom::prefers("print");
+        self.lay_out_and_paint(self.still_points() > POINTS_AT_ONCE && !dom::prefers("print"));
+    }
+
+    fn lay_out_and_paint(&mut self, is_gradual: bool) {
         let mut spares = std::mem::take(&mut self.surfaces).into_iter();
         for (index, panel) in self.lab.display.panels.iter().enumerate() {
             let (element, spare) =
@@ -58,7 +67,7 @@ impl Mounted {
         plots.flat_map(|plot| &plot.figure.marks).filter(is_still).map(|mark| mark.points.len()).sum()
     }
 
-    pub fn finish_painting(&mut self) {
+    fn finish_painting(&mut self) {
         (0..self.surfaces.len()).for_each(|index| self.paint_panel(index, None));
         let _ = self.element.remove_attribute("data-painting");
     }

@@ -14,6 +14,8 @@ const BUDGET_MS: f64 = 20.0;
 const ATTEMPT_MS: f64 = 30.0;
 /// A run on course to take this long will not be saved by warming up.
 const HOPELESS_MS: f64 = 100.0;
+/// A run's pace is not judged on less than this.
+const FAIR_TRIAL_MS: f64 = 5.0;
 /// More numbers than this cannot be written out within the budget.
 const BUDGET_NUMBERS: usize = 30_000;
 /// A job younger than this may finish before its successor starts, so that a drag still shows motion.
@@ -50,12 +52,10 @@ struct Attempt {
 impl Meter for Attempt {
     fn proceed(&mut self, progress: f64) -> bool {
         let now = now();
-        if progress < std::mem::replace(&mut self.progress, progress) || progress <= 0.0 {
-            self.under_way = None;
-            return now < self.deadline.0;
-        }
-        let spent = now - *self.under_way.get_or_insert(now);
-        now < self.deadline.0 && (spent < BUDGET_MS / 4.0 || spent < HOPELESS_MS * progress)
+        let is_starting = progress < std::mem::replace(&mut self.progress, progress) || progress <= 0.0;
+        self.under_way = (!is_starting).then(|| self.under_way.unwrap_or(now));
+        let spent = now - self.under_way.unwrap_or(now);
+        now < self.deadline.0 && (spent < FAIR_TRIAL_MS || spent < HOPELESS_MS * progress)
     }
 
     fn allows(&mut self, numbers: usize) -> bool {

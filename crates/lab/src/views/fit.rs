@@ -195,7 +195,8 @@ pub fn search(context: &mut Context, fitting: &Fitting) -> Shown<Option<Least>> 
         context.measure(&format!("best_{name}"), value);
     }
     context.measure("least_squares", least.sum);
-    let is_poor = least.is_settled && least.sum > 0.5 * fitting.spread() && fitting.spread() > 0.0;
+    let spread = fitting.spread();
+    let is_poor = least.is_settled && least.sum > 0.5 * spread && spread > 0.0;
     let (tone, opening) = match least.is_settled {
         true => (if loose.is_empty() && !is_poor { Tone::Good } else { Tone::Plain }, "Least squares gives"),
         false => (Tone::Warning, "The search did not settle on a minimum. It gave up at"),

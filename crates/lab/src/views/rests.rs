@@ -98,12 +98,12 @@ fn crossing(f: Function, ends: [f64; 2]) -> Landmark {
     let [a, b] = change(f, ends);
     let y = tidy(f, if f(a).is_nan() || f(b).abs() < f(a).abs() { b } else { a }, ends[1] - ends[0]);
     let [below, above] = ends.map(f);
+    let snapped = if y.abs() < 1e-9 * (ends[1] - ends[0]) { 0.0 } else { y };
     if f(y).abs() <= 1e-3 * below.abs().max(above.abs()).min(f64::MAX) {
         // As with y·ln y, which tends to 0 where it has no value.
-        let is_at_edge = f(0.0).is_nan() && y.abs() < 1e-9 * (ends[1] - ends[0]);
-        Landmark::Rest(if is_at_edge { 0.0 } else { y }, [sign(below), sign(above)])
+        Landmark::Rest(if f(0.0).is_nan() { snapped } else { y }, [sign(below), sign(above)])
     } else {
-        Landmark::Break(if y.abs() < 1e-9 * (ends[1] - ends[0]) { 0.0 } else { y })
+        Landmark::Break(snapped)
     }
 }
 

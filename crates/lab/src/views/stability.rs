@@ -72,9 +72,7 @@ impl Stability {
             // The run looks at every step, so it may have met a mode that the samples missed.
             let is_unstable = context.methods.contains(&method)
                 && context.run(method)?.warnings.iter().any(|warning| warning.kind.name() == "unstable");
-            let is_outside =
-                |lambda: &Complex| !grows(*lambda) && method.growth(lambda * step) > Some(1.0 + EDGE);
-            if is_unstable && !spectrum.eigenvalues.iter().any(is_outside) {
+            if is_unstable && !spectrum.eigenvalues.iter().any(|&lambda| is_outside(method, step, lambda)) {
                 is_all_told = false;
             } else {
                 explain(context, method, step, &spectrum);
@@ -219,6 +217,11 @@ fn region(method: Method) -> (Vec<Point>, Vec<Point>) {
     })
 }
 
+/// Whether the method makes a mode grow that should not.
+fn is_outside(method: Method, step: f64, lambda: Complex) -> bool {
+    !grows(lambda) && method.growth(lambda * step) > Some(1.0 + EDGE)
+}
+
 fn warn_of_false_decay(context: &mut Context, method: Method, step: f64, spectrum: &Spectrum) {
     let is_damped = |lambda: &Complex| method.growth(lambda * step).is_some_and(|factor| factor < 1.0 - EDGE);
     let damped = spectrum.eigenvalues.iter().copied().filter(|&lambda| grows(lambda)).find(is_damped);
@@ -244,7 +247,7 @@ fn explain(context: &mut Context, method: Method, step: f64, spectrum: &Spectrum
     let outside = bounded
         .iter()
         .copied()
-        .filter(|&lambda| growth(lambda) > 1.0 + EDGE)
+        .filter(|&lambda| is_outside(method, step, lambda))
         .max_by(|a, b| growth(*a).total_cmp(&growth(*b)));
     let Some(lambda) = outside.or(fastest(&bounded)) else {
         context

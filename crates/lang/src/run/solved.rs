@@ -219,13 +219,9 @@ impl Solved {
 
     /// As [`Model::jacobian`] at a row, with the mode and parameters that events have left there.
     pub fn jacobian(&self, row: usize, out: &mut [f64]) {
-        let Place::Row(leg, own_row) = self.place(row) else {
-            return self.model.jacobian(self.time(row), self.state(row), out);
-        };
-        let (parameters, events) = (&mut self.scratch.borrow_mut().0, leg.events_by(own_row));
-        leg.journal.restore(&self.model, events, parameters);
-        let inputs = Inputs::new(self.time(row), self.state(row), parameters, leg.journal.mode_after(events));
-        self.model.shape.jacobian(&inputs, out);
+        self.with_inputs(self.place(row), None, &mut |inputs| {
+            self.model.shape.jacobian(&Inputs { past: Past::Present, seed: 0, ..*inputs }, out);
+        });
     }
 
     /// NaN for a formula of another model.
