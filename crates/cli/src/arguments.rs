@@ -164,6 +164,7 @@ impl Solve {
             single_precision,
             event_tolerance,
             ignore_zeno,
+            ..Settings::default()
         };
         Request {
             settings,

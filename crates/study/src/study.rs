@@ -78,7 +78,9 @@ impl<'a> Study<'a> {
         settings: &Settings,
         observer: Option<&mut dyn Observer>,
     ) -> Studied<Solved> {
-        let run = Run::new(model, settings).map_err(Halt::Refused)?;
+        // A study makes many runs, often during a drag, so it checks only those that ask.
+        let (check, bounded) = (settings.check.or(Some(false)), Some(settings.is_bounded()));
+        let run = Run::new(model, &Settings { check, bounded, ..settings.clone() }).map_err(Halt::Refused)?;
         Ok(meter::finish(run, model.unknowns().len(), observer, self.meter)?)
     }
 

@@ -1,5 +1,6 @@
 //! Solving a model, a little at a time.
 
+mod check;
 mod journal;
 mod notices;
 mod outcome;
@@ -10,6 +11,7 @@ mod system;
 
 use ode::{Integrator, Observer, Options};
 
+pub use check::{Checked, Doubt};
 pub use outcome::{Outcome, OutcomeKind, Warning, WarningKind};
 pub use settings::Settings;
 pub use solved::{Event, Solved};

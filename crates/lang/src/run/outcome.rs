@@ -49,6 +49,7 @@ pub enum WarningKind {
     ReadAsDelay,
     MayBeZeno,
     NotExact,
+    Inaccurate,
 }
 
 impl OutcomeKind {

@@ -18,9 +18,35 @@ pub struct Settings {
     pub single_precision: bool,
     pub event_tolerance: Option<f64>,
     pub ignore_zeno: bool,
+    /// Whether the run is solved again to judge it. Default: see [`Settings::is_checked`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<bool>,
+    /// Whether the right side is bounded over each step. Default: see [`Settings::is_bounded`].
+    #[serde(skip)]
+    pub bounded: Option<bool>,
 }
 
 impl Settings {
+    /// Unless told otherwise, `auto` with no tolerance given is checked.
+    pub fn is_checked(&self) -> bool {
+        self.check.unwrap_or(self.is_auto() && !self.has_tolerance())
+    }
+
+    /// Unless told otherwise, a checked run is bounded, and so is `auto` if its check is not turned off.
+    pub fn is_bounded(&self) -> bool {
+        self.bounded.unwrap_or(self.is_checked() || (self.is_auto() && self.check != Some(false)))
+    }
+
+    /// Whether both the method and its steps are left to the solver.
+    fn is_auto(&self) -> bool {
+        let auto = ode::Method::default().name();
+        self.step.is_none() && self.method.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(auto))
+    }
+
+    fn has_tolerance(&self) -> bool {
+        self.rtol.or(self.atol).or(self.event_tolerance).is_some()
+    }
+
     pub(crate) fn options(&self) -> Result<ode::Options, Diagnostic> {
         let mut options = ode::Options::default();
         if let Some(name) = &self.method {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::check::Checked;
 use super::journal::Journal;
 use super::outcome::{Outcome, Warning};
 use super::recurrence::Recurrence;
@@ -31,6 +32,8 @@ pub struct Solved {
     pub outcome: Outcome,
     pub warnings: Vec<Warning>,
     pub stats: ode::Stats,
+    /// `None` if the run was not checked.
+    pub checked: Option<Checked>,
     /// In the span's order.
     pub events: Vec<Event>,
     model: Model,
@@ -126,6 +129,7 @@ impl Solved {
             outcome,
             warnings,
             stats,
+            checked: None,
             events,
             model,
             rows,

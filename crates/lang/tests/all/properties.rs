@@ -121,6 +121,7 @@ fn settings() -> impl Strategy<Value = Settings> {
                 single_precision,
                 event_tolerance,
                 ignore_zeno,
+                ..Settings::default()
             }
         })
 }

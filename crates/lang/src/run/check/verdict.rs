@@ -1,0 +1,36 @@
+//! What a check found.
+
+use serde::Serialize;
+
+/// The names and the order of the serialised fields are released.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The significant digits that hold from the initial time to `until`.
+    pub digits: u32,
+    /// The horizon: where the run ends or, if it is in doubt, the last time with three digits.
+    pub until: f64,
+    /// The work of the check, beyond that of the run whose rows are returned.
+    pub evaluations: u64,
+    /// The horizon on the way back, for a run that starts inside its span. Otherwise the initial time.
+    #[serde(skip)]
+    pub since: f64,
+    /// Why the run is not vouched for past a horizon. `None` if all of it is.
+    #[serde(skip)]
+    pub cause: Option<Doubt>,
+}
+
+/// Why fewer than three digits can be vouched for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// Neighbouring solutions part again and again, while all stay bounded.
+    Chaos,
+    /// The solution repels its neighbours, so the least error carries a run off it.
+    UnstableSolution,
+    /// The fixed step is too long.
+    StepTooLong,
+    /// The tolerance is too loose, or the steps that it allows pass over something.
+    ToleranceTooLoose,
+    /// The second solution could not get as far within the effort allowed.
+    OutOfEffort,
+}
