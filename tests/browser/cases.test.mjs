@@ -16,6 +16,7 @@ function asOptions(flags) {
   for (const [, flag, value] of flags.matchAll(/--([a-z-]+)(?:[ =](?!--)(\S+))?/g)) {
     const name = flag.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
     if (name === "set") options.set[value.split("=")[0]] = Number(value.split("=")[1]);
+    else if (name === "noCheck") options.check = false;
     else if (name === "at") options.at = value.split(",").map(Number);
     else options[name] = name === "method" ? value : value === undefined || Number(value);
   }

@@ -74,6 +74,12 @@ pub struct Solve {
     /// Keep going when events accumulate
     #[arg(long)]
     ignore_zeno: bool,
+    /// Solve again to judge the run [default: for auto with no tolerance given]
+    #[arg(long, overrides_with = "no_check")]
+    check: bool,
+    /// Solve once only
+    #[arg(long)]
+    no_check: bool,
 }
 
 #[derive(Args)]
@@ -164,6 +170,7 @@ impl Solve {
             single_precision,
             event_tolerance,
             ignore_zeno,
+            check: (self.check || self.no_check).then_some(self.check),
             ..Settings::default()
         };
         Request {

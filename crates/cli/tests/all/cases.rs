@@ -27,6 +27,9 @@ struct Case {
     stats: BTreeMap<String, u64>,
     max_evaluations: Option<u64>,
     error: Option<String>,
+    or_error: Option<String>,
+    or_warning: Option<String>,
+    no_fix: Option<String>,
     tol: Option<f64>,
     floor: Option<f64>,
 }
@@ -39,6 +42,10 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
+fn warns(result: &Value, kind: &str) -> bool {
+    list(&result["warnings"]).iter().any(|warning| warning["kind"] == kind)
+}
+
 impl Case {
     fn check(&self) -> Result<(), String> {
         let times: Vec<String> = self.at.iter().map(|row| row["t"].to_string()).collect();
@@ -46,15 +53,20 @@ impl Case {
         let reply = solve(&self.model, &format!("--format json {} {at}", self.args));
         let result: Value =
             serde_json::from_str(&reply.out).map_err(|_| format!("no JSON: {}", reply.err))?;
+        let errors = list(&result["errors"]);
+        let fixes = || errors.iter().flat_map(|error| list(&error["fixes"])).filter_map(Value::as_str);
+        if let Some(fix) = fixes().find(|fix| self.no_fix.as_ref().is_some_and(|words| fix.contains(words))) {
+            return Err(format!("a fix offers {fix}"));
+        }
+        let messages = errors.iter().filter_map(|error| error["message"].as_str());
+        let said = messages.chain(fixes()).collect::<Vec<_>>().join(" ");
+        let refuses =
+            |words: &String| reply.status == 2 && said.to_lowercase().contains(&words.to_lowercase());
+        if self.or_error.iter().any(refuses) || self.or_warning.iter().any(|kind| warns(&result, kind)) {
+            return Ok(());
+        }
         if let Some(words) = &self.error {
-            let texts = list(&result["errors"])
-                .iter()
-                .flat_map(|error| list(&error["fixes"]).iter().chain([&error["message"]]));
-            let said = texts.filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
-            return require(
-                reply.status == 2 && said.to_lowercase().contains(&words.to_lowercase()),
-                format!("status {}: {said}", reply.status),
-            );
+            return require(refuses(words), format!("status {}: {said}", reply.status));
         }
         require(result["errors"].is_null(), format!("refused: {}", result["errors"]))?;
         let outcome = &result["outcome"];
@@ -110,13 +122,7 @@ impl Case {
 
     fn check_work(&self, result: &Value) -> Result<(), String> {
         let (warnings, stats) = (list(&result["warnings"]), &result["stats"]);
-        let is_given = |kind: &String| {
-            if kind == "none" {
-                warnings.is_empty()
-            } else {
-                warnings.iter().any(|warning| warning["kind"] == *kind)
-            }
-        };
+        let is_given = |kind: &String| if kind == "none" { warnings.is_empty() } else { warns(result, kind) };
         require(self.warning.iter().all(is_given), format!("warnings {}", result["warnings"]))?;
         require(self.stats.iter().all(|(name, count)| stats[name] == *count), format!("{stats}"))?;
         require(
@@ -158,10 +164,25 @@ fn a_case_can_fail() {
         "error = 'y'",
         "stats = { steps = 1 }",
         "max_evaluations = 1",
+        "end = 9\nor_warning = 'stiff'",
+        "end = 9\nor_error = 'y'",
     ];
     let check = |claim: &str| {
         toml::from_str::<Case>(&format!("model = \"y' = 1; y(0) = 0\"\n{claim}")).unwrap().check()
     };
     assert_eq!(check("at = [{ t = 1, y = 1 }]"), Ok(()));
     wrong.iter().for_each(|claim| assert!(check(claim).is_err(), "{claim}"));
+}
+
+#[test]
+fn a_case_can_allow_a_refusal_or_a_warning_and_forbid_a_fix() {
+    let holds = |model: &str, claim: &str| {
+        toml::from_str::<Case>(&format!("model = \"{model}\"\n{claim}")).unwrap().check().is_ok()
+    };
+    let (refused, warned) = ("y' = -k y; y(0) = 1", "y' = sqrt(y); y(0) = 0");
+    assert!(holds(refused, "or_error = 'K'") && !holds(refused, "or_error = 'zebra'"));
+    assert!(
+        holds(refused, "error = 'k'\nno_fix = 'zebra'") && !holds(refused, "error = 'k'\nno_fix = 'k = 1'")
+    );
+    assert!(holds(warned, "end = 9\nor_warning = 'not-unique'"));
 }
