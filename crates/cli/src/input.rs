@@ -34,7 +34,7 @@ fn read_with<T>(
 
 pub fn read(path: &Path) -> Result<String, String> {
     let limit = (MOST_MODEL_BYTES, "it is longer than the limit of 100 kB");
-    read_with(path, limit, |bytes| sheet::decode(bytes).map(String::from))
+    read_with(path, limit, |bytes| sheet::decode(bytes).map(String::from).map_err(|cause| cause.to_string()))
 }
 
 /// Also which sheet was read, if there are several.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use lang::{Diagnostic, Solved};
+use numeric::rounding;
 use unicode_width::UnicodeWidthStr;
 
 const FIGURES: usize = 10;
@@ -15,15 +16,11 @@ pub fn figures(value: f64) -> String {
     if !value.is_finite() {
         return "none".into();
     }
-    shortest(format!("{value:.*e}", FIGURES - 1).parse().unwrap_or(value))
+    shortest(rounding::round_to(value, FIGURES))
 }
 
 fn shortest(value: f64) -> String {
-    if value == 0.0 || (1e-4..1e10).contains(&value.abs()) {
-        format!("{}", value + 0.0)
-    } else {
-        format!("{value:e}")
-    }
+    rounding::shortest(value, 1e10)
 }
 
 /// The parts of a number before and from its decimal point.

@@ -83,11 +83,6 @@ impl Clock {
         before + (after - before) * frame.fract()
     }
 
-    fn frame_near(&self, time: f64) -> f64 {
-        let gaps = self.times.iter().map(|frame| (frame - time).abs()).enumerate();
-        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |(frame, _)| frame as f64)
-    }
-
     /// The time and the readouts, all at the one frame nearest to `frame`.
     pub fn reading(&self, frame: f64) -> Html {
         let frame = (libm::round(frame) as usize).min(self.times.len() - 1);
@@ -119,8 +114,9 @@ pub struct Player {
 impl Player {
     pub fn opening(animation: Option<&Animation>, clock: Option<&Clock>) -> Self {
         let start = animation.and_then(|animation| animation.start);
-        let frame =
-            clock.map_or(0.0, |clock| start.map_or(clock.last_frame(), |time| clock.frame_near(time)));
+        let frame = clock.map_or(0.0, |clock| {
+            start.map_or(clock.last_frame(), |time| number::nearest(&clock.times, time))
+        });
         let endless = animation.is_some_and(|animation| animation.endless);
         Self { frame, playing: false, speed: 1.0, endless }
     }
@@ -128,7 +124,7 @@ impl Player {
     /// Keeps the time across a change of clock; a clock that had run out stays at its end.
     pub fn carry(&mut self, old: &Clock, new: &Clock) {
         let ended = self.frame >= old.last_frame();
-        self.frame = if ended { new.last_frame() } else { new.frame_near(old.time(self.frame)) };
+        self.frame = if ended { new.last_frame() } else { number::nearest(&new.times, old.time(self.frame)) };
     }
 
     pub fn toggle(&mut self, clock: &Clock) {

@@ -31,10 +31,7 @@ impl Track {
         let position = match self {
             Self::Linear(_) | Self::Whole(_) => value,
             Self::Log(_) => libm::log10(value),
-            Self::Stops(stops) => {
-                let gaps = stops.iter().map(|stop| (stop - value).abs()).enumerate();
-                gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |(index, _)| index as f64)
-            }
+            Self::Stops(stops) => number::nearest(stops, value),
         };
         position.max(low).min(high)
     }
@@ -44,7 +41,7 @@ impl Track {
             Self::Linear([low, _]) => {
                 let notch = self.notches()[2];
                 let value = low + libm::round((position - low) / notch) * notch;
-                if value.abs() < 1e-6 * notch { 0.0 } else { number::round_to(value, 12) }
+                if value.abs() < 1e-6 * notch { 0.0 } else { number::as_typed(value) }
             }
             Self::Log(_) => number::round_to(libm::pow(10.0, position), 3),
             Self::Whole(_) => libm::round(position),

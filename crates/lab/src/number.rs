@@ -1,8 +1,8 @@
 //! Numbers as people read and type them.
 
 use crate::{Html, Part};
-use numeric::rounding::split;
-pub use numeric::rounding::{round_down, round_to};
+pub use numeric::rounding::{as_typed, round_down, round_to};
+use numeric::rounding::{shortest, split};
 
 const NO_VALUE: &str = "—";
 
@@ -128,11 +128,13 @@ impl Column {
 
 /// For a text field or a model: plain ASCII that reads back as the same value.
 pub fn typed(value: f64) -> String {
-    if value == 0.0 || (1e-4..1e7).contains(&value.abs()) {
-        (value + 0.0).to_string()
-    } else {
-        format!("{value:e}")
-    }
+    shortest(value, 1e7)
+}
+
+/// The place among `stops` of the one nearest to `value`.
+pub(crate) fn nearest(stops: &[f64], value: f64) -> f64 {
+    let gaps = stops.iter().map(|stop| (stop - value).abs()).enumerate();
+    gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |(place, _)| place as f64)
 }
 
 /// A real number, or a complex one with its conjugate.

@@ -17,7 +17,7 @@ const COUNTING_DIALS: [&str; 4] = ["dial:marks", "dial:most", "dial:number", "di
 
 pub fn step(spec: &Spec, state: &State, model: &Model) -> f64 {
     let declared = spec.step.as_ref().map(|step| step.value);
-    state.number(key::STEP).or(declared).unwrap_or(number::round_to(span_length(model) / 100.0, 12))
+    state.number(key::STEP).or(declared).unwrap_or(number::as_typed(span_length(model) / 100.0))
 }
 
 pub fn tolerance(spec: &Spec, state: &State) -> f64 {

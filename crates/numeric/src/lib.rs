@@ -11,6 +11,7 @@ pub mod linear;
 pub mod newton;
 pub mod roots;
 pub mod rounding;
+pub mod split_mix;
 
 pub use interval::Interval;
 

@@ -6,7 +6,7 @@
 use crate::bisection::bisect;
 use crate::golden_section::fine_peak;
 use crate::illinois::Illinois;
-use crate::rounding::round_to;
+use crate::rounding::{as_typed, round_to};
 use crate::{Interval, Point};
 
 /// Three roots within one such part of a window may be taken for one.
@@ -124,7 +124,7 @@ fn resolution([[from, _], [to, _]]: [Point; 2]) -> f64 {
 
 /// The roundest number within `leeway` of `x` at which f is no further from zero.
 fn roundest(f: Function, x: f64, leeway: f64) -> f64 {
-    let rounded = [0.0, round_to(x, 3), round_to(x, 6), round_to(x, 12)];
+    let rounded = [0.0, round_to(x, 3), round_to(x, 6), as_typed(x)];
     rounded.into_iter().find(|&near| (near - x).abs() < leeway && f(near).abs() <= f(x).abs()).unwrap_or(x)
 }
 

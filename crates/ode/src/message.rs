@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use numeric::rounding::{round_to, shortest};
+
 use crate::{Concern, Ending, Instability, Limit, Outcome, Warning};
 
 /// What messages call the parts of a system. The defaults suit a system that has no text.
@@ -33,9 +35,7 @@ impl Names for Indices {}
 
 /// A number rounded to some significant figures, with an exponent only when very large or small.
 fn figures(x: f64, count: usize) -> String {
-    let rounded: f64 = format!("{:.*e}", count - 1, x).parse().unwrap_or(x);
-    let plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
-    if plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
+    shortest(round_to(x, count), 1e7)
 }
 
 fn advice(found: &Instability) -> String {

@@ -1,6 +1,7 @@
 //! Round tick values and their labels, at any magnitude and any zoom.
 
 use crate::{Axis, Interval, Scale};
+use numeric::rounding::round_to;
 
 /// Labels keep at most about this many digits; past that the axis counts from an origin.
 const MOST_DIGITS: f64 = 1e6;
@@ -70,7 +71,7 @@ fn evenly(shown: Interval, room: f64, whole: bool) -> Ticks {
 /// The number with the fewest digits in or beside `shown`.
 fn roundest_near(shown: Interval) -> f64 {
     let middle = shown.at(0.5);
-    let mut rounded = (0..17).filter_map(|digits| format!("{middle:.digits$e}").parse().ok());
+    let mut rounded = (1..=17).map(|digits| round_to(middle, digits));
     rounded.find(|&value| shown.padded(1.0).contains(value)).unwrap_or(middle)
 }
 

@@ -4,6 +4,7 @@ use crate::workbook;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use std::borrow::Cow;
+use std::fmt;
 
 /// The detector is slow, so it is shown only this many bytes from the first that is not ASCII.
 const EVIDENCE: usize = 1 << 16;
@@ -21,43 +22,70 @@ pub struct Opened<'a> {
     pub choice: Option<String>,
 }
 
+/// Why bytes are not text. It is written as a clause to follow "Cannot read the file:".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NotText {
+    /// Of this kind.
+    Document(&'static str),
+    Binary,
+    /// In this encoding.
+    Damaged(&'static str),
+}
+
+impl NotText {
+    fn with_advice(self, formats: &str) -> String {
+        let cause = match self {
+            Self::Document(kind) => format!("it is {kind}"),
+            Self::Binary => "it is not text, or is UTF-16 with no byte-order mark".into(),
+            Self::Damaged(encoding) => format!("it looks like {encoding} but is damaged"),
+        };
+        format!("{cause}. Save it as {formats} in UTF-8")
+    }
+}
+
+impl fmt::Display for NotText {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.with_advice("plain text"))
+    }
+}
+
 /// # Errors
-/// Why the bytes are not text, as a clause to follow "Cannot read the file:".
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+/// If the bytes are not text.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
     if let Some((_, kind)) = DOCUMENTS.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(format!("it is {kind}. Save it as plain text in UTF-8"));
+        return Err(NotText::Document(kind));
     }
     let shown = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..shown], shown == bytes.len());
     match detector.guess(Some(REGION), Utf8Detection::Allow).decode(bytes) {
-        (text, ..) if text.contains('\0') => {
-            Err("it is not text, or is UTF-16 with no byte-order mark. Save it as plain text in UTF-8".into())
-        }
-        (_, encoding, true) => {
-            Err(format!("it looks like {} but is damaged. Save it as plain text in UTF-8", encoding.name()))
-        }
+        (text, ..) if text.contains('\0') => Err(NotText::Binary),
+        (_, encoding, true) => Err(NotText::Damaged(encoding.name())),
         (text, ..) => Ok(text),
     }
+}
+
+/// With every line ended as a text area ends it, whichever system wrote it.
+pub fn with_plain_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A text file decoded, or a workbook's sheet as CSV.
 ///
 /// # Errors
-/// As [`decode`].
+/// Why it cannot be read, as a clause to follow "Cannot read the file:".
 pub fn open(bytes: &[u8]) -> Result<Opened<'_>, String> {
     if bytes.starts_with(ARCHIVE) {
         return workbook::read(bytes).map(|(text, choice)| Opened { text: text.into(), choice });
     }
-    let text =
-        decode(bytes).map_err(|cause| cause.replace("plain text in UTF-8", ".xlsx, .ods or CSV in UTF-8"))?;
+    let text = decode(bytes).map_err(|cause| cause.with_advice(".xlsx, .ods or CSV"))?;
     Ok(Opened { text, choice: None })
 }
 
 /// As [`open`], with the choice of sheet in a closing comment.
 ///
 /// # Errors
-/// As [`decode`].
+/// As [`open`].
 pub fn as_text(bytes: &[u8]) -> Result<String, String> {
     let Opened { text, choice } = open(bytes)?;
     Ok(text.into_owned() + &choice.map_or(String::new(), |words| format!("# {words}\n")))

@@ -16,7 +16,7 @@ pub mod time;
 mod workbook;
 
 pub use column::{Column, Kind};
-pub use file::{Opened, as_text, decode, open};
+pub use file::{NotText, Opened, as_text, decode, open, with_plain_breaks};
 pub use layout::Sheet;
 pub use left_out::{LeftOut, Reason};
 pub use rows::{Row, Rows};

@@ -93,7 +93,7 @@ fn a_document_is_refused_by_its_kind() {
     for (bytes, kind) in
         [(&b"{\\rtf1\\ansi 0,1\\\n1,2}"[..], "rich text"), (b"%PDF-1.7\n%\xe2\xe3\0", "a PDF")]
     {
-        assert!(sheet::decode(bytes).unwrap_err().contains(kind));
+        assert!(sheet::decode(bytes).unwrap_err().to_string().contains(kind));
         assert!(sheet::as_text(bytes).is_err_and(|cause| cause.contains(kind) && cause.contains("CSV")));
     }
 }

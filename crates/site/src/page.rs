@@ -34,7 +34,7 @@ pub struct Page {
 impl Page {
     pub fn read(path: &str, text: &str, course: &Course) -> Result<Self, Faults> {
         let fault = |message: &str| Faults::from(Fault::new(path, 1, message));
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = sheet::with_plain_breaks(text.trim_start_matches('\u{feff}'));
         let (front, body) = text
             .strip_prefix(FENCE)
             .and_then(|rest| rest.split_once(FENCE))

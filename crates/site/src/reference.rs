@@ -13,7 +13,7 @@ pub fn insert_into(page: &str) -> String {
 
 /// Each example opens in the playground, which shows what the manual's command line prints.
 fn markdown() -> String {
-    let manual = MANUAL.replace("\r\n", "\n");
+    let manual = sheet::with_plain_breaks(MANUAL);
     let part = &manual[manual.find(FIRST_HEADING).unwrap_or(0)..];
     let piece = |(index, piece): (usize, &str)| match piece.split_once('\n') {
         _ if index % 2 == 0 => without_links_to_docs(piece),

@@ -9,16 +9,14 @@ use std::fmt::Write;
 const SEED: u64 = 20;
 const FOLLOWING_GAP: f64 = 1.45;
 
-/// SplitMix64 (Steele, Lea and Flood, 2014).
 struct Dice(u64);
 
 impl Dice {
     /// Uniform on (0, 1].
     fn uniform(&mut self) -> f64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (((z ^ (z >> 31)) >> 11) + 1) as f64 / (1_u64 << 53) as f64
+        let bits = numeric::split_mix::draw(self.0);
+        self.0 = self.0.wrapping_add(numeric::split_mix::GAMMA);
+        ((bits >> 11) + 1) as f64 / (1_u64 << 53) as f64
     }
 
     /// Bell-shaped, with mean 0 and variance 1, and never beyond 3.

@@ -2,7 +2,7 @@
 
 mod basic;
 mod common;
-pub mod data;
+mod data;
 mod dynamics;
 mod hybrid;
 mod methods;
@@ -20,11 +20,11 @@ pub struct Block {
 
 /// Declares [`AnyView`] from one line for each kind.
 macro_rules! views {
-    ($($kind:ident($folder:ident::$module:ident),)*) => {
+    ($($kind:ident($($module:ident)::+),)*) => {
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case")]
         pub enum AnyView {
-            $($kind($folder::$module::$kind),)*
+            $($kind($($module::)+$kind),)*
         }
 
         impl AnyView {
@@ -52,11 +52,11 @@ views! {
     Adams(methods::stages),
     Attempts(methods::attempts),
     Automaton(hybrid::automaton),
-    Bifurcation(dynamics::bifurcation),
+    Bifurcation(dynamics::swept::bifurcation),
     Closure(methods::closure),
     Cobweb(dynamics::cobweb),
-    Convergence(methods::convergence),
-    Cost(methods::cost),
+    Convergence(methods::error_study::convergence),
+    Cost(methods::error_study::cost),
     Crossing(hybrid::crossing),
     Dense(methods::dense),
     Ensemble(basic::ensemble),
@@ -72,21 +72,21 @@ views! {
     Matching(basic::matching),
     Modes(dynamics::modes),
     Newton(methods::newton),
-    Order(methods::convergence),
+    Order(methods::error_study::convergence),
     Parts(dynamics::parts),
     Phase(dynamics::phase),
     PhaseLine(dynamics::phase_line),
     Records(traffic::records),
     Road(traffic::road),
     Roots(methods::roots),
-    RoundOff(methods::round_off),
+    RoundOff(methods::error_study::round_off),
     Scene(basic::scene),
     Sketch(basic::sketch),
     Space(basic::space),
     Spacetime(traffic::spacetime),
     Stability(methods::stability),
     Stages(methods::stages),
-    Sweep(dynamics::sweep),
+    Sweep(dynamics::swept::sweep),
     TableFit(data::table_fit),
     Time(basic::time),
     TraceDeterminant(dynamics::trace_determinant),

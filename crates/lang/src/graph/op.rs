@@ -154,13 +154,7 @@ impl Op {
 
 /// A number uniform on [0, 1) that depends only on the seed, the step and which draw it is.
 pub fn random(seed: u64, step: f64, draw: u32) -> f64 {
-    // SplitMix64's output function (Steele, Lea and Flood, 2014).
-    let mix = |z: u64| {
-        let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ (z >> 31)
-    };
+    let mix = numeric::split_mix::draw;
     let bits = mix(mix(mix(seed) ^ step as i64 as u64) ^ u64::from(draw));
     (bits >> 11) as f64 / (1u64 << 53) as f64
 }

@@ -63,16 +63,12 @@ impl EchoKind {
 
 /// The shortest text that reads back as this number.
 pub fn number(value: f64) -> String {
-    if value == 0.0 || (1e-4..1e6).contains(&value.abs()) {
-        format!("{}", value + 0.0)
-    } else {
-        format!("{value:e}")
-    }
+    numeric::rounding::shortest(value, 1e6)
 }
 
 /// A number to seven figures, for a message.
 pub fn rounded(value: f64) -> String {
-    number(format!("{value:.6e}").parse().unwrap_or(value))
+    number(numeric::rounding::round_to(value, 7))
 }
 
 pub fn math(markup: &str) -> String {

@@ -49,13 +49,13 @@ pub fn write(
     let (first, last) = (from.min(to), from.max(to));
     let spacing = number::round_to((last - first) / pieces, 1);
     let count = libm::round((last - first) / spacing) as usize;
-    let times = (1..count).map(|index| number::round_to(first + index as f64 * spacing, 12));
+    let times = (1..count).map(|index| number::as_typed(first + index as f64 * spacing));
     let times: Vec<f64> = [first].into_iter().chain(times).chain([last]).collect();
     let grain = libm::pow(10.0, libm::floor(libm::log10(width / 500.0)));
     let mut text = text.to_owned();
     for (axis, name) in names.iter().enumerate() {
         let pair = |&t: &f64| {
-            let value = number::round_to(libm::round(place(t)[axis] / grain) * grain, 12) + 0.0;
+            let value = number::as_typed(libm::round(place(t)[axis] / grain) * grain) + 0.0;
             format!("{}, {}", number::typed(t), number::typed(value))
         };
         let lines =

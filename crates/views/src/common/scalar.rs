@@ -49,7 +49,7 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     let notch = number::round_down(values.width() / 10.0);
     let outward = |values: Interval| {
         [libm::floor(values.low() / notch + 1e-9), libm::ceil(values.high() / notch - 1e-9)]
-            .map(|notches| number::round_to(notches * notch, 12))
+            .map(|notches| number::as_typed(notches * notch))
     };
     let [low, high] = if declared == Some(values) { values.into() } else { outward(values) };
     let [lowest, highest] = outward(values.padded(2.0));

@@ -2,7 +2,7 @@
 
 use super::truth;
 use lab::{Context, Plot, Shown, Style, curve, style};
-use plot::{Axis, Colour, Interval, Mark, Motion, Point, Shape};
+use plot::{Axis, Colour, Figure, Interval, Mark, Motion, Point, Shape};
 use study::accuracy::Truth;
 
 /// With more steps than this, markers would only thicken the line.
@@ -13,6 +13,11 @@ pub fn time_axis(context: &Context) -> Axis {
     let (from, to) = context.model.span();
     let axis = Axis::linear(style::caption(context.model.independent()), Interval::new(from, to));
     if context.model.is_discrete() { axis.counting() } else { axis }
+}
+
+/// A plot against time, to be framed once its curves are known.
+pub fn empty(context: &Context, label: String) -> Plot {
+    Plot::new(Figure::new(time_axis(context), Axis::linear(label, Interval::default())))
 }
 
 /// Frames the methods' curves on the true one, so that one that explodes leaves the picture.

@@ -144,11 +144,9 @@ impl Fit {
         used: usize,
     ) -> Shown<Plot> {
         let Series { quantity, points: shown } = series;
-        let [across, up] = [0, 1].map(|axis| curve::extent(shown, axis).unwrap_or_default());
-        let label = self.axis.clone().unwrap_or(quantity.caption());
-        let time = Axis { shown: across.padded(0.04), ..time_plot::time_axis(context) };
-        let up = Interval::new(up.at(-0.08), up.at(1.25));
-        let mut plot = Plot::new(Figure::new(time, Axis::linear(label, up)));
+        let mut plot = fitting::about(context, shown, self.axis.clone().unwrap_or(quantity.caption()));
+        let up = &mut plot.figure.y.shown;
+        *up = Interval::new(up.at(-0.08), up.at(1.25));
         let [earlier, later] = [(Marker::Disc, "observed"), (Marker::Ring, "held back")]
             .map(|(marker, name)| (Style::dot(Colour::Ink, marker), html!("{}", name)));
         plot.legend

@@ -1,7 +1,8 @@
-//! What every view of a fit shows: the outcome in words, and the residuals.
+//! What every view of a fit shows: the outcome in words, the frame of the data, and the residuals.
 
-use lab::{Context, Html, Kind, Plot, Shown, Tone, html, key, number, style};
-use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
+use crate::common::time_plot;
+use lab::{Context, Html, Kind, Plot, Shown, Tone, curve, html, key, number, style};
+use plot::{Axis, Colour, Figure, Interval, Mark, Point, Shape};
 use std::rc::Rc;
 use study::fit::{Fit, Fitted, MOST_PARAMETERS, Series, Unfit};
 
@@ -72,6 +73,13 @@ fn report(context: &mut Context, names: &[String], &Fitted { ref minimum, is_poo
         0.0,
         Kind::Button(lab::Change::SetAll(numbers)),
     );
+}
+
+/// A plot that just holds the observations.
+pub fn about(context: &Context, observed: &[Point], label: String) -> Plot {
+    let [times, values] = [0, 1].map(|axis| curve::extent(observed, axis).unwrap_or_default());
+    let across = Axis { shown: times.padded(0.04), ..time_plot::time_axis(context) };
+    Plot::new(Figure::new(across, Axis::linear(label, values)))
 }
 
 /// Marks of residuals about a line at zero, in a window that holds them.

@@ -1,13 +1,12 @@
 //! The parameters that the student ticks, fitted to a table of their own.
 
 use super::{fitting, table_columns};
-use crate::common::time_plot;
 use lab::{
     Context, Html, Panel, Plot, Shown, Style, Symbolic, Table, Tone, View, curve, html, number, style,
 };
 use lang::Solved;
 use numeric::least_squares::Minimum;
-use plot::{Axis, Colour, Dash, Figure, Mark, Marker, Point, Shape};
+use plot::{Axis, Colour, Dash, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::fit::{Fit, Observations, Series, usual_parameters};
 
@@ -81,10 +80,9 @@ fn data_plot(
     best: Option<&Solved>,
 ) -> Shown<Plot> {
     let all: Vec<Point> = observed.iter().flat_map(|series| &series.points).copied().collect();
-    let [across, up] = [0, 1].map(|axis| curve::extent(&all, axis).unwrap_or_default());
     let label = if let [only] = observed { only.quantity.caption() } else { String::new() };
-    let across = Axis { shown: across.padded(0.04), ..time_plot::time_axis(context) };
-    let mut plot = Plot::new(Figure::new(across, Axis::linear(label, up.padded(0.15))));
+    let mut plot = fitting::about(context, &all, label);
+    plot.figure.y.shown = plot.figure.y.shown.padded(0.15);
     let smooth = context.adapts(context.methods[0]);
     context.focus = Some(context.window().map_or(plot.figure.x.shown, |[times, _]| times));
     for (index, Series { quantity, points }) in observed.iter().enumerate() {

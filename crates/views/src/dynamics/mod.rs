@@ -1,6 +1,5 @@
 //! Equilibria, orbits and how they change with a parameter.
 
-pub mod bifurcation;
 pub mod cobweb;
 pub mod equilibria;
 mod framing;
@@ -11,7 +10,6 @@ pub mod parts;
 pub mod phase;
 pub mod phase_line;
 mod portrait;
-pub mod sweep;
 pub mod swept;
 pub mod trace_determinant;
 pub mod zeros;

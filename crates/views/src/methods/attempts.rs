@@ -123,8 +123,7 @@ impl Record<'_> {
     }
 
     fn solution(&self, context: &mut Context, quantity: &Quantity, truth: &Truth) -> Shown<Plot> {
-        let y = Axis::linear(quantity.caption(), Interval::default());
-        let mut plot = Plot::new(Figure::new(time_plot::time_axis(context), y));
+        let mut plot = time_plot::empty(context, quantity.caption());
         let true_extent = time_plot::add_truth(context, &mut plot, truth)?;
         let reached = Interval::holding(self.all.iter().map(|tried| tried.to[1]));
         plot.figure.y.shown = time_plot::frame(true_extent, reached);

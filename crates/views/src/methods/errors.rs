@@ -5,7 +5,7 @@ use lab::number::{self, Column};
 use lab::{Context, Html, Panel, Plot, Shown, Style, Symbolic, Table, Tone, View, curve, html, style, table};
 use lang::Solved;
 use ode::Method;
-use plot::{Axis, Figure, Interval, Point};
+use plot::{Axis, Figure, Point};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use study::accuracy::Truth;
@@ -156,8 +156,7 @@ fn solution_plot(
     grid: &Grid,
     entries: &[Entry],
 ) -> Shown<Plot> {
-    let y = Axis::linear(quantity.caption(), Interval::default());
-    let mut plot = Plot::new(Figure::new(time_plot::time_axis(context), y));
+    let mut plot = time_plot::empty(context, quantity.caption());
     let true_extent = time_plot::add_truth(context, &mut plot, truth)?;
     let mut extent = None;
     for entry in entries {

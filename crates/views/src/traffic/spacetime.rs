@@ -2,8 +2,8 @@
 
 use super::family;
 use crate::common::time_plot;
-use lab::{Context, Html, Panel, Plot, Shown, Style, View, html, style};
-use plot::{Axis, Colour, Dash, Figure, GAP, Interval, Mark, Marker, Point};
+use lab::{Context, Html, Panel, Shown, Style, View, html, style};
+use plot::{Colour, Dash, GAP, Interval, Mark, Marker, Point};
 use serde::{Deserialize, Serialize};
 use study::family::slow_spells;
 
@@ -29,8 +29,7 @@ impl View for Spacetime {
         let limit =
             family::optional(context, &family.solved, &self.slow, &times[..1])?.map(|values| values[0]);
         let label = self.axis.clone().unwrap_or(style::caption(&family.name));
-        let mut plot =
-            Plot::new(Figure::new(time_plot::time_axis(context), Axis::linear(label, Interval::default())));
+        let mut plot = time_plot::empty(context, label);
         let width = if count <= 12 { 1.5 } else { 0.8 };
         let mut slow: Vec<Point> = Vec::new();
         for column in &family.columns {

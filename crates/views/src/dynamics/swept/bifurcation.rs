@@ -1,6 +1,7 @@
 //! A bifurcation diagram: the late values of a map, or the late maxima of a differential equation, against a parameter.
 
-use super::{long_run, swept};
+use super::{unmoved_model, window};
+use crate::dynamics::long_run;
 use lab::{
     Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, number,
     settings, style,
@@ -30,7 +31,7 @@ impl View for Bifurcation {
         let parameter = self.parameter(context)?;
         let quantity = context.one_quantity(&self.show)?;
         let (name, symbol) = (&parameter.name, style::symbol(&parameter.name));
-        let typed = swept::as_typed(context)?;
+        let typed = unmoved_model(context)?;
         let typed = typed.parameters().iter().find(|other| other.name == *name).unwrap_or(&parameter);
         let ends = match settings::track(typed) {
             Track::Linear(ends) | Track::Log(ends) => ends,
@@ -46,7 +47,7 @@ impl View for Bifurcation {
         let sweep =
             bifurcation::diagram(&mut context.study, &Input::Parameter(name.clone()), range, &quantity)?;
         let Some(window) =
-            swept::window(sweep.columns.iter().flat_map(|column| column.values.iter().copied()), 0.06)
+            window(sweep.columns.iter().flat_map(|column| column.values.iter().copied()), 0.06)
         else {
             let text = html!(
                 "No run stays finite to its end for {} from {} to {}.",

@@ -1,8 +1,8 @@
 //! The error as the step is halved again and again: against the step, and against the cost.
 
-use super::error_series::{self, Series};
-use super::studied;
-use crate::common::{axes, truth};
+use super::Series;
+use crate::common::axes;
+use crate::methods::studied;
 use lab::number::{self, Column};
 use lab::{Context, Html, Panel, Plot, Shown, Style, Tone, View, html, key, style};
 use ode::Method;
@@ -49,8 +49,7 @@ impl View for Convergence {
     fn show(&self, context: &mut Context) -> Shown {
         context.needs_differential_equation()?;
         let quantity = context.one_quantity(&self.show)?;
-        let truth = truth::of(context, &quantity)?;
-        let end = error_series::end(context, &truth, self.at.filter(|_| context.is_as_declared()))?;
+        let end = super::end(context, &quantity, self.at.filter(|_| context.is_as_declared()))?;
         let far = study::far_end(&context.model);
         let global = Target::at(&mut context.study, &quantity, end)?;
         let local = Target::at(&mut context.study, &quantity, far)?;
@@ -73,7 +72,7 @@ impl View for Convergence {
             let plot = log_plot(&first_steps, "size of the error after one step", true);
             context.show(Panel::plot(html!("Local"), plot).sized(self.width(), 300));
         }
-        self.panels(context, &all, &error_series::label(context, "size of the error at", end), 8);
+        self.panels(context, &all, &super::label(context, "size of the error at", end), 8);
         all.iter().for_each(|series| comment(context, series));
         Ok(())
     }
@@ -84,8 +83,7 @@ impl View for Order {
         context.needs_differential_equation()?;
         let quantity = axes::chosen_quantity(context, "order")?;
         let end = studied::finish(context, "order")?;
-        let truth = truth::of(context, &quantity)?;
-        error_series::end(context, &truth, Some(end))?;
+        super::end(context, &quantity, Some(end))?;
         let target = Target::up_to(&mut context.study, &quantity, end)?;
         let coarsest = (end - context.model.initial_time()).abs() / FEWEST_STEPS;
         let ladder = Ladder::Open(context.state.number(key::STEP).unwrap_or(coarsest));
@@ -99,7 +97,7 @@ impl View for Order {
         all.iter_mut().for_each(|series| drop(series.trials.runs.drain(..useless)));
 
         let words = if context.model.has_events() { "error at" } else { "largest error up to" };
-        Convergence::default().panels(context, &all, &error_series::label(context, words, end), 6);
+        Convergence::default().panels(context, &all, &super::label(context, words, end), 6);
         for series in &all {
             verdict(context, series);
             comment(context, series);
@@ -136,7 +134,7 @@ fn three_figures(value: f64) -> Html {
 
 fn log_plot(all: &[Series], label: &str, by_step: bool) -> Plot {
     let point = |trial: &Trial| [if by_step { trial.rung } else { trial.evaluations as f64 }, trial.size()];
-    let along = |axis: usize| error_series::trials(all).map(move |trial| point(trial)[axis]);
+    let along = |axis: usize| super::trials(all).map(move |trial| point(trial)[axis]);
     let x = Axis::log(if by_step { "step h" } else { "evaluations of f" }, along(0));
     let mut plot = Plot::new(Figure::new(x, Axis::log(label, along(1))));
     for series in all {
@@ -161,11 +159,11 @@ fn table(all: &[Series], with_cost: bool, most_rows: usize) -> Panel {
         let (trial, error) = (&trials.runs[row], |row: usize| trials.runs[row].error.unwrap_or(f64::NAN));
         let ratio =
             (row > 0 && trial.size() > trials.floor).then(|| three_figures(error(row - 1) / error(row)));
-        let (spent, error) = (error_series::evaluations(trial), number::scientific(error(row), 5));
+        let (spent, error) = (super::evaluations(trial), number::scientific(error(row), 5));
         [spent, error, html!("<b>{}</b>", ratio)][first..].to_vec()
     };
     let headings = |_: &Series| ["evaluations", "error", "ratio"][first..].to_vec();
-    error_series::table(title, all, Some(html!("<var>h</var>")), headings, cells, most_rows)
+    super::table(title, all, Some(html!("<var>h</var>")), headings, cells, most_rows)
 }
 
 fn comment(context: &mut Context, Series { method, trials }: &Series) {

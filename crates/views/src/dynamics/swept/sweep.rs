@@ -1,6 +1,6 @@
 //! A family of solutions, as one parameter or initial value runs through a range.
 
-use super::swept;
+use super::{unmoved_model, window};
 use crate::common::{axes, time_plot};
 use lab::{
     AXIS, Context, Entry, Html, Panel, Plot, Shown, Style, Symbolic, Tone, Track, View, curve, html, number,
@@ -43,7 +43,7 @@ struct Knob {
 
 impl View for Sweep {
     fn show(&self, context: &mut Context) -> Shown {
-        let mut knobs = knobs(&swept::as_typed(context)?);
+        let mut knobs = knobs(&unmoved_model(context)?);
         let entry = |knob: &Knob| match knob.input {
             Input::Start(index) if context.model.is_discrete() => {
                 Entry::new(format!("start:{}", context.model.unknowns()[index]), &knob.name)
@@ -60,8 +60,7 @@ impl View for Sweep {
         let settings = context.settings(method);
         let band = |index: usize| index * colours / values.len() * (RAMP.len() - 1) / (colours - 1);
         let colour = |index: usize| RAMP[band(index)].0;
-        let mut family =
-            Plot::new(Figure::new(time_plot::time_axis(context), Axis::linear("", Interval::default())));
+        let mut family = time_plot::empty(context, quantity.caption());
         let (mut extent, mut ends, mut failures) = (None, Vec::new(), Vec::new());
         let width = if values.len() > 20 { 1.0 } else { 1.5 };
         for (index, &value) in values.iter().enumerate() {
@@ -98,7 +97,7 @@ impl View for Sweep {
             let (colour, marker) = RAMP[band(alike[0])];
             family.name(Style { marker, ..Style::stroke(colour, Dash::Solid) }, words);
         }
-        family.figure.y = Axis::linear(quantity.caption(), time_plot::frame(None, extent));
+        family.figure.y.shown = time_plot::frame(None, extent);
         family.description = html!("{} for {} values of {}.", quantity.name, values.len(), knob.name).plain();
         let title = html!("{} for each {}", quantity.symbol(), knob.symbol(&context.model));
         context.show(Panel::plot(title, family).sized(8, 320));
@@ -188,7 +187,7 @@ impl Knob {
             true => Axis::log(name, range),
             false => Axis::linear(name, Interval::new(range[0], range[1]).padded(0.06)),
         };
-        let up = Axis::linear(label, swept::window(ends.iter().map(|end| end[1]), 0.08).unwrap_or_default());
+        let up = Axis::linear(label, window(ends.iter().map(|end| end[1]), 0.08).unwrap_or_default());
         let mut plot = Plot::new(Figure::new(across, up));
         plot.figure.add(Mark::line(ends.to_vec(), Colour::Muted).width(1.0).opacity(0.6));
         plot.figure.marks.extend(

@@ -1,8 +1,8 @@
 //! The error that each method achieves against the evaluations that it spends, over a range of settings.
 
-use super::error_series::{self, Series};
-use super::studied;
+use super::Series;
 use crate::common::truth;
+use crate::methods::studied;
 use lab::{Context, Html, Panel, Plot, Shown, Stop, Style, Tone, View, html, number, style};
 use lang::Settings;
 use ode::Method;
@@ -61,7 +61,7 @@ impl View for Cost {
         let target = self.target(context, end)?;
         let all = methods.into_iter().map(|method| self.series(context, method, &target));
         let all = all.collect::<Shown<Vec<_>>>()?;
-        let label = error_series::label(context, "error at", target.end);
+        let label = super::label(context, "error at", target.end);
         let adaptive: Vec<_> =
             all.iter().filter(|series| self.tolerances && context.adapts(series.method)).collect();
         let width = if adaptive.is_empty() { 12 } else { 6 };
@@ -84,7 +84,7 @@ impl Cost {
             quantities.iter().map(|quantity| truth::of(context, quantity)).collect::<Shown<Vec<_>>>()?;
         let reference = truths.iter().find_map(|truth| truth.run());
         let end = end.unwrap_or_else(|| target::default_end(&context.model, reference));
-        if truths.iter().any(|truth| error_series::end(context, truth, Some(end)).is_err()) {
+        if !truths.iter().all(|truth| super::reaches(context, truth, end)) {
             let text = html!("The solution gives no value to aim for, so there is no error to measure.");
             return Err(Stop::Unsuited(text));
         }
@@ -154,7 +154,7 @@ fn cost_plot(all: &[Series], label: &str) -> Plot {
     let ceiling = 1e3 * bests.filter(|best| *best < 1e6).fold(1.0, f64::max);
     let errors =
         all.iter().flat_map(|series| points(series, spent)).map(|[_, error]| error.clamp(0.0, ceiling));
-    let across = Axis::log("evaluations of f", error_series::trials(all).map(spent));
+    let across = Axis::log("evaluations of f", super::trials(all).map(spent));
     let mut plot = Plot::new(Figure::new(across, Axis::log(label, errors)));
     for series in all {
         series.draw(&mut plot, points(series, spent), None);
@@ -165,7 +165,7 @@ fn cost_plot(all: &[Series], label: &str) -> Plot {
             plot.name(Style::stroke(colour, Dash::Dotted), html!("stopped, over budget"));
         }
         if let Some(best) = series.trials.best() {
-            let (title, spent) = (series.method.title(), error_series::evaluations(best));
+            let (title, spent) = (series.method.title(), super::evaluations(best));
             plot.description += &html!(" {} gets to {} with {}.", title, best.size(), spent).plain();
         }
     }
@@ -204,7 +204,7 @@ fn table(context: &Context, all: &[Series], most_rows: usize) -> Panel {
             Err(Failure::OverBudget(_)) => html!("over budget"),
             Err(Failure::Breakdown) => html!("breaks down"),
         };
-        vec![rung, error_series::evaluations(trial), error]
+        vec![rung, super::evaluations(trial), error]
     };
-    error_series::table(html!("The runs"), all, None, headings, cells, most_rows)
+    super::table(html!("The runs"), all, None, headings, cells, most_rows)
 }

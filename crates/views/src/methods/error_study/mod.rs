@@ -1,8 +1,14 @@
-//! What the views of an error study share: where errors are measured, and each method's line and columns.
+//! Errors over a ladder of steps or tolerances. The views share where errors are measured, and each method's line and columns.
 
+pub mod convergence;
+pub mod cost;
+pub mod round_off;
+
+use crate::common::truth;
 use lab::{Context, Html, Panel, Plot, Shown, Stop, Style, Table, html, number, style};
 use ode::Method;
 use plot::Point;
+use study::Quantity;
 use study::accuracy::Truth;
 use study::accuracy::error_study::{ErrorStudy, Trial, Trials};
 use study::accuracy::target;
@@ -12,9 +18,10 @@ const HEAD_HEIGHT: u16 = 76;
 const ROW_HEIGHT: u16 = 28;
 
 /// When to measure a run's error, if the solution gets there.
-pub fn end(context: &Context, truth: &Truth, wanted: Option<f64>) -> Shown<f64> {
+fn end(context: &mut Context, quantity: &Quantity, wanted: Option<f64>) -> Shown<f64> {
+    let truth = truth::of(context, quantity)?;
     let end = wanted.unwrap_or_else(|| target::default_end(&context.model, truth.run()));
-    if truth.at(end).is_finite() && end != context.model.initial_time() {
+    if reaches(context, &truth, end) {
         return Ok(end);
     }
     let time = context.time_symbol();
@@ -25,27 +32,31 @@ pub fn end(context: &Context, truth: &Truth, wanted: Option<f64>) -> Shown<f64> 
     )))
 }
 
+fn reaches(context: &Context, truth: &Truth, end: f64) -> bool {
+    truth.at(end).is_finite() && end != context.model.initial_time()
+}
+
 /// Such as "error at t = 2".
-pub fn label(context: &Context, words: &str, end: f64) -> String {
+fn label(context: &Context, words: &str, end: f64) -> String {
     html!("{} {} = {}", words, style::caption(context.model.independent()), end).plain()
 }
 
-pub struct Series {
-    pub method: Method,
-    pub trials: Trials,
+struct Series {
+    method: Method,
+    trials: Trials,
 }
 
 impl Series {
-    pub fn of(context: &mut Context, method: Method, errors: ErrorStudy) -> Shown<Self> {
+    fn of(context: &mut Context, method: Method, errors: ErrorStudy) -> Shown<Self> {
         Ok(Self { method, trials: Trials::clone(&*context.study.find(errors)?) })
     }
 
-    pub fn points(&self, point: impl Fn(&Trial) -> Point) -> Vec<Point> {
+    fn points(&self, point: impl Fn(&Trial) -> Point) -> Vec<Point> {
         self.trials.runs.iter().map(point).collect()
     }
 
     /// The dots are linked to the table's rows.
-    pub fn draw(&self, plot: &mut Plot, points: Vec<Point>, remark: Option<Html>) {
+    fn draw(&self, plot: &mut Plot, points: Vec<Point>, remark: Option<Html>) {
         let (style, rows) = (Style::of(self.method), (0..points.len() as u32).collect());
         plot.figure.add(style.line(points.clone()).width(1.5));
         plot.figure.add(style.dots(points).rows(rows));
@@ -53,16 +64,16 @@ impl Series {
     }
 }
 
-pub fn trials(all: &[Series]) -> impl Iterator<Item = &Trial> {
+fn trials(all: &[Series]) -> impl Iterator<Item = &Trial> {
     all.iter().flat_map(|series| &series.trials.runs)
 }
 
-pub fn evaluations(trial: &Trial) -> Html {
+fn evaluations(trial: &Trial) -> Html {
     html!("{}", number::count(trial.evaluations))
 }
 
 /// A group of columns for each method, after a column of `steps` if they share one. It scrolls past `most_rows`.
-pub fn table(
+fn table(
     title: Html,
     all: &[Series],
     steps: Option<Html>,

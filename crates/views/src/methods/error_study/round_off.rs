@@ -1,6 +1,5 @@
 //! The error in single precision as the step shrinks, split into truncation and round-off.
 
-use super::error_series;
 use crate::common::{time_plot, truth};
 use lab::{Context, Html, Panel, Plot, Shown, Stop, Style, Table, Tone, Track, View, html, number, style};
 use ode::Method;
@@ -41,8 +40,7 @@ impl View for RoundOff {
             )));
         }
         let quantity = context.one_quantity(&self.show)?;
-        let truth = truth::of(context, &quantity)?;
-        let end = error_series::end(context, &truth, None)?;
+        let end = super::end(context, &quantity, None)?;
         let label = html!("<span class=\"words\">most steps</span>");
         let most = context.dials.slider("most", label, self.most, Track::Stops(COUNTS[FEWEST..].into()));
         if !(COUNTS[FEWEST]..=COUNTS[COUNTS.len() - 1]).contains(&most) {
@@ -56,8 +54,7 @@ impl View for RoundOff {
         let trials = errors.in_single_precision(&mut context.study)?;
 
         let length = (end - context.model.initial_time()).abs();
-        let mut plot =
-            picture(method, &error_series::label(context, "size of the error at", end), length, &trials);
+        let mut plot = picture(method, &super::label(context, "size of the error at", end), length, &trials);
         let verdict = verdict(context, method, length, &trials);
         plot.description = format!("{} {}", plot.description, verdict.plain());
         context.show(Panel::plot(Html::default(), plot).sized(7, 380));
