@@ -225,6 +225,19 @@ fn importing_merges_and_doing_it_twice_adds_nothing() {
 }
 
 #[test]
+fn no_line_of_a_file_is_lost_to_an_unseen_character_or_a_capital() {
+    let clean = "slopewise 1\nmodel y'=k\nnumber set:k 2\nchoice decimal-1,234 in the thousands\nend\n";
+    for text in [clean.replace(' ', "\u{a0}"), clean.replace(' ', "\t"), clean.replace("model", "Model")] {
+        assert_eq!(Record::read(&text), Ok(Record::read(clean).unwrap()), "{text}");
+    }
+    for unseen in ["\u{1b}[31m", "\u{200b}", "\u{feff}"] {
+        let mut tab = Tab::new(&Memory::default());
+        tab.import(clean.replace("model", &format!("{unseen}model")).as_bytes());
+        assert!(tab.says("damaged in line 2"), "{unseen:?}");
+    }
+}
+
+#[test]
 fn files_open_as_editors_save_them() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();

@@ -4,6 +4,7 @@ use super::{Answered, Place, Standing, VERSION, answered, parse, place, save, sa
 use lab::number::counted;
 use lab::store::{Store, Trouble};
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 use std::collections::BTreeMap;
 
 pub const FILE_NAME: &str = "slopewise-progress.json";
@@ -48,7 +49,7 @@ pub fn export(store: &dyn Store, course: &Course) -> (Option<String>, String) {
 
 /// Merges a file into the store, and says what came of it. `text` may be why the file could not be had.
 pub fn import(store: &dyn Store, course: &Course, text: Result<String, String>) -> String {
-    let file = match text.and_then(|text| read(&text).map_err(String::from)) {
+    let file = match text.and_then(|text| read(&text)) {
         Ok(file) => file,
         Err(reason) => return format!("The file was not imported: {reason}. Nothing here has changed."),
     };
@@ -94,16 +95,31 @@ fn remark(count: u64, words: &str) -> String {
     if count == 0 { String::new() } else { format!(" {words}: {}.", counted(count, "question")) }
 }
 
-fn read(text: &str) -> Result<File, &'static str> {
+fn read(text: &str) -> Result<File, String> {
     #[derive(Deserialize)]
     struct Stamp {
         format: String,
     }
-    let is_ours = serde_json::from_str(text).is_ok_and(|stamp: Stamp| stamp.format == FORMAT);
-    match parse(text, VERSION) {
-        Ok(file) if is_ours => Ok(file),
-        Err(Trouble::Newer) if is_ours => Err("a newer Slopewise made it, so open it in that one"),
-        _ => Err("it is damaged, or is not a file of Slopewise progress"),
+    let cause = match serde_json::from_str(text) {
+        Ok(Stamp { format }) if format == FORMAT => match parse(text, VERSION) {
+            Ok(file) => return Ok(file),
+            Err(Trouble::Newer) => return Err("a newer Slopewise made it, so open it in that one".into()),
+            Err(_) => serde_json::from_str::<File>(text).err().map(|error| damage(&error)),
+        },
+        _ if text.trim().is_empty() => return Err("it is empty".into()),
+        Err(error) if !error.is_data() => Some(damage(&error)),
+        _ => None,
+    };
+    let cause = cause.map_or(String::new(), |cause| format!(" ({cause})"));
+    Err(format!("it is damaged, or is not a file of Slopewise progress{cause}"))
+}
+
+fn damage(error: &serde_json::Error) -> String {
+    let place = format!("line {}, column {}", error.line(), error.column());
+    match error.classify() {
+        Category::Eof => "its end has been cut off".into(),
+        Category::Data => format!("a value is missing or of the wrong kind at {place}"),
+        Category::Syntax | Category::Io => format!("it is not valid JSON at {place}"),
     }
 }
 
@@ -175,10 +191,11 @@ mod tests {
     #[test]
     fn a_bad_file_changes_nothing() {
         for (text, reason) in [
-            (FIXTURE[..150].to_owned(), "damaged"),
-            (FIXTURE.replace("true", "\"yes\""), "damaged"),
+            (FIXTURE[..150].to_owned(), "cut off"),
+            (FIXTURE.replace("true", "\"yes\""), "wrong kind at line 1, column"),
+            (format!("\n```json\n{FIXTURE}```"), "not valid JSON at line 2, column 1"),
             (FIXTURE.replace(FORMAT, "other"), "not a file of"),
-            (String::new(), "damaged"),
+            (String::new(), "empty"),
             (r#"{"format":"slopewise-progress","version":3,"questions":7}"#.into(), "newer"),
         ] {
             let store = Memory::default();

@@ -3,6 +3,7 @@
 use lab::{Entry, Window, settings};
 use ode::Method;
 use plot::{Interval, Point};
+use sheet::with_plain_breaks;
 
 pub const VERSION: u32 = 1;
 pub(crate) const MOST_METHODS: usize = 5;
@@ -139,9 +140,9 @@ impl Record {
 
     /// A key that is not known is skipped, so that a later release can add what an earlier one may ignore.
     fn take(&mut self, line: &str) -> Option<()> {
-        let (key, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let (key, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (state, words) = (&mut self.state, rest.trim());
-        match key {
+        match key.to_ascii_lowercase().as_str() {
             "name" => self.name = words.into(),
             "saved" => self.saved = finite(words)?,
             "model" => state.text.extend([rest, "\n"]),
@@ -149,13 +150,13 @@ impl Record {
             "method" => state.methods.push(words.into()),
             "steps" => state.adapt = ["fixed", "adaptive"].iter().position(|word| *word == words)? == 1,
             "number" => {
-                let (key, value) = words.rsplit_once(' ')?;
+                let (key, value) = words.rsplit_once(char::is_whitespace)?;
                 let value = finite(value).filter(|value| settings::objection(key, *value).is_none())?;
                 state.numbers.push((key.into(), value));
             }
             "choice" => {
-                let (menu, entry) = words.split_once(' ')?;
-                state.choices.push((menu.into(), entry_key(entry)));
+                let (menu, entry) = words.split_once(char::is_whitespace)?;
+                state.choices.push((menu.into(), entry_key(&entry.replace(char::is_whitespace, " "))));
             }
             "show" => state.shown.push(words.into()),
             "points" => {
@@ -169,6 +170,8 @@ impl Record {
                 let window = [Interval::new(left, right), Interval::new(bottom, top)];
                 state.windows.push((view, panel as usize, window));
             }
+            // No release writes such a key, and an unseen character may be hiding a known one.
+            _ if !key.chars().all(|sign| sign.is_ascii_graphic()) => return None,
             _ => {}
         }
         let Snapshot { numbers, choices, shown, points, windows, methods, .. } = state;
@@ -187,10 +190,6 @@ impl Record {
 /// The version that a record's first line gives, if this is one.
 pub fn version(line: &str) -> Option<u32> {
     line.trim().strip_prefix(HEADING)?.trim_start().parse().ok()
-}
-
-pub fn with_plain_breaks(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The first release named a menu's entry by its words. Most were names in the model, and so are keys too.
