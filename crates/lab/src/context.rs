@@ -1,7 +1,7 @@
 //! What a view works with: the model, runs of it, and the display to add to.
 
 use crate::dials::Dials;
-use crate::display::{Content, Display, Note, Panel, Tone};
+use crate::display::{Check, Content, Display, Note, Panel, Tone};
 use crate::kinds::Kinds;
 use crate::state::{State, Window};
 use crate::{Html, Spec, describe, settings, style};
@@ -33,6 +33,13 @@ impl From<Halt> for Stop {
 
 pub type Shown<T = ()> = Result<T, Stop>;
 
+/// A workbench answers each input with a quick pass, and makes a checked one once the input rests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pass {
+    Quick,
+    Checked,
+}
+
 pub struct Context<'a> {
     pub spec: &'a Spec,
     pub state: &'a State,
@@ -55,10 +62,11 @@ pub struct Context<'a> {
     /// What views declare for the others, each with its view's index.
     pub(crate) declarations: Vec<(usize, Box<dyn Any>)>,
     tables: BTreeMap<TypeId, usize>,
+    pass: Pass,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(spec: &'a Spec, state: &'a State, model: Model, meter: &'a mut dyn Meter) -> Self {
+    pub fn new(spec: &'a Spec, state: &'a State, model: Model, pass: Pass, meter: &'a mut dyn Meter) -> Self {
         let mut methods = state.methods();
         if methods.is_empty() || model.is_discrete() {
             methods = vec![Method::default()];
@@ -79,6 +87,7 @@ impl<'a> Context<'a> {
             dials,
             declarations,
             tables: BTreeMap::new(),
+            pass,
         }
     }
 
@@ -95,9 +104,21 @@ impl<'a> Context<'a> {
         settings::for_method(self.spec, self.state, &self.model, method)
     }
 
+    /// The same with a check or, if that must wait for the checked pass, `None`. A lesson's lab has only one pass.
+    pub fn checked_settings(&mut self, method: Method) -> Option<Settings> {
+        if self.spec.is_workbench() && self.pass == Pass::Quick {
+            self.display.check = Check::Due;
+            return None;
+        }
+        Some(settings::for_check(self.spec, self.state, &self.model, method))
+    }
+
     /// The lab's run with `method`. If it ends badly or warns, the student is told.
+    /// On a workbench, an adaptive one is checked when the pass allows.
     pub fn run(&mut self, method: Method) -> Shown<Rc<Solved>> {
-        let solved = self.study.run(self.settings(method))?;
+        let is_checked = self.spec.is_workbench() && self.adapts(method);
+        let checked = if is_checked { self.checked_settings(method) } else { None };
+        let solved = self.study.run(checked.unwrap_or_else(|| self.settings(method)))?;
         if self.reported.iter().all(|(known, _)| *known != method) {
             self.reported.push((method, solved.clone()));
         }

@@ -1,8 +1,9 @@
 //! Points to draw, from a run of any length.
 
-use crate::{Context, Shown, Tone, number};
+use crate::{Context, Shown, Tone, horizon, number};
 use lang::Solved;
 use plot::{GAP, Interval, Point};
+use std::ops::Range;
 use study::Quantity;
 use study::sample::{BETWEEN_TICKS, calm, reach, read};
 
@@ -84,6 +85,8 @@ pub fn against_time(
 pub struct Path {
     pub times: Vec<f64>,
     pub points: Vec<Point>,
+    /// As [`plot::Mark::firm`].
+    pub firm: Option<Range<usize>>,
 }
 
 /// Skipping points would draw chords that are not there, so a very long path is cut short, and says so.
@@ -102,6 +105,7 @@ pub fn path(context: &mut Context, solved: &Solved, [x, y]: [&Quantity; 2], smoo
         let text = html!("The path is drawn up to {} = {}: the limit is {} points.", time, end, most);
         context.say(Tone::Warning, text);
     }
+    path.firm = horizon::firm(solved, path.times.iter().copied());
     Ok(path)
 }
 

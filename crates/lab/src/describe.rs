@@ -1,6 +1,6 @@
 //! Curves and plots in words, for those who cannot see them.
 
-use crate::{Html, Plot, number};
+use crate::{Html, Plot, horizon, number};
 use lang::{OutcomeKind, Solved};
 use plot::{Mark, Point, Shape};
 
@@ -121,9 +121,14 @@ pub fn run(solved: &Solved) -> Html {
         }
     };
     match solved.outcome.kind {
-        OutcomeKind::Finished => html!("{}The run reaches the end of its span.", events),
-        _ => html!("{}{}", events, solved.outcome.message),
+        OutcomeKind::Finished => html!("{}The run reaches the end of its span.{}", events, faintness(solved)),
+        _ => html!("{}{}{}", events, solved.outcome.message, faintness(solved)),
     }
+}
+
+/// A further sentence, if part of a run is drawn faint.
+pub fn faintness(solved: &Solved) -> Option<Html> {
+    horizon::extent(solved).map(|extent| html!(" It is reliable only {}, and the rest is faint.", extent))
 }
 
 /// Adds a sentence for each of the first few curves: those in the legend or, failing that, any.

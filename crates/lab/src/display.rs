@@ -21,6 +21,21 @@ pub struct Display {
     /// The index of the last view that could not show the model.
     pub unsuited: Option<usize>,
     pub downloads: Vec<Download>,
+    pub check: Check,
+}
+
+/// How a display stands with the check of its runs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Check {
+    /// It is a lesson's, or that of a difference equation, and has no mark.
+    #[default]
+    Unneeded,
+    /// It is from a quick pass, and a checked one is to follow.
+    Due,
+    /// The checked pass gave no answer.
+    Lost,
+    /// With the words of the mark.
+    Done(Note),
 }
 
 /// A table that the student can save.

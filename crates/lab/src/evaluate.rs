@@ -1,9 +1,11 @@
 //! Runs a lab's views, then reports whatever went wrong in its runs.
 
 use crate::clock::{Animation, Clock};
-use crate::context::{Context, Shown, Stop};
+use crate::context::{Context, Pass, Shown, Stop};
 use crate::view::{Placed, View};
-use crate::{Content, Display, Html, Panel, Spec, State, Tone, key, number, settings, style};
+use crate::{
+    Check, Content, Display, Html, Note, Panel, Spec, State, Tone, horizon, key, number, settings, style,
+};
 use lang::{OutcomeKind, Solved, WarningKind};
 use study::{Halt, Meter, Studied, sample};
 
@@ -13,11 +15,12 @@ pub fn evaluate<V: AsRef<dyn View>>(
     spec: &Spec,
     views: &[Placed<V>],
     state: &State,
+    pass: Pass,
     meter: &mut dyn Meter,
 ) -> Studied<Display> {
     let applied = |model| settings::check_counts(spec, state, &model).and_then(|()| state.apply(&model));
     let model = study::compiled(&state.text).and_then(applied).map_err(Halt::Refused)?;
-    let mut context = Context::new(spec, state, model, meter);
+    let mut context = Context::new(spec, state, model, pass, meter);
     match fill(&mut context, views) {
         Ok(()) | Err(Stop::Unsuited(_)) => {
             Ok(Display { controls: context.dials.controls, ..context.display })
@@ -130,6 +133,13 @@ fn report_runs(context: &mut Context) {
     let runs = std::mem::take(&mut context.reported);
     let (spec, text) = (context.spec, &context.state.text);
     let is_own = *text == spec.model || spec.presets.iter().any(|preset| preset.model == *text);
+    if spec.is_workbench() && context.display.check != Check::Due && !context.model.is_discrete() {
+        let adapts = context.methods.iter().any(|&method| context.adapts(method));
+        let words =
+            if adapts { "This run could not be checked." } else { "Fixed steps are drawn unchecked." };
+        let unchecked = || Note { tone: Tone::Plain, text: html!("{}", words), view: None };
+        context.display.check = Check::Done(horizon::mark(&runs).unwrap_or_else(unchecked));
+    }
     for (method, solved) in &runs {
         let kind = solved.outcome.kind;
         let is_expected = is_own && spec.expected.outcomes.contains(&kind);
@@ -141,6 +151,8 @@ fn report_runs(context: &mut Context) {
         let is_told = |warning: WarningKind| {
             // The outcome of an unstable run says all that its warning would.
             (kind, warning) == (OutcomeKind::Unstable, WarningKind::Unstable)
+                // The mark says this.
+                || warning == WarningKind::Inaccurate
                 || is_own && spec.expected.warnings.contains(&warning)
                 || context.explained.warnings.contains(&warning)
         };

@@ -18,6 +18,7 @@ mod dials;
 mod display;
 mod evaluate;
 mod field;
+pub mod horizon;
 pub mod markup;
 pub mod number;
 pub mod plot_data;
@@ -36,11 +37,11 @@ mod view;
 pub use bench::Bench;
 pub use clock::{Clock, Player};
 pub use command::{Change, Command, Framing, Save, Share, Transport};
-pub use context::{Context, Shown, Stop};
+pub use context::{Context, Pass, Shown, Stop};
 pub use control::{Control, Entry, Kind, Track};
 pub use dials::Dials;
 pub use display::{
-    Binding, Content, Display, Download, Flow, Gesture, Handle, Note, Panel, Plot, Rule, Tone,
+    Binding, Check, Content, Display, Download, Flow, Gesture, Handle, Note, Panel, Plot, Rule, Tone,
 };
 pub use evaluate::evaluate;
 pub use field::Field;

@@ -44,16 +44,25 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
     }
     let rtol = tolerance(spec, state);
     let is_absolute = spec.tolerance.is_some() || state.number(key::ABSOLUTE).is_some();
+    // A student's own model may be in any units, so the solver is left to find its scale.
+    let is_any_scale = spec.is_workbench() && method == Method::AUTO;
     let events = if model.has_events() { event_handling(spec, state) } else { EventHandling::default() };
     Settings {
         method: Some(method.name().into()),
         step: (!adapts(state, method)).then(|| step(spec, state, model)),
         rtol: Some(rtol),
-        atol: Some(if is_absolute { rtol } else { rtol / 100.0 }),
+        atol: if is_absolute { Some(rtol) } else { (!is_any_scale).then_some(rtol / 100.0) },
         event_tolerance: (events.tolerance > 0.0).then_some(events.tolerance),
         ignore_zeno: events.ignore_zeno,
         ..Settings::default()
     }
+}
+
+/// As [`for_method`], but checked. A tolerance that nobody chose is left to the automatic method, which may tighten it.
+pub fn for_check(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
+    let settings = Settings { check: Some(true), ..for_method(spec, state, model, method) };
+    let is_chosen = spec.tolerance.is_some() || tolerance(spec, state) != DEFAULT_TOLERANCE;
+    if is_chosen || settings.atol.is_some() { settings } else { Settings { rtol: None, ..settings } }
 }
 
 /// Why a typed number cannot be used for this control, if it cannot.

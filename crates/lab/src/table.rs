@@ -25,8 +25,18 @@ impl Table {
 
     /// Adds a row, which lights the points of its own view that carry this `index` in [`plot::Mark::rows`].
     pub fn row(&mut self, index: usize, cells: impl IntoIterator<Item = Html>) {
+        self.row_in_doubt(index, false, cells);
+    }
+
+    /// As [`row`](Self::row), but faint if it `is_doubted`.
+    pub fn row_in_doubt(&mut self, index: usize, is_doubted: bool, cells: impl IntoIterator<Item = Html>) {
         let cells: Html = cells.into_iter().map(|cell| html!("<td>{}</td>", cell)).collect();
-        self.body.push(html!("<tr data-row=\"{}\">{}</tr>", index, cells));
+        self.body.push(html!(
+            "<tr data-row=\"{}\"{}>{}</tr>",
+            index,
+            is_doubted.then_some(" data-doubted"),
+            cells
+        ));
     }
 
     /// Adds a summary under the rows, with one cell for each group after the first.

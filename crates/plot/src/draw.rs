@@ -8,6 +8,9 @@ use crate::text::{self, LABEL_SIZE};
 use crate::{Colour, Dash, Mark, Marker, Point, Shape, Side, between, distance, link};
 use plotters::style::text_anchor::HPos;
 
+/// The opacity of the faint part of a line, as a share of the rest's.
+const FAINT: f64 = 0.3;
+
 /// Picks out a point of the chosen row.
 pub(crate) fn ring(pen: &Pen, point: Point, colour: Colour) {
     const RADIUS: f64 = 10.0;
@@ -54,7 +57,7 @@ pub(crate) fn draw_mark(pen: &Pen, mark: &Mark, points: &[Point]) {
         .filter(|(_, at)| pen.layout.shows(**at))
         .map(|(pair, &at)| (at, pen.layout.heading(pair[1])));
     match &mark.shape {
-        Shape::Line => stroke(&pixels),
+        Shape::Line => line(pen, mark, &pixels, ink),
         Shape::Area => pen.fill(&pixels, frame, ink),
         Shape::Dots(marker) => shown.for_each(|at| draw_marker(pen, *marker, at, mark.size, ink)),
         Shape::Verticals => points.iter().for_each(|point| {
@@ -90,6 +93,21 @@ pub(crate) fn draw_mark(pen: &Pen, mark: &Mark, points: &[Point]) {
                 draw_body(pen, Body::Car, front, heading(back, front), distance(back, front) / 2.0, ink)
             }),
     }
+}
+
+/// The faint parts go underneath, and each shares a point with the firm one.
+fn line(pen: &Pen, mark: &Mark, pixels: &[Point], ink: Ink) {
+    let stroke = |part: &[Point], ink| pen.stroke(part, pen.layout.frame.grown(0.01), ink, mark.dash);
+    let Some(firm) = &mark.firm else { return stroke(pixels, ink) };
+    // A line that grows with the clock has only the first of its points.
+    let end = firm.end.min(pixels.len());
+    let start = firm.start.min(end);
+    for part in [&pixels[..end.min(start + 1)], &pixels[end.saturating_sub(1)..]] {
+        if part.len() > 1 {
+            stroke(part, Ink { opacity: FAINT * ink.opacity, ..ink });
+        }
+    }
+    stroke(&pixels[start..end], ink);
 }
 
 fn draw_body(pen: &Pen, body: Body, at: Point, heading: Point, size: f64, ink: Ink) {

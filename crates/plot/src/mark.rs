@@ -2,6 +2,7 @@
 
 use crate::{Body, Colour, Dash, Link, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Where a label stands relative to its point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +62,8 @@ pub struct Mark {
     pub dash: Dash,
     pub motion: Motion,
     pub rows: Rows,
+    /// The points of a line that are drawn in full. The rest of it is faint. `None` is all of them.
+    pub firm: Option<Range<usize>>,
 }
 
 /// One row of one table.
@@ -93,7 +96,7 @@ impl Mark {
             }
         };
         let (dash, motion) = (Dash::Solid, Motion::Still);
-        Self { shape, points, colour, opacity, width, size, dash, motion, rows: Rows::default() }
+        Self { shape, points, colour, opacity, width, size, dash, motion, rows: Rows::default(), firm: None }
     }
 
     pub fn line(points: Vec<Point>, colour: Colour) -> Self {
@@ -127,6 +130,10 @@ impl Mark {
 
     pub fn motion(self, motion: Motion) -> Self {
         Self { motion, ..self }
+    }
+
+    pub fn firm(self, firm: Option<Range<usize>>) -> Self {
+        Self { firm, ..self }
     }
 
     pub fn rows(self, indices: Vec<u32>) -> Self {

@@ -3,7 +3,7 @@
 use crate::export::{Export, prepare};
 use crate::{Report, Solving};
 use errand::Errand;
-use lab::{Display, State, Stop};
+use lab::{Display, Pass, State, Stop};
 use lang::Diagnostic;
 use serde::{Deserialize, Serialize};
 use study::{Halt, Interrupted, Meter};
@@ -12,6 +12,8 @@ use views::Block;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Job {
     Lab(Box<(Block, State)>),
+    /// The same again with its runs checked, once the input rests.
+    Check(Box<(Block, State)>),
     Export(Box<(Block, State)>, Export),
     /// A call of `window.slopewise.solve`, with its options as JSON.
     Solve {
@@ -33,12 +35,15 @@ impl Job {
     /// # Errors
     /// When the meter calls the work off.
     pub fn run(&self, meter: &mut dyn Meter) -> Result<Answer, Interrupted> {
+        let pass = if matches!(self, Self::Lab(_)) { Pass::Quick } else { Pass::Checked };
         match self {
-            Self::Lab(lab) => match lab::evaluate(&lab.0.spec, &lab.0.views, &lab.1, meter) {
-                Ok(display) => Ok(Answer::Display(Box::new(display))),
-                Err(Halt::Refused(errors)) => Ok(Answer::Refusal(errors)),
-                Err(Halt::Interrupted) => Err(Interrupted),
-            },
+            Self::Lab(lab) | Self::Check(lab) => {
+                match lab::evaluate(&lab.0.spec, &lab.0.views, &lab.1, pass, meter) {
+                    Ok(display) => Ok(Answer::Display(Box::new(display))),
+                    Err(Halt::Refused(errors)) => Ok(Answer::Refusal(errors)),
+                    Err(Halt::Interrupted) => Err(Interrupted),
+                }
+            }
             Self::Export(lab, kind) => match prepare(&lab.0.spec, &lab.1, *kind, meter) {
                 Ok(errand) => Ok(Answer::Errand(errand)),
                 Err(Stop::Refused(errors)) => Ok(Answer::Refusal(errors)),

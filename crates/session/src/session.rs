@@ -9,8 +9,8 @@ use crate::share::{Effect, MOST_METHODS, Sharing, Snapshot, capture, link};
 use crate::{Action, Answer, Job, frames};
 use errand::{Errand, Reply};
 use lab::{
-    AXIS, Change, Control, Display, Field, Html, Kind, Placed, Player, Plot, Share, Spec, State, Track,
-    Window, key, settings,
+    AXIS, Change, Check, Control, Display, Field, Html, Kind, Placed, Player, Plot, Share, Spec, State,
+    Track, Window, key, settings,
 };
 use ode::Method;
 use plot::Point;
@@ -91,6 +91,25 @@ impl Lab {
     pub fn job(&self) -> Option<Job> {
         let state = || self.inbox.for_job(&self.state);
         (!self.is_wrong() && !self.is_blank()).then(|| Job::Lab(Box::new((self.block(), state()))))
+    }
+
+    /// Whether the display is up to date, but from a quick pass.
+    pub fn is_check_due(&self) -> bool {
+        self.display.check == Check::Due && !self.busy && !self.is_stale()
+    }
+
+    /// The work that checks the display, if that is due.
+    pub fn check_job(&self) -> Option<Job> {
+        let Job::Lab(work) = self.job().filter(|_| self.is_check_due())? else { return None };
+        Some(Job::Check(work))
+    }
+
+    /// Takes the answer to that, or `None` if it was lost. The quick display stays unless there is a better.
+    pub fn accept_check(&mut self, answer: Option<Answer>) {
+        match answer {
+            Some(answer @ Answer::Display(_)) => self.accept(answer),
+            _ => self.display.check = Check::Lost,
+        }
     }
 
     /// Whether the editor of a workbench is empty, which is no mistake.

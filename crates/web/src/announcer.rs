@@ -3,7 +3,6 @@
 use crate::dom;
 use crate::mount::Handle;
 use session::{Lab, Words};
-use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 /// Longer than the pause between keys, when typing or holding an arrow.
@@ -12,8 +11,7 @@ const REST_MS: i32 = 800;
 const KEPT_MS: i32 = 8000;
 
 pub struct Announcer {
-    on_rest: js_sys::Function,
-    timer: i32,
+    timer: dom::Timer,
     /// `None` until the lab has first been shown, which is no news.
     heard: Option<Words>,
     /// A pointer is down on the lab.
@@ -22,25 +20,24 @@ pub struct Announcer {
 
 impl Announcer {
     pub fn new(owner: Handle) -> Self {
-        let on_rest = dom::forever(move |_: JsValue| {
+        let timer = dom::Timer::new(move || {
             owner.with(|mounted| mounted.announcer.announce(&mounted.lab, &mounted.element));
         });
-        Self { on_rest, timer: 0, heard: None, is_held: false }
+        Self { timer, heard: None, is_held: false }
     }
 
-    fn wait(&mut self, milliseconds: i32) {
-        let window = dom::window();
-        window.clear_timeout_with_handle(self.timer);
-        self.timer = window
-            .set_timeout_with_callback_and_timeout_and_arguments_0(&self.on_rest, milliseconds)
-            .unwrap_or(0);
+    /// If the lab has not changed since it was first shown, the next change is part of that showing.
+    pub fn pass_over_opening(&mut self) {
+        if !self.timer.was_ever_set() {
+            self.heard = None;
+        }
     }
 
     /// Call after every change.
     pub fn announce_at_rest(&mut self, lab: &Lab) {
         match self.heard {
             None => self.heard = Some(Words::of(lab)),
-            Some(_) => self.wait(REST_MS),
+            Some(_) => self.timer.set(REST_MS),
         }
     }
 
@@ -56,11 +53,11 @@ impl Announcer {
             region.set_inner_html(news.as_str());
         }
         if !news.is_empty() {
-            self.wait(KEPT_MS);
+            self.timer.set(KEPT_MS);
         }
     }
 
     pub fn release(&mut self) -> Option<()> {
-        std::mem::take(&mut self.is_held).then(|| self.wait(REST_MS))
+        std::mem::take(&mut self.is_held).then(|| self.timer.set(REST_MS))
     }
 }

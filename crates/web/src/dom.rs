@@ -93,6 +93,29 @@ pub fn after(milliseconds: i32, callback: impl FnOnce() + 'static) {
 }
 
 /// Calls back with a promise's value, or with its error.
+/// A callback that waits for one time at most.
+pub struct Timer {
+    callback: js_sys::Function,
+    id: i32,
+}
+
+impl Timer {
+    pub fn new(mut callback: impl FnMut() + 'static) -> Self {
+        Self { callback: forever(move |_: JsValue| callback()), id: 0 }
+    }
+
+    /// Takes the place of any earlier wait.
+    pub fn set(&mut self, milliseconds: i32) {
+        window().clear_timeout_with_handle(self.id);
+        let id = window().set_timeout_with_callback_and_timeout_and_arguments_0(&self.callback, milliseconds);
+        self.id = id.unwrap_or(0);
+    }
+
+    pub fn was_ever_set(&self) -> bool {
+        self.id != 0
+    }
+}
+
 pub fn when_settled(promise: &js_sys::Promise, callback: impl FnOnce(JsValue) + 'static) {
     let callback = Closure::once_into_js(callback);
     if let Ok(then) = js_sys::Reflect::get(promise, &"then".into()) {

@@ -1,6 +1,7 @@
 //! The browser shell: DOM, canvas and worker. What a lab does is decided in `lab`.
 
 mod announcer;
+mod checker;
 mod dom;
 mod download;
 mod editing;

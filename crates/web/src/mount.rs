@@ -1,6 +1,7 @@
 //! One lab on the page: owns its parts, and keeps them in step with its state.
 
 use crate::announcer::Announcer;
+use crate::checker::Checker;
 use crate::framing::Pull;
 use crate::painter::Painter;
 use crate::playback::Playback;
@@ -52,6 +53,7 @@ pub struct Mounted {
     pub recording: Option<Box<Recording>>,
     pub playback: Playback,
     pub announcer: Announcer,
+    pub checker: Checker,
     pub grip: Option<Grip>,
     pub pull: Option<Pull>,
     pub painter: Painter,
@@ -83,6 +85,7 @@ pub fn mount(element: Element) {
             recording: None,
             playback: Playback::new(handle.clone()),
             announcer: Announcer::new(handle.clone()),
+            checker: Checker::new(handle.clone()),
             grip: None,
             pull: None,
             painter: Painter::new(handle.clone(), element.clone()),
@@ -166,6 +169,7 @@ impl Mounted {
     }
 
     fn update(&mut self) {
+        self.checker.start_over();
         self.lab.busy = false;
         if let Some(errand) = self.lab.errand() {
             self.runner.cancel();
@@ -224,6 +228,7 @@ impl Mounted {
             }
             News::Lost => self.do_without_worker(),
         }
+        self.checker.start_over();
         self.render();
     }
 
@@ -236,6 +241,7 @@ impl Mounted {
 
     fn write(&mut self) {
         dom::set(&self.element, "data-state", self.lab.status());
+        let _ = self.element.toggle_attribute_with_force("data-checking", self.lab.is_check_due());
         let is_as_built = self.lab.display.panels.is_empty() && self.lab.display.preface.is_empty();
         if self.lab.busy && is_as_built && !self.lab.sharing.is_restored {
             // The page as built already shows the first result's tables and sentences.

@@ -2,8 +2,8 @@
 
 use crate::solving::rows_end_to_end;
 use errand::{Errand, Solution};
-use lab::{Context, Shown, Spec, State, Stop, html, number};
-use lang::{Script, Verdict};
+use lab::{Context, Pass, Shown, Spec, State, Stop, html, number};
+use lang::{Script, Verdict, WarningKind};
 use serde::{Deserialize, Serialize};
 use study::{Halt, Meter, meter};
 
@@ -19,7 +19,9 @@ pub enum Export {
 pub fn prepare(spec: &Spec, state: &State, export: Export, meter: &mut dyn Meter) -> Shown<Errand> {
     let model = study::compiled(&state.text).and_then(|model| state.apply(&model)).map_err(Stop::Refused)?;
     match export {
-        Export::Csv => solution(&mut Context::new(spec, state, model, meter)).map(Errand::Solution),
+        Export::Csv => {
+            solution(&mut Context::new(spec, state, model, Pass::Checked, meter)).map(Errand::Solution)
+        }
         Export::Scipy => {
             let trial = Script::trial(&model).map_err(Stop::Refused)?;
             let trial = meter::finish(trial, model.unknowns().len(), None, meter).map_err(Halt::from)?;
@@ -44,8 +46,12 @@ fn solution(context: &mut Context) -> Shown<Solution> {
     let mut solution = Solution { columns, runs: Vec::new(), caveats: Vec::new() };
     for (method, solved) in methods.iter().zip(&runs) {
         solution.runs.push((method.name().into(), rows_end_to_end(solved, None)));
-        if !solved.outcome.kind.is_success() && !solution.caveats.contains(&solved.outcome.message) {
-            solution.caveats.push(solved.outcome.message.clone());
+        let failure = (!solved.outcome.kind.is_success()).then_some(&solved.outcome.message);
+        let doubts = solved.warnings.iter().filter(|warning| warning.kind == WarningKind::Inaccurate);
+        for caveat in failure.into_iter().chain(doubts.map(|warning| &warning.message)) {
+            if !solution.caveats.contains(caveat) {
+                solution.caveats.push(caveat.clone());
+            }
         }
     }
     Ok(solution)

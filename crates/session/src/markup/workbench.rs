@@ -11,7 +11,7 @@ use super::share::{bench_bar, share_line};
 use super::transport::{animation_switch, transport};
 use crate::Lab;
 use lab::section::Section;
-use lab::{Change, Html, Kind, html};
+use lab::{Change, Check, Html, Kind, Tone, html};
 
 pub(super) fn workbench(lab: &Lab) -> Html {
     let own = lab.controls().into_iter().filter(|control| control.view.is_none());
@@ -25,7 +25,7 @@ pub(super) fn workbench(lab: &Lab) -> Html {
     open.sort_by_key(|(section, _)| !section.is_asked_for(&lab.state));
     let open = open.into_iter().map(|(section, _)| self::section(lab, section));
     html!(
-        r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes">{}</div>{}{}{}{}{}</div></div>{}"#,
+        r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes">{}</div>{}{}{}{}{}{}</div></div>{}"#,
         bench_bar(lab),
         editor(lab),
         control_group(lab, &parameters),
@@ -34,6 +34,7 @@ pub(super) fn workbench(lab: &Lab) -> Html {
         lab.is_stale().then_some(" stale"),
         switches.chain([animation_switch(lab)]).collect::<Html>(),
         notes(lab, |view| view.is_none()),
+        check_mark(lab),
         progress(lab),
         transport(lab),
         open.collect::<Html>(),
@@ -41,6 +42,27 @@ pub(super) fn workbench(lab: &Lab) -> Html {
         lab.is_blank().then(super::share::prompt),
         share_line(lab),
     )
+}
+
+/// Its line is kept whatever it says, so that nothing moves when the check arrives.
+fn check_mark(lab: &Lab) -> Option<Html> {
+    let (tone, words) = match &lab.display.check {
+        Check::Unneeded => return None,
+        Check::Done(mark) if !lab.busy && !lab.is_stale() => (mark.tone, mark.text.clone()),
+        Check::Lost => (Tone::Plain, html!("Not checked: the check failed to run.")),
+        _ => (Tone::Plain, html!("Not yet checked.")),
+    };
+    let (class, sign) = match tone {
+        Tone::Good => ("good", "M4.2 7.2l2 2 3.6-4"),
+        Tone::Plain => ("plain", ""),
+        Tone::Warning | Tone::Failure => ("warning", "M7 3.9v3.6M7 10v.1"),
+    };
+    Some(html!(
+        r#"<p class="check-mark {}" data-key="check"><svg viewBox="0 0 14 14" aria-hidden="true"><circle cx="7" cy="7" r="6.2"/><path d="{}"/></svg><span>{}</span></p>"#,
+        class,
+        sign,
+        words
+    ))
 }
 
 fn section(lab: &Lab, section: &Section) -> Html {

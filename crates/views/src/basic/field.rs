@@ -3,7 +3,9 @@
 use super::isocline;
 use crate::common::scalar::{self, Solution};
 use crate::common::time_plot;
-use lab::{Context, Gesture, Html, Panel, Plot, Shown, Style, Tone, View, curve, html, number, style};
+use lab::{
+    Context, Gesture, Html, Panel, Plot, Shown, Style, Tone, View, curve, horizon, html, number, style,
+};
 use lang::{OutcomeKind, WarningKind};
 use ode::Method;
 use plot::{Colour, Dash, Interval, Mark, Marker, Motion, Point, Shape};
@@ -121,7 +123,7 @@ fn add_own(context: &mut Context, plot: &mut Plot) -> Shown {
         let points = curve::against_time(context, &solved, &unknown, is_smooth)?;
         let style = if is_plain { Style::stroke(Colour::Ink, Dash::Solid) } else { Style::of(method) };
         let is_marked = !is_smooth && solved.len() <= time_plot::MOST_MARKERS;
-        plot.figure.add(style.line(points.clone()));
+        plot.figure.add(horizon::graph(style, &solved, points.clone()));
         if is_marked {
             plot.figure.add(style.dots(points.clone()).size(3.0));
         }

@@ -208,7 +208,7 @@ impl Piece {
 
     fn track(&self, context: &mut Context, solved: &Solved, drawing: &mut Drawing) -> Shown {
         let (x, y) = (context.quantity(&self.at[0])?, context.quantity(&self.at[1])?);
-        let curve::Path { times, points } =
+        let curve::Path { times, points, .. } =
             curve::path(context, solved, [&x, &y], self.shape != Form::Steps)?;
         let line = self.mark(Shape::Line, points.clone());
         drawing.marks.extend(match self.shape {

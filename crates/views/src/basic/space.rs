@@ -2,7 +2,8 @@
 
 use crate::common::axes;
 use lab::{
-    Context, Html, Panel, Plot, Series, Shown, Style, Symbolic, Track, View, curve, html, key, number,
+    Context, Html, Panel, Plot, Series, Shown, Style, Symbolic, Track, View, curve, describe, html, key,
+    number,
 };
 use plot::{Axis, Colour, Figure, Interval, Mark, Marker, Point, Shape, Side};
 use serde::{Deserialize, Serialize};
@@ -70,7 +71,7 @@ impl View for Space {
             let level = curve::path(context, &solved, [&axes[0], &axes[1]], is_smooth)?;
             let upright = curve::path(context, &solved, [&axes[2], &axes[2]], is_smooth)?.points;
             let path: Vec<_> = level.points.iter().zip(upright).map(|(&[x, y], [z, _])| [x, y, z]).collect();
-            paths.push((method, path, level.times));
+            paths.push((method, path, level));
         }
         let values = |axis: usize| paths.iter().flat_map(|(_, path, _)| path).map(move |point| point[axis]);
         let sides = [0, 1, 2].map(|axis| Interval::holding(values(axis)).unwrap_or_default());
@@ -79,7 +80,7 @@ impl View for Space {
             Plot::new(Figure { ruled: [false; 2], ..Figure::new(window.clone(), window).with_equal_axes() });
         add_box(&mut plot.figure, &camera, &axes, sides);
         let boxed = |point: &[f64; 3]| [0, 1, 2].map(|axis| in_box(point[axis], sides[axis]));
-        for (method, path, times) in &paths {
+        for (method, path, curve::Path { times, firm, .. }) in &paths {
             let style = Style::of(*method);
             let points: Vec<Point> = path.iter().map(|point| camera.flat(boxed(point))).collect();
             let start = points.iter().take(1).copied().collect();
@@ -90,8 +91,8 @@ impl View for Space {
             }
             plot.figure.add(match context.model.is_discrete() {
                 true => Mark::dots(points, Marker::Disc, style.colour).size(1.5),
-                false if paths.len() > 1 => style.line(points).width(1.0),
-                false => Mark::line(points, style.colour).width(1.0).opacity(0.85),
+                false if paths.len() > 1 => style.line(points).firm(firm.clone()).width(1.0),
+                false => Mark::line(points, style.colour).firm(firm.clone()).width(1.0).opacity(0.85),
             });
             if paths.len() > 1 {
                 plot.name(style.without_marker(), html!("{}", method.title()));
@@ -102,6 +103,8 @@ impl View for Space {
             .zip(sides)
             .map(|(axis, side)| html!("{} from {} to {}", axis.name, side.low(), side.high()));
         plot.description = format!("A path in three dimensions, with {}.", Html::join(ranges, ", ").plain());
+        plot.description +=
+            &describe::faintness(&*context.run(context.methods[0])?).unwrap_or_default().plain();
         let series = paths.iter().map(|(method, path, _)| {
             let headings = axes.iter().map(|axis| axis.caption()).collect();
             Series::new(html!("{}", method.title()), headings, path.as_flattened())

@@ -4,8 +4,8 @@ use crate::common::axes;
 use crate::common::time_plot::{MOST_MARKERS, add_cursor, add_truth, frame, time_axis, widen};
 use crate::common::truth;
 use lab::{
-    AXIS, Context, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, html, number,
-    style,
+    AXIS, Context, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, horizon, html,
+    number, style,
 };
 use lang::Solved;
 use ode::Method;
@@ -182,7 +182,7 @@ impl Time {
         let least =
             1e-4 * points.iter().fold(0.0, |largest: f64, point| largest.max(point[1].abs())).min(1.0);
         let turns = points.windows(3).filter(|p| (p[1][1] - p[0][1]) * (p[2][1] - p[1][1]) < -least * least);
-        let line = style.line(points.clone());
+        let line = horizon::graph(style, solved, points.clone());
         // A broad line would fill a dense zigzag in.
         let line = if turns.count() > 100 { line.width(1.0).dash(plot::Dash::Solid) } else { line };
         if context.display.clock.is_some() {

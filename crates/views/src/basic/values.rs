@@ -1,7 +1,7 @@
 //! The rows of a run, as the command line would print them.
 
 use lab::number::{self, Column};
-use lab::{Context, Panel, Shown, Symbolic, Table, View, html, style, table};
+use lab::{Context, Panel, Shown, Symbolic, Table, View, horizon, html, style, table};
 use serde::{Deserialize, Serialize};
 use study::sample;
 
@@ -32,7 +32,12 @@ impl View for Values {
         let symbols = quantities.iter().map(|quantity| quantity.symbol());
         let mut table = Table::new([context.time_symbol()].into_iter().chain(symbols).collect());
         for row in 0..rows.len() {
-            table.row(row, columns.iter().map(|(column, values)| column.write(values[row])));
+            let is_doubted = horizon::is_past(&solved, solved.time(rows[row]));
+            table.row_in_doubt(
+                row,
+                is_doubted,
+                columns.iter().map(|(column, values)| column.write(values[row])),
+            );
         }
         let cost = (!context.model.is_discrete()).then(|| {
             let steps = number::counted(solved.stats.steps, "step");

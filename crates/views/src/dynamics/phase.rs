@@ -3,7 +3,9 @@
 use super::framing::{self, Framing};
 use super::kinds::coordinates;
 use super::portrait::{self, Layer, Portrait};
-use lab::{Context, Gesture, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, html, number};
+use lab::{
+    Context, Gesture, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, html, number,
+};
 use ode::Method;
 use plot::{Axis, Figure, Interval, Mark, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,7 @@ impl View for Phase {
         }
         for (method, path) in framed.paths {
             add_run(context, &mut plot, method, path, framed.plane.as_ref());
+            plot.description += &describe::faintness(&*context.run(method)?).unwrap_or_default().plain();
         }
         plot.figure.marks.extend(on_top);
         context.show(Panel::plot(Html::default(), plot));
@@ -89,7 +92,8 @@ fn add_run(context: &mut Context, plot: &mut Plot, method: Method, path: curve::
     let (Some(&first), Some(&last)) = (path.points.first(), path.points.last()) else { return };
     let is_alone = context.methods.len() == 1;
     // Dashes would fill each other's gaps as an orbit is gone over again.
-    let line = Mark::line(path.points.clone(), style.colour).width(if is_alone { 2.0 } else { 1.5 });
+    let line =
+        Mark::line(path.points.clone(), style.colour).firm(path.firm).width(if is_alone { 2.0 } else { 1.5 });
     plot.figure.add(if is_alone { line } else { line.dash(style.dash.unwrap_or_default()) });
     let arrow = plane.and_then(|plane| portrait::arrow(plane, &path.points, Some(ARROW_WITHIN)));
     plot.figure.add(portrait::arrows(arrow.into_iter().flatten().collect(), style.colour).width(2.0));

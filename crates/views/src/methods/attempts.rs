@@ -52,7 +52,9 @@ impl View for Attempts {
                 style::method(Method::RKF45)
             )));
         };
-        let solved = context.run(method)?;
+        context.run(method)?;
+        // The attempts are those of the run as it was asked for, which a check may have replaced with a tighter one.
+        let solved = context.study.run(context.settings(method))?;
         let trace = needs::trace(context, method, unknown, Part::Attempts)?;
         let all = &trace.attempts[..];
         if all.is_empty() {

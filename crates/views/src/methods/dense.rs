@@ -49,7 +49,11 @@ impl View for Dense {
         let times: Vec<f64> = (0..=last as usize).map(at).collect();
         let across = sample::values_at(&mut context.study, &solved, x, &times)?;
         let up = sample::values_at(&mut context.study, &solved, y, &times)?;
-        let output = curve::Path { points: across.into_iter().zip(up).map(|(x, y)| [x, y]).collect(), times };
+        let output = curve::Path {
+            points: across.into_iter().zip(up).map(|(x, y)| [x, y]).collect(),
+            times,
+            firm: None,
+        };
         let steps = curve::path(context, &solved, [x, y], false)?;
         let smooth = curve::path(context, &solved, [x, y], true)?.points;
 
@@ -94,7 +98,7 @@ fn picture(
     style: Style,
     size: f64,
 ) -> Plot {
-    let (curve::Path { times, points }, mut plot) = (path, Plot::new(figure));
+    let (curve::Path { times, points, .. }, mut plot) = (path, Plot::new(figure));
     let [first, last] = [points[0], points[points.len() - 1]].map(|[x, y]| html!("({}, {})", x, y));
     plot.description = html!("{}, joined by straight lines, from {} to {}.", title, first, last).plain();
     let marks = [style.line(points.clone()).width(1.25), style.dots(points.clone()).size(size)];

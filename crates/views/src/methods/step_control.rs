@@ -46,9 +46,11 @@ pub fn arithmetic(context: &Context, quantity: &Quantity, all: &[Attempt], index
 
     let (sign, verdict) = if accepted { ("≤", "accept") } else { (">", "reject") };
     let verdict = html!("{} {} 1: <b>{}</b>", ratio, sign, verdict);
-    if context.model.unknowns().len() == 1 {
-        let (settings, size) = (context.settings(method), from.abs().max(to.abs()));
-        let [absolute, relative] = [settings.atol, settings.rtol].map(Option::unwrap_or_default);
+    let settings = context.settings(method);
+    if let (1, Some(absolute), Some(relative)) =
+        (context.model.unknowns().len(), settings.atol, settings.rtol)
+    {
+        let size = from.abs().max(to.abs());
         let sum = match absolute == relative {
             true => html!("{} × (1 + {})", relative, size),
             false => html!("{} + {} × {}", absolute, relative, size),
