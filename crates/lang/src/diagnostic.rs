@@ -81,6 +81,13 @@ impl Diagnostic {
         self
     }
 
+    /// Withdraws its fixes unless they are sure to keep the model's meaning. A fix that guesses is worse than
+    /// none, since the different model that it makes may run.
+    pub(crate) fn fixable_if(mut self: Box<Self>, is_sure: bool) -> Fault {
+        self.fixes.retain(|_| is_sure);
+        self
+    }
+
     /// Offers a replacement that is its own label.
     pub(crate) fn replace(self: Box<Self>, span: Span, replacement: impl Into<String>) -> Fault {
         let replacement = replacement.into();

@@ -133,9 +133,7 @@ fn initial_time(shape: &Shape, times: &[f64]) -> Result<f64, Fault> {
                 number(times[0]),
                 number(t)
             );
-            return Err(
-                fault(given.time.span, message).replace(given.time.span, first.time.span.of(&shape.text))
-            );
+            return Err(fault(given.time.span, message));
         }
     }
     Ok(times[0])

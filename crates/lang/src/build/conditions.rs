@@ -1,5 +1,7 @@
 //! Initial values, the span, histories and exact solutions.
 
+use std::collections::HashSet;
+
 use super::{Builder, Instance};
 use crate::diagnostic::{Fault, Span, fault};
 use crate::graph::{Id, NAN, uses};
@@ -151,6 +153,7 @@ impl Builder {
             self.number_steps(&mut given, start)?;
         }
         let mut slots: Vec<Option<Given>> = (0..size).map(|_| None).collect();
+        let stated: HashSet<(usize, u32)> = given.iter().map(|value| (value.unknown, value.order)).collect();
         for value in given {
             let (unknown, shown) = (&self.unknowns[value.unknown], self.quote(value.target));
             if value.order >= unknown.order() {
@@ -171,6 +174,14 @@ impl Builder {
                 );
                 if self.graph.value(earlier.time.node) != self.graph.value(value.time.node) {
                     error.message += " All initial values must be at one time.";
+                } else if !self.scope.discrete
+                    && value.order + 1 < unknown.order()
+                    && !stated.contains(&(value.unknown, value.order + 1))
+                {
+                    let primed = self.derivative_name(value.unknown, value.order + 1);
+                    let target = format!("{primed}({})", value.time.span.of(&self.text));
+                    error.message += &format!(" Did you mean {}?", crate::diagnostic::shorten(&target));
+                    error = error.replace(value.target, target).fixable_if(unknown.member.index.is_none());
                 }
                 return Err(vec![error]);
             }
@@ -184,7 +195,10 @@ impl Builder {
                 .filter(|&order| slots[unknown.offset + order as usize].is_none())
                 .take(4)
                 .collect();
-            if !missing.is_empty() && faults.last().is_none_or(|last| last.span != at.range()) {
+            if !missing.is_empty()
+                && faults.len() < limits::ERRORS
+                && faults.last().is_none_or(|last| last.span != at.range())
+            {
                 faults.push(self.missing(index, &missing, start, at));
             }
         }
@@ -212,7 +226,15 @@ impl Builder {
             [only] => format!("The initial value {only} is missing."),
             _ => format!("The initial values {} are missing.", targets.join(" and ")),
         };
-        let line = targets.join(" = 0; ") + " = 0";
+        let statement = |(target, &order): (&String, &u32)| {
+            let step = self.scope.discrete.then(|| number(start + f64::from(order)));
+            let value = self.likely_start(self.unknowns[unknown].member.name, order, step.as_deref())?;
+            Some(format!("{target} = {value}"))
+        };
+        let statements: Option<Vec<String>> = targets.iter().zip(orders).map(statement).collect();
+        let Some(line) = statements.map(|statements| statements.join("; ")) else {
+            return fault(at, message);
+        };
         let end = Span::new(self.text.trim_end().len(), self.text.trim_end().len());
         fault(at, message).offer(format!("Add {line}"), end, format!("\n{line}"))
     }

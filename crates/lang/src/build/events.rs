@@ -7,6 +7,7 @@ use crate::diagnostic::{Fault, Span, fault};
 use crate::graph::{Id, NAN, Op, ZERO};
 use crate::syntax::ast::{Action, Body, Expr, Reference};
 use crate::syntax::scope::Name;
+use crate::syntax::spelling::slip;
 
 /// What an action sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,7 +130,9 @@ impl Builder {
     fn mode_named(&self, name: Name, at: Span) -> Result<usize, Fault> {
         self.modes.iter().position(|&mode| mode == name).ok_or_else(|| {
             let error = fault(at, format!("There is no mode called {}.", self.quote(at)));
-            self.modes.iter().take(4).fold(error, |error, &mode| error.replace(at, self.scope.spelling(mode)))
+            let modes = self.modes.iter().map(|&mode| self.scope.spelling(mode));
+            let near = modes.filter(|mode| slip(self.scope.spelling(name), mode).is_some());
+            near.take(4).fold(error, |error, mode| error.replace(at, mode))
         })
     }
 

@@ -13,6 +13,7 @@ mod expand;
 mod lower;
 mod names;
 mod shape;
+mod slips;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -299,6 +300,6 @@ impl Lag {
             ),
             false => format!("The delay in {shown} is not a finite number."),
         };
-        Err(fault(self.span, message).replace(self.span, product))
+        Err(fault(self.span, message))
     }
 }

@@ -158,7 +158,7 @@ impl Builder {
         if self.lags.last().is_none_or(|last| (last.node, last.span) != (lag, whole)) {
             let before_time = whole.to(time.span.before()).of(&self.text);
             let name =
-                Span { end: whole.start + before_time.rfind(['(', '（']).unwrap_or(0) as u32, ..whole };
+                Span { end: whole.start + before_time.rfind(['(', '（', '[']).unwrap_or(0) as u32, ..whole };
             self.lags.push(Lag { node: lag, span: whole, name });
         }
         Ok(self.transform(whole, &|graph| graph.delay(id, lag, whole))?)

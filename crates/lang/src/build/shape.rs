@@ -102,6 +102,7 @@ impl Shape {
 
 pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
     let mut builder = Builder::new(text, set)?;
+    builder.check_primes()?;
     let instances = builder.expand()?;
     builder.check_kind()?;
     let quantities = builder.lower_definitions()?;

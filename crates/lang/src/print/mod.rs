@@ -2,6 +2,7 @@
 
 mod expression;
 mod pen;
+mod readings;
 mod statement;
 
 use pen::Pen;
@@ -12,6 +13,9 @@ use crate::syntax::ast::{Body, Expr, Form, Statement};
 use crate::syntax::characters::canonical;
 use crate::syntax::scope::Scope;
 
+/// More notes of one kind would bury the statement.
+const MOST_NOTES: usize = 3;
+
 /// One statement, typeset.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -19,7 +23,7 @@ pub struct EchoLine {
     pub line: usize,
     /// A whole, escaped `<math>` element.
     pub mathml: String,
-    /// Plain text: its label, or a delay in words.
+    /// Plain text: its label, and how a delay or other text with two readings was read.
     pub note: Option<String>,
     pub kind: EchoKind,
 }
@@ -114,8 +118,10 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
     let line = |statement: &Statement| {
         let mut pen = Pen::new(&builder.scope, true);
         pen.statement(statement);
-        let notes: Vec<String> =
+        let mut notes: Vec<String> =
             statement.label.iter().cloned().chain(delays_in_words(statement, &builder.scope)).collect();
+        notes.extend(statement.readings.iter().take(MOST_NOTES).map(|reading| reading.note(&builder.text)));
+        notes.dedup();
         EchoLine {
             line: builder.line(statement.span),
             mathml: format!(r#"<math displaystyle="true">{}</math>"#, pen.out),
@@ -127,7 +133,6 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
 }
 
 fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
-    const MOST: usize = 3;
     let mut notes = Vec::new();
     for expr in statement.body.expressions() {
         expr.any(&mut |inner| {
@@ -145,7 +150,7 @@ fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
                     notes.insert(0, pen.out);
                 }
             }
-            notes.len() >= MOST
+            notes.len() >= MOST_NOTES
         });
     }
     notes

@@ -14,7 +14,14 @@ use crate::print::rounded;
 const EFFORT: usize = 4_000_000;
 
 pub fn notices(model: &Model) -> Vec<Warning> {
-    read_as_delay(model).into_iter().chain(may_be_zeno(model)).collect()
+    read_as_delay(model).into_iter().chain(read_as_product(model)).chain(may_be_zeno(model)).collect()
+}
+
+fn read_as_product(model: &Model) -> Option<Warning> {
+    let builder = model.shape.builder.borrow();
+    let mut readings = builder.statements.iter().flat_map(|statement| &statement.readings);
+    let message = readings.find_map(|reading| reading.warning(model.text()))?;
+    Some(Warning { kind: WarningKind::ReadAsProduct, message })
 }
 
 fn read_as_delay(model: &Model) -> Option<Warning> {

@@ -47,6 +47,7 @@ pub enum WarningKind {
     NotUnique,
     PastGuard,
     ReadAsDelay,
+    ReadAsProduct,
     MayBeZeno,
     NotExact,
     Inaccurate,

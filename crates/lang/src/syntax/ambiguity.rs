@@ -1,9 +1,7 @@
-//! Text with two readings: deciding where the language does, and offering both where it does not.
+//! Text with two readings between which the language does not decide, so it offers both.
 
-use super::ast::{Expr, Form};
-use super::parser::{Parsed, Parser};
-use super::scope::Role;
-use super::token::{Kind, closing};
+use super::parser::Parser;
+use super::token::{Kind, kind_at};
 use crate::diagnostic::{Cause, Fault, Span, fault, shorten};
 
 impl Parser<'_> {
@@ -99,90 +97,14 @@ impl Parser<'_> {
             fault(span, format!("{} is two numbers with no sign between them.", span.quote(self.text)));
         let is_group = second.len() == 3
             && [first, second].iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
-        let error = if is_group { error.replace(span, format!("{first}{second}")) } else { error };
-        error.replace(span, format!("{first}*{second}"))
-    }
-
-    pub fn is_time(&self, expr: &Expr) -> bool {
-        match *expr.form {
-            Form::Local(name) => name == self.scope.independent(),
-            ref form => matches!(form, Form::Independent),
+        if is_group {
+            return error.replace(span, format!("{first}{second}"));
         }
-    }
-
-    fn is_constant(&self, expr: &Expr) -> bool {
-        !expr.any(&mut |inner| match &*inner.form {
-            Form::Reference(name) => self.scope[name.name].role(name.index.is_some()) != Role::Constant,
-            Form::Call { function, .. } => {
-                matches!(self.scope[*function].role, Role::Function { varies: true, .. })
-            }
-            _ => self.is_time(inner),
-        })
-    }
-
-    /// Whether it is the time multiplied or divided by constants, as in `2t`, `t/2` and `-t`.
-    fn is_scaled_time(&self, expr: &Expr) -> bool {
-        match &*expr.form {
-            Form::Negative(inner) => self.is_scaled_time(inner),
-            Form::Product(factors) => {
-                let mut varying = factors.iter().filter(|factor| !self.is_constant(&factor.expr));
-                varying.next().is_some_and(|factor| !factor.inverted && self.is_scaled_time(&factor.expr))
-                    && varying.next().is_none()
-            }
-            _ => self.is_time(expr),
-        }
-    }
-
-    /// Reads the bracket that touches a name: the time of `y(t)` or `y(t - d)`, or `None`, taking nothing,
-    /// where it is a factor as in `y(1 - y)`.
-    #[inline(never)]
-    pub fn time_argument(&mut self, name: Span, role: Role) -> Parsed<Option<Expr>> {
-        // A bracket that holds something varying is a factor. Seeing that from its tokens means that nested
-        // brackets are not parsed again and again.
-        let (open, close) = (self.at, closing(self.tokens, self.at));
-        let varies = |at: usize| match self.tokens[at].kind {
-            Kind::Defined(name) => {
-                let entry = &self.scope[name];
-                let indexed = super::token::is_indexed(self.tokens, at) && entry.family != Role::Undefined;
-                matches!(entry.role(indexed), Role::Unknown | Role::Quantity)
-            }
-            _ => false,
-        };
-        if (open..close).any(varies) {
-            return Ok(None);
-        }
-        let time = self.inside(Self::expression)?;
-        let is_shifted = match &*time.form {
-            Form::Sum(terms) => {
-                self.is_time(&terms[0].expr) && terms[1..].iter().all(|term| self.is_constant(&term.expr))
-            }
-            _ => false,
-        };
-        if self.is_time(&time) || is_shifted && role == Role::Unknown {
-            return Ok(Some(time));
-        }
-        let is_one_value = !matches!(*time.form, Form::Sum(_)) && self.is_constant(&time);
-        if !(is_shifted || is_one_value || self.is_scaled_time(&time)) {
-            self.at = open;
-            return Ok(None);
-        }
-        let (whole, name, time) = (self.since(name), name.of(self.text), time.span.of(self.text));
-        let variable = self.scope.spelling(self.scope.independent());
-        let advice = match role {
-            Role::Unknown if is_one_value => "To use an initial value, give it a name of its own.".into(),
-            Role::Unknown => {
-                format!("Only a constant delay, as in {}({variable} - 1), can be solved.", shorten(name))
-            }
-            _ => format!("To use it at other times, define it as a function of {variable}."),
-        };
-        let (shown, product) = (whole.quote(self.text), format!("{name}*({time})"));
-        let message = format!(
-            "{shown} is ambiguous: it could mean the product {}, or the value of {} at {}. {advice}",
-            shorten(&product),
-            shorten(name),
-            shorten(time)
-        );
-        let error = fault(whole, message).because(Cause::Ambiguous).replace(whole, product);
-        Err(error.replace(whole, format!("{name}({variable})")))
+        // `1.2.3`, `1. 5` and the mixed number `2 1/2` are no products.
+        let is_one_number = self.is_tight()
+            || first.ends_with('.')
+            || second.starts_with('.')
+            || kind_at(self.tokens, self.at + 1) == Kind::Slash;
+        if is_one_number { error } else { error.replace(span, format!("{first}*{second}")) }
     }
 }

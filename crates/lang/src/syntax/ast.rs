@@ -101,6 +101,30 @@ pub struct Statement {
     pub span: Span,
     /// The trailing comment.
     pub label: Option<String>,
+    pub readings: Vec<Reading>,
+}
+
+/// A choice between two readings of some text, which the expression alone does not show.
+#[derive(Debug)]
+pub struct Reading {
+    pub span: Span,
+    /// The name on which the choice turned.
+    pub name: Span,
+    pub read_as: ReadAs,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ReadAs {
+    /// `E(t)` for a parameter, or `f(y)` for a quantity.
+    Name,
+    /// `1.2 x 10^-4`
+    Number(f64),
+    /// `y(t - y)`
+    ProductNotDelay,
+    /// `f(y)`, where f depends on more than y.
+    ProductNotCall,
+    /// `1.2 x 10^-4`, where the model has an x.
+    ProductNotNumber,
 }
 
 #[derive(Debug)]

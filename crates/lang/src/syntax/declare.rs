@@ -24,6 +24,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
     for line in lines.iter_mut() {
         line.tokens = leibniz::rewrite(&line.tokens, text, scope)?;
     }
+    super::powers_of_ten::join(lines, text, scope);
 
     declare_definitions(lines, scope);
     name_variable(lines, scope)?;
@@ -45,6 +46,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
         line.tokens = words::resolve(&line.tokens, locals, text, scope);
     }
     spread_variation(lines, scope);
+    super::usage::survey(lines, scope);
     Ok(())
 }
 
@@ -165,7 +167,9 @@ fn name_variable(lines: &[Line], scope: &mut Scope) -> Result<(), Fault> {
             );
             return Err(fault(body[at].span, message));
         }
-        name_independent(scope, variable, body[at].span)?;
+        // The range of a parameter or an unknown is no span with the wrong letter.
+        let is_span = [Name::T, Name::X].contains(&variable) && scope[variable].definitions == 0;
+        name_independent(scope, variable, body[at].span).map_err(|error| error.fixable_if(is_span))?;
     }
     Ok(())
 }
@@ -232,7 +236,9 @@ fn purpose(line: &Line, primed: &Primed, scope: &Scope) -> Purpose {
             return Purpose::Equation;
         }
         let [Token { kind: argument @ Kind::Word(name), .. }] = *arguments else { return Purpose::Function };
-        let is_value = scope[name].role == Role::Constant || name == Name::PI || name == Name::E;
+        // The letter O is a slip for 0, which is reported as that.
+        let is_value = scope[name].role == Role::Constant
+            || ["π", "pi", "e", "O", "o"].contains(&&scope[name].canonical[..]);
         let is_used = body[head.length..].iter().any(|token| token.kind == argument);
         let ends_primed = || {
             primed.anywhere.iter().any(|&word| scope[word].canonical.ends_with(&scope[head.name].canonical))
@@ -242,7 +248,7 @@ fn purpose(line: &Line, primed: &Primed, scope: &Scope) -> Purpose {
         return if is_initial { Purpose::Initial } else { Purpose::Function };
     }
     let has_unknown = words_of(arguments).any(|word| primed.anywhere.contains(&word.1));
-    let is_product = head.index.is_none() && role == Role::Constant && has_primes(body);
+    let is_product = is_plain && role == Role::Constant && has_primes(body);
     if has_variable(arguments) || has_primes(arguments) || has_unknown || is_product {
         Purpose::Equation
     } else {

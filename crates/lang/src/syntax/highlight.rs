@@ -57,7 +57,7 @@ pub fn highlight(text: &str) -> Vec<Highlight> {
 fn of_kind(kind: Kind, last: Highlight, scope: &Scope) -> Highlight {
     match kind {
         Kind::Comment => Highlight::Comment,
-        Kind::Number(_) | Kind::Constant(_) => Highlight::Number,
+        Kind::Number(_) | Kind::PowerOfTen(_) | Kind::Constant(_) => Highlight::Number,
         Kind::Keyword(_) => Highlight::Keyword,
         Kind::Builtin(_) | Kind::Root => Highlight::Function,
         Kind::Word(name) | Kind::Defined(name) => of_name(name, scope),

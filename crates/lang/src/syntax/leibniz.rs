@@ -27,7 +27,8 @@ pub fn rewrite(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<To
             ));
         }
         let variable = scope.intern(found.variable.of(text));
-        name_independent(scope, variable, found.variable)?;
+        // Further along a line, a second variable is that of a partial derivative or the chain rule.
+        name_independent(scope, variable, found.variable).map_err(|error| error.fixable_if(at == 0))?;
         let name = Kind::Word(scope.intern(found.name.of(text)));
         // The name's span starts at the d, so that errors and fixes cover the whole derivative.
         rewritten.push(Token { kind: name, span: whole.before(), spaced: tokens[at].spaced });

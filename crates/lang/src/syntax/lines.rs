@@ -1,5 +1,6 @@
 //! Divides tokens into statements, and marks the keywords that depend on their place.
 
+use super::builtin::Builtin;
 use super::commas::is_between_digits;
 use super::scope::Scope;
 use super::token::{Keyword, Kind, Token, kind_at};
@@ -158,23 +159,50 @@ pub fn partner(open: char) -> char {
     }
 }
 
-/// The brackets still open, each with the place where its statement would have ended without it.
+/// The brackets still open.
 #[derive(Default)]
 struct Brackets {
-    open: Vec<(char, Span, Option<Span>)>,
+    open: Vec<Open>,
+}
+
+struct Open {
+    bracket: char,
+    span: Span,
+    /// Where its statement would have ended without it.
+    line_end: Option<Span>,
+    /// At how many places it could close: after a function's first term, or a group's second, or any later one.
+    places: usize,
 }
 
 impl Brackets {
     fn follow(&mut self, token: Token, last: Option<&Token>, text: &str) -> Result<(), Fault> {
         match token.kind {
-            Kind::Open(bracket) => self.open.push((bracket, token.span, None)),
+            Kind::Open(bracket) => {
+                let is_call = last.is_some_and(|last| {
+                    last.kind == Kind::Caret || Builtin::named(last.span.of(text)).is_some()
+                });
+                self.open.push(Open {
+                    bracket,
+                    span: token.span,
+                    line_end: None,
+                    places: usize::from(is_call),
+                });
+            }
+            Kind::Plus | Kind::Minus if last.is_some_and(|last| !matches!(last.kind, Kind::Open(_))) => {
+                if let Some(open) = self.open.last_mut().filter(|open| open.line_end.is_none()) {
+                    open.places += 1;
+                }
+            }
             Kind::Close(bracket) => match self.open.pop() {
                 None => {
-                    let message =
-                        format!("This closing bracket {} has no opening bracket.", token.span.of(text));
-                    return Err(fault(token.span, message).offer("Remove it", token.span, ""));
+                    // Only the writer knows where it opened, and without it `2) y' = y` would run.
+                    let message = format!(
+                        "This closing bracket {} has no opening bracket. Add one, or remove this.",
+                        token.span.of(text)
+                    );
+                    return Err(fault(token.span, message));
                 }
-                Some((open, ..)) if partner(open) != bracket => {
+                Some(Open { bracket: open, .. }) if partner(open) != bracket => {
                     let message =
                         format!("The bracket {open} is closed by {bracket}, which does not match it.");
                     return Err(fault(token.span, message).replace(token.span, partner(open)));
@@ -190,8 +218,8 @@ impl Brackets {
             }
             Kind::Semicolon => self.finish(last)?,
             Kind::Newline | Kind::Comment => {
-                for open in self.open.iter_mut().rev().take_while(|open| open.2.is_none()) {
-                    open.2 = last.map(|token| token.span.after());
+                for open in self.open.iter_mut().rev().take_while(|open| open.line_end.is_none()) {
+                    open.line_end = last.map(|token| token.span.after());
                 }
             }
             _ => {}
@@ -200,9 +228,13 @@ impl Brackets {
     }
 
     fn finish(&self, last: Option<&Token>) -> Result<(), Fault> {
-        let (Some(&(bracket, span, line_end)), Some(last)) = (self.open.last(), last) else { return Ok(()) };
+        let (Some(&Open { bracket, span, line_end, places }), Some(last)) = (self.open.last(), last) else {
+            return Ok(());
+        };
         let close = partner(bracket);
         let unclosed = fault(span, format!("The bracket {bracket} is never closed."));
-        Err(unclosed.offer(format!("Add {close}"), line_end.unwrap_or(last.span.after()), close))
+        Err(unclosed
+            .offer(format!("Add {close}"), line_end.unwrap_or(last.span.after()), close)
+            .fixable_if(places <= 1))
     }
 }

@@ -6,20 +6,26 @@
 
 mod ambiguity;
 pub mod ast;
+mod brackets;
 pub mod builtin;
 pub mod characters;
 mod commas;
 mod declare;
 mod expression;
+mod foreign;
 pub mod highlight;
 mod leibniz;
 mod lexer;
 mod lines;
 mod operand;
 mod parser;
+mod powers_of_ten;
 pub mod scope;
+pub mod spelling;
 mod statement;
 mod token;
+mod undefined;
+mod usage;
 mod words;
 
 use crate::diagnostic::Fault;
@@ -32,13 +38,20 @@ use scope::Scope;
 pub fn parse(text: &str) -> Result<(Vec<Statement>, Scope), Vec<Fault>> {
     let mut scope = Scope::default();
     let tokens = lexer::tokens(text, &mut scope)?;
-    let mut lines = lines::split(&tokens, text, &mut scope)?;
-    declare::declare(&mut lines, text, &mut scope)?;
+    match statements(&tokens, text, &mut scope) {
+        Ok(statements) => Ok((statements, scope)),
+        Err(faults) => Err(foreign::xppaut(text, &scope).map_or(faults, Vec::from)),
+    }
+}
+
+fn statements(tokens: &[token::Token], text: &str, scope: &mut Scope) -> Result<Vec<Statement>, Vec<Fault>> {
+    let mut lines = lines::split(tokens, text, scope)?;
+    declare::declare(&mut lines, text, scope)?;
 
     let (mut statements, mut faults) = (Vec::new(), Vec::new());
     for line in &lines {
-        let tokens = commas::join_decimals(&line.tokens, text, &scope);
-        match tokens.and_then(|tokens| Parser::new(&tokens, text, &scope).statement(line)) {
+        let tokens = commas::join_decimals(&line.tokens, text, scope);
+        match tokens.and_then(|tokens| Parser::new(&tokens, text, scope).statement(line)) {
             Ok(statement) => statements.push(statement),
             Err(fault) => faults.push(fault),
         }
@@ -46,7 +59,7 @@ pub fn parse(text: &str) -> Result<(Vec<Statement>, Scope), Vec<Fault>> {
             break;
         }
     }
-    if faults.is_empty() { Ok((statements, scope)) } else { Err(faults) }
+    if faults.is_empty() { Ok(statements) } else { Err(faults) }
 }
 
 /// Reads one expression with the names of a model.

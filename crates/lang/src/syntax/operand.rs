@@ -7,11 +7,12 @@
 //! choice    = "if" expression "then" expression "else" expression
 //! ```
 
-use super::ast::{Expr, Form, Interval, Loop, Part, Reference};
+use super::ast::{Expr, Form, Interval, Loop, Part, ReadAs, Reading, Reference};
 use super::builtin::Builtin;
 use super::expression::gather;
 use super::lines::partner;
 use super::parser::{Parsed, Parser};
+use super::powers_of_ten::power_at;
 use super::scope::{Name, Role};
 use super::token::{Keyword, Kind};
 use crate::diagnostic::{Cause, Fault, Span, fault};
@@ -47,10 +48,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn atom(&mut self) -> Parsed<Expr> {
         let form = match self.peek() {
-            Kind::Number(value) if value.is_finite() => Form::Number(value),
-            Kind::Number(_) => {
-                return Err(fault(self.here(), "This number is too large: the limit is about 1.8e308."));
-            }
+            Kind::Number(value) => return self.number(value),
             Kind::Independent => Form::Independent,
             Kind::Constant(constant) => Form::Constant(constant),
             Kind::Local(name) => Form::Local(name),
@@ -58,6 +56,30 @@ impl Parser<'_> {
         };
         self.at += 1;
         Ok(Expr::new(form, self.previous()))
+    }
+
+    fn number(&mut self, mut value: f64) -> Parsed<Expr> {
+        let start = self.here();
+        self.at += 1;
+        if let Kind::PowerOfTen(exponent) = self.peek() {
+            // Read as digits, it is rounded once, as 1.2e-4 is.
+            value = format!("{value}e{exponent}").parse().unwrap_or(f64::INFINITY);
+            self.at += 1;
+            self.readings.push(Reading {
+                span: self.since(start),
+                name: start,
+                read_as: ReadAs::Number(value),
+            });
+        } else if let Some(power) =
+            power_at(self.tokens, self.at, self.text, self.scope).filter(|_| !self.is_tight())
+        {
+            let span = start.to(self.tokens[self.at + power.length - 1].span);
+            self.readings.push(Reading { span, name: self.here(), read_as: ReadAs::ProductNotNumber });
+        }
+        if !value.is_finite() {
+            return Err(fault(self.since(start), "This number is too large: the limit is about 1.8e308."));
+        }
+        Ok(Expr::new(Form::Number(value), self.since(start)))
     }
 
     /// Parses between the bracket that comes next and its partner.
@@ -92,7 +114,8 @@ impl Parser<'_> {
                 start,
                 "The bracket | is never closed. For one absolute value inside another, use abs( ).",
             );
-            return Err(unclosed.offer("Add |", self.previous().after(), "|"));
+            let is_one_term = !matches!(*inner.form, Form::Sum(_));
+            return Err(unclosed.offer("Add |", self.previous().after(), "|").fixable_if(is_one_term));
         }
         Ok(Expr::new(Form::Builtin(Builtin::Abs, vec![inner]), self.since(start)))
     }
@@ -187,15 +210,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn variable(&mut self) -> Parsed<Expr> {
         let mut reference = self.reference()?;
-        let role = self.scope[reference.name].role(reference.index.is_some());
-        if matches!(role, Role::Unknown | Role::Quantity)
-            && !self.scope.discrete
-            && self.peek() == Kind::Open('(')
-            && self.is_tight()
-        {
-            reference.at = self.time_argument(reference.span, role)?;
-            reference.span = self.since(reference.span);
-        }
+        self.bracket_after(&mut reference)?;
         let span = reference.span;
         Ok(Expr::new(Form::Reference(reference), span))
     }
@@ -265,7 +280,7 @@ impl Parser<'_> {
             "{} is ambiguous: it could mean one over {name}, or an inverse function that is not built in.",
             whole.quote(self.text)
         );
-        Err(fault(whole, message).because(Cause::Ambiguous).replace(whole, format!("1/{name}")))
+        Err(fault(whole, message).because(Cause::Ambiguous))
     }
 
     fn arguments(&mut self) -> Parsed<Vec<Expr>> {

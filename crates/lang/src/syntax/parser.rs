@@ -1,8 +1,9 @@
 //! The parser's place in one statement, and its plainest errors.
 
+use super::ast::Reading;
 use super::scope::Scope;
 use super::token::{Keyword, Kind, Token, kind_at};
-use super::words;
+use super::undefined::undefined;
 use crate::diagnostic::{Fault, Span, fault};
 use crate::limits;
 
@@ -15,12 +16,13 @@ pub struct Parser<'a> {
     pub scope: &'a Scope,
     /// Directly inside `|…|`, where a bar after a value closes and does not open.
     pub in_bars: bool,
+    pub readings: Vec<Reading>,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token], text: &'a str, scope: &'a Scope) -> Self {
-        Parser { tokens, at: 0, text, scope, in_bars: false, depth: 0 }
+        Parser { tokens, at: 0, text, scope, in_bars: false, readings: Vec::new(), depth: 0 }
     }
 
     pub fn peek(&self) -> Kind {
@@ -96,7 +98,7 @@ impl<'a> Parser<'a> {
     pub fn unexpected(&self) -> Fault {
         let (span, shown) = (self.here(), self.here().quote(self.text));
         let message = match self.peek() {
-            Kind::Word(name) => return words::undefined(self.tokens, self.at, name, self.text, self.scope),
+            Kind::Word(name) => return undefined(self.tokens, self.at, name, self.text, self.scope),
             Kind::Stray('\\') => "LaTeX commands are not read here. Write a/b for a fraction and sin(x) for a function.".into(),
             Kind::Stray('%') => "The sign % has no meaning here. Start a comment with #, and write mod(a, b) for a remainder.".into(),
             Kind::Stray('.') => "This full stop is not part of a number. Write a product with * or a space.".into(),

@@ -46,6 +46,13 @@ pub struct Entry {
     pub definitions: usize,
     /// Whether an action sets it.
     pub assigned: bool,
+    pub has_history: bool,
+    /// Whether it is used anywhere but at the head of its own statements.
+    pub is_read: bool,
+    /// Whether it is undefined, and written somewhere as a function is.
+    pub is_called: bool,
+    /// The names in its definitions, with their primes.
+    pub reads: Vec<(Name, u32)>,
 }
 
 impl Entry {

@@ -45,7 +45,13 @@ impl Parser<'_> {
         self.finish()?;
         let label = line.comment.map(|comment| comment.of(self.text).trim_start_matches(['#', '＃']).trim());
         let label = label.filter(|label| !label.is_empty()).map(String::from);
-        Ok(Statement { loops, body, span: self.since(start), label })
+        Ok(Statement {
+            loops,
+            body,
+            span: self.since(start),
+            label,
+            readings: std::mem::take(&mut self.readings),
+        })
     }
 
     fn keyword_statement(&mut self) -> Parsed<Body> {
@@ -91,11 +97,10 @@ impl Parser<'_> {
         if self.peek() == Kind::Open('(') {
             let time = self.bracketed()?;
             if !self.is_time(&time) {
-                return Err(fault(time.span, "This line holds for all times, so it names none.").offer(
-                    "Remove it",
-                    time.span,
-                    "",
-                ));
+                let error = fault(time.span, "This line holds for all times, so it names none.");
+                return Err(error
+                    .offer("Remove it", time.span, "")
+                    .fixable_if(time.signed_number() == Some(0.0)));
             }
         }
         self.expect(Kind::Equals, "An = sign and a formula are needed here.")?;
@@ -216,17 +221,25 @@ impl Parser<'_> {
             );
             let after = self.text[span.end as usize..].split(is_line_break).next().unwrap_or_default();
             let hides_more = after.contains('=');
-            return Err(if hides_more {
-                error
-            } else {
-                error.offer("Make it a comment", self.tokens[0].span.before(), "# ")
-            });
+            let error = error.offer("Make it a comment", self.tokens[0].span.before(), "# ");
+            return Err(error.fixable_if(!hides_more && self.is_prose()));
         }
         let left = self.sum()?;
         if !self.eat(Kind::Equals) {
             return Err(self.unexpected());
         }
         Ok(Body::Equation { left, right: self.expression()? })
+    }
+
+    /// Whether the statement is a heading such as `Exercise 3`, and no part of the model such as `+ sin(t)`.
+    fn is_prose(&self) -> bool {
+        let count = |test: fn(Kind) -> bool| self.tokens.iter().filter(|token| test(token.kind)).count();
+        let words = count(|kind| matches!(kind, Kind::Word(_) | Kind::Keyword(_) | Kind::Colon));
+        let numbers = count(|kind| matches!(kind, Kind::Number(_)));
+        let is_title = self.tokens[0].span.of(self.text).starts_with(char::is_uppercase);
+        matches!(self.tokens[0].kind, Kind::Word(_))
+            && numbers <= usize::from(is_title)
+            && words + numbers == self.tokens.len()
     }
 
     fn event(&mut self) -> Parsed<Body> {

@@ -16,6 +16,8 @@ pub struct Token {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Number(f64),
+    /// The `x 10^-4` that ends a number.
+    PowerOfTen(i32),
     /// A word not yet resolved or, once the parser sees it, undefined.
     Word(Name),
     /// A name that the model defines.

@@ -3,6 +3,7 @@
 mod allocation;
 mod any_text;
 mod echo;
+mod fixes;
 mod interface;
 mod limits;
 mod messages;

@@ -1,0 +1,42 @@
+//! How text with two readings was read, in words.
+
+use crate::diagnostic::shorten;
+use crate::syntax::ast::{ReadAs, Reading};
+
+impl Reading {
+    /// A note for the echo.
+    pub fn note(&self, text: &str) -> String {
+        let (typed, name) = (self.span.quote(text), self.name.quote(text));
+        match self.read_as {
+            ReadAs::Name => format!("{typed} is {name} itself, not a product"),
+            ReadAs::Number(value) => format!("{typed} is the number {}", super::number(value)),
+            ReadAs::ProductNotNumber => format!("{typed} is a product with the model's {name}"),
+            ReadAs::ProductNotDelay | ReadAs::ProductNotCall => {
+                format!("{typed} is a product: {name} times the bracket")
+            }
+        }
+    }
+
+    /// A warning, where a product may not be what was meant.
+    pub fn warning(&self, text: &str) -> Option<String> {
+        let name = self.name.quote(text);
+        let product = shorten(&format!("{name}*{}", self.name.after().to(self.span).of(text)));
+        let advice = match self.read_as {
+            ReadAs::Name | ReadAs::Number(_) => return None,
+            ReadAs::ProductNotDelay => {
+                format!(
+                    "A delay must be constant, and have a history line. If the product is meant, write {product}."
+                )
+            }
+            ReadAs::ProductNotCall => format!(
+                "To apply {name} to something, define it as a function, as in {name}(u) = …. If the product is meant, write {product}."
+            ),
+            ReadAs::ProductNotNumber => {
+                format!(
+                    "For a power of ten, write * for {name}. If the product is meant, put * after {name}."
+                )
+            }
+        };
+        Some(format!("{}. {advice}", self.note(text)))
+    }
+}
