@@ -24,8 +24,7 @@ const SYNONYMS: [(&str, &str); 12] = [
 ];
 
 /// Well-known functions that are not built in, and so are neither slips nor parameters.
-const OTHER_FUNCTIONS: [&str; 9] =
-    ["erf", "erfc", "sinc", "dirac", "diracdelta", "round", "sqr", "lg", "pow"];
+const OTHER_FUNCTIONS: [&str; 8] = ["erf", "erfc", "sinc", "dirac", "diracdelta", "round", "lg", "pow"];
 
 /// A known name that a word resembles.
 pub struct Likeness {

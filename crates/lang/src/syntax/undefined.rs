@@ -6,7 +6,7 @@ use super::builtin::{BUILTINS, Builtin};
 use super::characters::{greek_letter, stem};
 use super::scope::{Name, Role, Scope};
 use super::spelling::{is_other_function, nearest};
-use super::token::{Keyword, Kind, Token, kind_at};
+use super::token::{Keyword, Kind, Token, closing, kind_at};
 use super::words::Vocabulary;
 use crate::diagnostic::{Cause, Fault, Span, fault, shorten};
 
@@ -181,7 +181,10 @@ impl Word<'_> {
             return Some(self.meant(&near.name));
         }
         let otherwise = if self.is_called() { "define it as a function" } else { "give it a value" };
-        let error = self.error(&format!(". Did you mean {}? If not, {otherwise}.", shorten(&near.name)));
+        let close = matches!(self.beside(1), Kind::Open(_)).then(|| closing(self.tokens, self.at + 1));
+        let last = close.and_then(|close| self.tokens.get(close)).map_or(self.span(), |token| token.span);
+        let meant = shorten(&(near.name + self.span().after().to(last).of(self.text)));
+        let error = self.error(&format!(". Did you mean {meant}? If not, {otherwise}."));
         self.coefficient().is_none().then_some(error)
     }
 
