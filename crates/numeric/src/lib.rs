@@ -1,6 +1,7 @@
 //! Numerical routines that know nothing of differential equations. There is one for each job.
 
 pub mod bisection;
+pub mod bounds;
 pub mod contour;
 pub mod golden_section;
 pub mod illinois;

@@ -139,6 +139,11 @@ impl Controller {
         (self.last, self.just_rejected) = ((!cut_short).then_some((size, error)), false);
     }
 
+    /// Tries again with a step of this size, whatever the error was.
+    pub fn shorten(&mut self, size: f64) {
+        (self.size, self.just_rejected) = (Some(size), true);
+    }
+
     /// Shrinks the step. Without an error, the attempt failed outright.
     pub fn reject(&mut self, step: &Step, error: Option<f64>) {
         let factor = error.map_or(0.4, |error| ideal_factor(error, step.method.error_exponent()));

@@ -28,6 +28,7 @@
 mod accumulation;
 pub mod analysis;
 mod batch;
+mod bounds;
 mod control;
 mod diagnosis;
 mod events;
@@ -54,10 +55,14 @@ pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, SetupError};
 pub use outcome::{Concern, Ending, Instability, Limit, Outcome, Warning};
 pub use problem::Problem;
 pub use solution::{Event, Solution, Stats};
-pub use system::{Action, Delay, Direction, Guard, Point, System};
+pub use system::{Action, Delay, Direction, Guard, Point, Region, System};
 
 /// A complex number.
 pub type Complex = numeric::Complex;
+/// A range that holds every value of a quantity.
+pub type Enclosure = numeric::bounds::Enclosure;
+/// What a quantity does over a stretch of time, with the arithmetic that bounds a formula of such quantities.
+pub type Sweep = numeric::bounds::Sweep;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/methods.md")]

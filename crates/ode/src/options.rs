@@ -28,6 +28,9 @@ pub struct Options {
     pub single_precision: bool,
     /// How closely in time events are located. Default: to the last bits.
     pub event_tolerance: Option<f64>,
+    /// Have an adaptive run use the system's [bounds](crate::System::bound_slope), if it has any, to find what
+    /// falls between its samples.
+    pub bounded: bool,
     /// Keep going when events accumulate, to see what then goes wrong.
     pub ignore_zeno: bool,
     /// The length of the whole span, when this run covers a part of it. Default steps are fractions of it.
@@ -55,6 +58,7 @@ impl Options {
             max_memory: 256_000_000,
             single_precision: false,
             event_tolerance: None,
+            bounded: false,
             ignore_zeno: false,
             whole_span: None,
             read_at: None,

@@ -2,10 +2,13 @@
 
 use crate::methods::Step;
 use crate::path::{Path, Piece};
-use crate::{Delay, System};
+use crate::{Delay, Enclosure, Sweep, System};
 
 /// The rounding in `t - lag`, relative to the larger of the two.
 const SLACK: f64 = 16.0 * f64::EPSILON;
+
+/// Samples can miss what the solution did over more of its own steps than this.
+const FEW_STEPS: usize = 4;
 
 pub struct Past {
     /// Each delay with its place in `values`, in order of lag.
@@ -99,6 +102,36 @@ impl Past {
                     }
                 };
             }
+        }
+    }
+
+    /// Bounds the values read between two times in the `present` step.
+    pub fn bound(
+        &self,
+        system: &mut dyn System,
+        path: &Path,
+        present: &Piece,
+        (from, to): (f64, f64),
+        out: &mut [Sweep],
+    ) {
+        let start = path.time(0);
+        for &(index, Delay { unknown, lag }) in &self.delays {
+            let (from, to) = (from - lag, to - lag);
+            // A breakpoint keeps a step from reading both sides of the start.
+            out[index] = if lag == 0.0 || from >= present.t0 {
+                present.sweep(unknown, from, to)
+            } else if 0.5 * (from + to) < start {
+                let history = system.bound_history(unknown, Sweep::line(from, to.min(start.next_down())));
+                history.unwrap_or(Sweep::constant(path.state(0)[unknown]))
+            } else {
+                let [first, last] = [from, to].map(|t| path.rows_until(t).saturating_sub(1));
+                let pieces =
+                    (first..=last).map(|row| if row + 1 < path.len() { path.piece(row) } else { *present });
+                let ranges =
+                    pieces.map(|piece| piece.sweep(unknown, from.max(piece.t0), to.min(piece.t1)).range);
+                let range = ranges.reduce(Enclosure::hull).unwrap_or(Enclosure::ALL);
+                if last - first < FEW_STEPS { range.into() } else { Sweep::erratic(range) }
+            };
         }
     }
 }

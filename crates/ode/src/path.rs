@@ -7,6 +7,8 @@
 //! The vectors b are the step's *bends*. A straight line has none and a cubic has two, and whatever they
 //! are the curve passes exactly through both rows.
 
+use crate::{Enclosure, Sweep};
+
 /// The most bends that any method writes.
 pub(crate) const MAX_BENDS: usize = 6;
 
@@ -67,6 +69,21 @@ impl Piece<'_> {
         for (i, out) in out.iter_mut().enumerate().take(self.y0.len()) {
             *out = self.value(i, theta, count);
         }
+    }
+
+    /// Bounds an unknown between two times in the step.
+    pub fn sweep(&self, unknown: usize, from: f64, to: f64) -> Sweep {
+        // By θ, the first bend's term has the second derivative −2b, and no other's exceeds 4|b|.
+        let mut bends = self.bends.iter().skip(unknown).step_by(self.y0.len());
+        let (steady, varying) =
+            (-2.0 * bends.next().unwrap_or(&0.0), bends.map(|b| 4.0 * b.abs()).sum::<f64>());
+        if (from, to) == (self.t0, self.t1) {
+            let bend = Enclosure::between(steady - varying, steady + varying);
+            return Sweep::arc(self.y0[unknown], self.y1[unknown], bend);
+        }
+        let part = (self.fraction(to) - self.fraction(from)).powi(2);
+        let bend = Enclosure::between(part * (steady - varying), part * (steady + varying));
+        Sweep::arc(self.value_at(unknown, from), self.value_at(unknown, to), bend)
     }
 
     /// Writes the curve's derivative with respect to time.

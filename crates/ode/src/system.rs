@@ -1,6 +1,6 @@
 //! What the integrator asks of a system of equations.
 
-use crate::Batch;
+use crate::{Batch, Sweep};
 
 /// Everything that a system's functions may depend on.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,27 @@ impl<'a> Point<'a> {
     /// A point with no past and with live branches.
     pub fn new(t: f64, y: &'a [f64]) -> Self {
         Point { t, y, delayed: &[], branches: None }
+    }
+}
+
+/// A [`Point`] that moves over a stretch of a step.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Region<'a> {
+    /// The time.
+    pub t: Sweep,
+    /// The state.
+    pub y: &'a [Sweep],
+    /// One past value for each of [`System::delays`].
+    pub delayed: &'a [Sweep],
+    /// The frozen branch at each switch. Empty if branches are live.
+    pub branches: &'a [f64],
+}
+
+impl<'a> Region<'a> {
+    /// A region with live branches.
+    pub fn new(t: Sweep, y: &'a [Sweep], delayed: &'a [Sweep]) -> Self {
+        Region { t, y, delayed, branches: &[] }
     }
 }
 
@@ -157,6 +178,31 @@ pub trait System {
 
     /// The value of an unknown at a time before the start. `None` means its initial value.
     fn history(&mut self, unknown: usize, t: f64) -> Option<f64> {
+        None
+    }
+
+    /// Whether a [bounded](crate::Options::bounded) run is to ask for [`bound_slope`](System::bound_slope) over
+    /// each step, and shorten one that has missed a pulse or a gap in the domain.
+    fn bounds_slope(&self) -> bool {
+        false
+    }
+
+    /// Writes f over a region.
+    fn bound_slope(&mut self, over: &Region, out: &mut [Sweep]) {}
+
+    /// Whether a bounded run is to ask [`may_hide_crossing`](System::may_hide_crossing) as it looks for events.
+    fn bounds_crossings(&self) -> bool {
+        false
+    }
+
+    /// Whether a guard or a margin may reach zero in a region in a way that a few samples would not show.
+    fn may_hide_crossing(&mut self, over: &Region) -> bool {
+        false
+    }
+
+    /// The [`history`](System::history) over a stretch of time. A system that has both a history and bounds
+    /// must give this too.
+    fn bound_history(&mut self, unknown: usize, t: Sweep) -> Option<Sweep> {
         None
     }
 

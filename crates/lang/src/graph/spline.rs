@@ -1,5 +1,7 @@
 //! The natural cubic spline behind `table`.
 
+use ode::{Enclosure, Sweep};
+
 #[derive(Debug, PartialEq)]
 pub struct Spline {
     times: Vec<f64>,
@@ -30,6 +32,24 @@ impl Spline {
     /// The times and the values.
     pub fn knots(&self) -> [&[f64]; 2] {
         [&self.times, &self.values]
+    }
+
+    /// Bounds [`value`](Spline::value). Samples can miss what it does between two knots that are both passed.
+    pub fn sweep(&self, t: Sweep, order: u32) -> Sweep {
+        let Enclosure { low, high, .. } = t.range;
+        if !(low.is_finite() && high.is_finite()) {
+            return Sweep::erratic(if t.range.is_empty() { t.range } else { Enclosure::ALL.or_gap(t.range) });
+        }
+        let [first, last] = [low, high].map(|end| self.times.partition_point(|&knot| knot <= end));
+        let knots = &self.times[first..last];
+        let cubics = [low].into_iter().chain(knots.iter().copied()).zip(knots.iter().copied().chain([high]));
+        let ranges = cubics.map(|(from, to)| {
+            let bend = |t: f64| (to - from) * (to - from) * self.value(t, order + 2);
+            let bends = Enclosure::between(bend(from), bend(to.next_down()));
+            Sweep::arc(self.value(from, order), self.value(to, order), bends).range
+        });
+        let range = ranges.reduce(Enclosure::hull).unwrap_or(Enclosure::ALL).or_gap(t.range);
+        t.through(range, if knots.len() < 2 { f64::INFINITY } else { 0.0 })
     }
 
     /// The curve, or its derivative of some order. The end pieces carry on outside the knots.

@@ -1,5 +1,6 @@
 //! Solving a model, a little at a time.
 
+mod bounds;
 mod check;
 mod journal;
 mod notices;
@@ -171,7 +172,7 @@ impl Run {
 }
 
 fn begin(model: &Model, end: f64, options: &Options) -> Result<(System, Integrator), ode::SetupError> {
-    let mut system = System::new(model);
+    let mut system = System::new(model, options.bounded);
     let integrator =
         Integrator::new(&mut system, (model.initial_time(), end), model.initial_state(), options)?;
     Ok((system, integrator))

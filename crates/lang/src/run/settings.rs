@@ -68,6 +68,7 @@ impl Settings {
         options.max_steps = self.max_steps.unwrap_or(options.max_steps);
         options.single_precision = self.single_precision;
         options.event_tolerance = self.event_tolerance;
+        options.bounded = self.is_bounded();
         options.ignore_zeno = self.ignore_zeno;
         Ok(options)
     }

@@ -1,7 +1,8 @@
 //! A model as the integrator sees it.
 
-use ode::{Action, Batch, Delay, Guard, Point};
+use ode::{Action, Batch, Delay, Guard, Point, Region, Sweep};
 
+use super::bounds::Bounds;
 use super::journal::Journal;
 use super::outcome::Culprit;
 use crate::build::Target;
@@ -21,10 +22,11 @@ pub struct System {
     history: (f64, Vec<f64>),
     /// What made an action's value not finite.
     spoiled_by: Option<Culprit>,
+    bounds: Bounds,
 }
 
 impl System {
-    pub fn new(model: &Model) -> System {
+    pub fn new(model: &Model, is_bounded: bool) -> System {
         let shape = &model.shape;
         System {
             model: model.clone(),
@@ -41,6 +43,7 @@ impl System {
             action_values: vec![0.0; shape.programs.actions.outputs()],
             history: (f64::NAN, vec![0.0; shape.unknowns.len()]),
             spoiled_by: None,
+            bounds: if is_bounded { Bounds::new(shape) } else { Bounds::default() },
         }
     }
 
@@ -169,6 +172,26 @@ impl ode::System for System {
             self.model.shape.programs.history.evaluate(&self.model.inputs(t, &[]), &mut self.history.1);
         }
         Some(self.history.1[unknown])
+    }
+
+    fn bounds_slope(&self) -> bool {
+        self.bounds.covers_slope()
+    }
+
+    fn bound_slope(&mut self, over: &Region, out: &mut [Sweep]) {
+        self.bounds.slope(&self.model.shape, over, &self.parameters, self.mode, out);
+    }
+
+    fn bounds_crossings(&self) -> bool {
+        self.bounds.covers_crossings()
+    }
+
+    fn may_hide_crossing(&mut self, over: &Region) -> bool {
+        self.bounds.may_hide_crossing(&self.model.shape, over, &self.parameters, self.mode)
+    }
+
+    fn bound_history(&mut self, unknown: usize, t: Sweep) -> Option<Sweep> {
+        self.bounds.history(&self.model, unknown, t)
     }
 
     fn second_order(&self) -> Option<&[(usize, usize)]> {

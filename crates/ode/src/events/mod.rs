@@ -11,6 +11,7 @@ pub use scan::Crossing;
 use track::Track;
 pub use track::{Change, Role};
 
+use crate::bounds::Bounds;
 use crate::methods::Step;
 use crate::path::Piece;
 use crate::rhs::{Branches, Rhs};
@@ -80,6 +81,8 @@ pub struct Watch {
     /// The length of time over which the watched functions were last found to be simple.
     window: f64,
     event_tolerance: f64,
+    /// Tells of crossings that samples would miss, if the system can be bounded.
+    bounds: Option<Bounds>,
     /// A guard that has sunk through its level, and when.
     pub sunk: Option<(usize, f64)>,
     /// A divisor that went to zero and back in the last step searched by `finds_zero`.
@@ -91,7 +94,8 @@ impl Watch {
     pub fn new(system: &dyn System, n: usize, options: &Options, adapts: bool) -> Self {
         let (switches, divisors) = if adapts { (system.switches(), system.divisors()) } else { (0, 0) };
         let watch = Watch::of(system.guards(), switches, divisors, n);
-        Watch { event_tolerance: options.event_tolerance.unwrap_or(0.0), ..watch }
+        let bounds = (adapts && options.bounded && system.bounds_crossings()).then(|| Bounds::new(system, n));
+        Watch { event_tolerance: options.event_tolerance.unwrap_or(0.0), bounds, ..watch }
     }
 
     pub fn of_divisors(system: &dyn System, n: usize) -> Self {
@@ -116,6 +120,7 @@ impl Watch {
             arrival: vec![0.0; n],
             window: f64::NAN,
             event_tolerance: 0.0,
+            bounds: None,
             sunk: None,
             touched_zero: None,
         }

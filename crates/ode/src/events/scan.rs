@@ -2,10 +2,12 @@
 //!
 //! The step is covered in windows, each short enough that every watched function is close to a parabola
 //! that either keeps clear of zero or runs one way. Then the signs at the samples tell the whole story, even
-//! when the ends of the step agree. Windows shrink and grow as steps do.
+//! when the ends of the step agree. Windows shrink and grow as steps do. Where the system has bounds, a window
+//! also shrinks until they show that nothing can cross between its samples.
 
 use super::{Role, Watch};
 use crate::CrossingIterate;
+use crate::bounds::Bounds;
 use crate::methods::Step;
 use crate::path::Piece;
 use crate::rhs::Rhs;
@@ -70,6 +72,12 @@ impl Watch {
         self.tracks.iter().enumerate().all(|(k, track)| {
             let level = track.level();
             is_simple(self.values[k] - level, [0, 1, 2, 3].map(|j| self.samples[j][k] - level), track.noise)
+        })
+    }
+
+    fn may_hide_crossing(&mut self, rhs: &mut Rhs, piece: &Piece, window: (f64, f64)) -> bool {
+        self.bounds.as_mut().is_some_and(|bounds| {
+            bounds.ask(rhs, piece, window, |system, over| system.may_hide_crossing(over)) == Some(true)
         })
     }
 
@@ -143,6 +151,7 @@ impl Watch {
         if self.window.is_nan() {
             self.window = length / 16.0;
         }
+        self.bounds.iter_mut().for_each(Bounds::earn);
         let mut least = (1e-12 * length).max(4.0 * rhs.context.shortest_step(piece.t1));
         let (mut from, mut windows, mut noise_known) = (piece.t0, 0, false);
         while from != piece.t1 {
@@ -157,6 +166,10 @@ impl Watch {
             let width = self.window.max(least);
             let to = from + direction * width;
             let to = if width >= left || (piece.t1 - to) * direction < 0.0 { piece.t1 } else { to };
+            if width.min(left) > least && self.may_hide_crossing(rhs, piece, (from, to)) {
+                self.window = width.min(left) / 3.0;
+                continue;
+            }
             let times =
                 FRACTIONS.map(|fraction| if fraction == 1.0 { to } else { from + fraction * (to - from) });
             for (t, values) in times.iter().zip(&mut self.samples) {

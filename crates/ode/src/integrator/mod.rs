@@ -11,6 +11,7 @@ mod stepping;
 use std::mem::discriminant;
 
 use self::readings::Readings;
+use crate::bounds::Search;
 use crate::control::{Controller, Mesh};
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::rest::RestFinder;
@@ -74,6 +75,8 @@ struct Adaptive {
     stiffness: StiffnessWatch,
     trap: TrapWatch,
     rest: RestFinder,
+    /// Looks between the stages, if the system can be bounded.
+    search: Option<Search>,
     /// For `auto`, the method that is not in use, once it has been needed.
     reserve: Option<Box<dyn Stepper>>,
     /// How many times running the step has collapsed and been carried on to a crossing.
@@ -152,6 +155,7 @@ impl Pace {
             stiffness: StiffnessWatch::new(first, options.rtol),
             trap: TrapWatch::new(n),
             rest: RestFinder::new(n),
+            search: (options.bounded && system.bounds_slope()).then(|| Search::new(system, n)),
             reserve: None,
             leaps: 0,
             divisors: Watch::of_divisors(system, n),
@@ -176,7 +180,9 @@ impl Integrator {
         check(system, span, &y0, options, adapts)?;
         let context = Context::new(system, span, &y0, options, adapts);
         let watch = Watch::new(system, n, options, adapts);
-        let reads_itself = watch.tracks.len() > system.divisors() || !system.delays().is_empty();
+        let reads_itself = watch.tracks.len() > system.divisors()
+            || !system.delays().is_empty()
+            || options.bounded && system.bounds_slope();
         let read_at = options.read_at.as_ref().filter(|_| adapts && !reads_itself);
         let run = Run {
             options: options.clone(),

@@ -79,7 +79,11 @@ impl Run {
         if !moves || blind && self.watch.vanishing_divisor().is_some() {
             return self.collapse(rhs);
         }
-        let meets_zero = self.try_step(rhs, true).and_then(|()| self.doubt_divisors(rhs));
+        let tried = self.try_step(rhs, true);
+        if tried.is_ok() && self.rejects_unseen(rhs) {
+            return Ok(());
+        }
+        let meets_zero = tried.and_then(|()| self.doubt_divisors(rhs));
         let fault = meets_zero.err();
         rhs.show(|observer| observer.attempt(&self.step.as_attempt(fault.is_none())));
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
@@ -120,6 +124,18 @@ impl Run {
             self.seek_rest(rhs)?;
         }
         Ok(())
+    }
+
+    /// Rejects a step whose stages have missed something that the system's bounds lead to.
+    #[inline]
+    fn rejects_unseen(&mut self, rhs: &mut Rhs) -> bool {
+        let Pace::Adaptive(adaptive) = &mut self.pace else { return false };
+        let Some(search) = &mut adaptive.search else { return false };
+        let Some(size) = search.shorter_step(rhs, &self.step.piece()) else { return false };
+        rhs.show(|observer| observer.attempt(&self.step.as_attempt(false)));
+        rhs.context.stats.rejected += 1;
+        adaptive.controller.shorten(size);
+        true
     }
 
     fn seek_rest(&mut self, rhs: &mut Rhs) -> Flow {
