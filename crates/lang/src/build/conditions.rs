@@ -158,7 +158,7 @@ impl Builder {
             let (unknown, shown) = (&self.unknowns[value.unknown], self.quote(value.target));
             if value.order >= unknown.order() {
                 let message = format!(
-                    "{shown} is one initial value too many: the equation for {} has order {}, and already gives it.",
+                    "{shown} is one initial value too many: the equation for {} has order {}, and already gives it. Remove it, or add a prime to the equation if one is missing.",
                     self.member_name(unknown.member),
                     unknown.order()
                 );

@@ -24,7 +24,7 @@ impl Builder {
         })
     }
 
-    /// Refuses `y = -2y` beside `y(0) = 1`: a name with a formula and an initial value, but no equation.
+    /// Refuses `y = -2y`, alone or beside `y(0) = 1`: an unknown with a formula and no equation.
     pub(super) fn check_primes(&self) -> Result<(), Fault> {
         let mut orders = std::collections::HashMap::<Name, u32>::new();
         for statement in self.statements.iter() {
@@ -47,7 +47,9 @@ impl Builder {
                 }
                 _ => continue,
             };
-            let Some(&order) = orders.get(&name) else { continue };
+            let is_circular = mentions(value, name, 0);
+            let is_all_there_is = is_circular && !has_equation && orders.is_empty();
+            let Some(order) = orders.get(&name).copied().or(is_all_there_is.then_some(1)) else { continue };
             // Beside other equations, a plain number is more likely a parameter than a rate.
             if self.scope.discrete || !loops.is_empty() || has_equation && value.is_literal() {
                 continue;
@@ -59,11 +61,9 @@ impl Builder {
                 span.of(&self.text).split(['=', '＝', '(', '（']).next().unwrap_or_default().trim_end();
             let at = Span::new(span.range().start, span.range().start + head.len());
             let (shown, primed) = (shorten(head), format!("{head}{}", "'".repeat(order as usize)));
-            let cause =
-                if mentions(value, name, 0) { "has a circular definition" } else { "is defined twice" };
+            let cause = if is_circular { "has a circular definition" } else { "is defined twice" };
             let message = format!(
-                "{shown} {cause}: it has a formula here and an initial value, but no equation. If this is its \
-                 equation, it needs a prime, as in {} = ….",
+                "{shown} {cause}: an unknown needs an equation, and this formula has no prime. Did you mean {} = …?",
                 shorten(&primed)
             );
             return Err(fault(at, message).replace(at, primed));
@@ -77,8 +77,7 @@ impl Builder {
         let letters = |name: Name| self.scope.spelling(name).to_lowercase().replace('_', "");
         let own = letters(unknown);
         let stems = match order {
-            _ if step.is_some() => vec![own],
-            0 => vec![own],
+            _ if order == 0 || step.is_some() => vec![own],
             1 => {
                 vec![format!("{own}p"), format!("{own}dot"), format!("d{own}"), format!("v{own}"), "v".into()]
             }
@@ -99,6 +98,13 @@ impl Builder {
                 Body::History { target, value } | Body::Exact { target, value } if target.name == unknown => {
                     let fits = target.primes == order && target.index.is_none() && value.is_literal();
                     return fits.then(|| value.span.of(&self.text).into());
+                }
+                // `y[0] = 2`, for an unknown that is no family.
+                Body::Define { targets, value, .. }
+                    if targets[0].name == unknown && self.scope[unknown].role == Role::Unknown =>
+                {
+                    let is_first = targets[0].index.as_ref().and_then(Expr::signed_number) == Some(0.0);
+                    return (order == 0 && is_first).then(|| value.span.of(&self.text).into());
                 }
                 Body::Define { targets, .. } => {
                     for name in targets.iter().map(|target| target.name) {

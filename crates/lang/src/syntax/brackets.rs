@@ -28,7 +28,7 @@ impl Parser<'_> {
         });
         let reading = |read_as| Reading { span: name.to(last.span), name, read_as };
 
-        if is_applied || is_round && is_now && role == Role::Constant {
+        if is_applied || is_now && role == Role::Constant && (is_round || !self.scope.discrete) {
             self.readings.push(reading(ReadAs::Name));
             self.at = close + 1;
         } else if self.scope.discrete {
@@ -41,9 +41,11 @@ impl Parser<'_> {
             if is_round && !self.holds_varying_name(inside) {
                 reference.at = self.time_argument(name, role)?;
             }
+            let may_name_time =
+                entry.has_history && inside.len() == 1 && self.role_at(inside, 0) == Role::Quantity;
             if reference.at.is_none() && variables.is_some() {
                 self.readings.push(reading(ReadAs::ProductNotCall));
-            } else if reference.at.is_none() && (is_now || self.looks_like_delay(inside)) {
+            } else if reference.at.is_none() && (is_now || may_name_time || self.looks_like_delay(inside)) {
                 self.readings.push(reading(ReadAs::ProductNotDelay));
             }
         }
@@ -68,6 +70,10 @@ impl Parser<'_> {
     /// The `y` of `f(y)` or the `t, x'` of `f(t, x')`.
     fn variables(&self, inside: &[Token]) -> Option<Vec<Variable>> {
         let variable = |item: &[Token]| {
+            let item = match item {
+                [name @ .., Token { kind: Kind::Open('('), .. }, time, _] if self.is_time_token(time) => name,
+                _ => item,
+            };
             let varies = self.holds_varying_name(item) || kind_at(item, 0) == Kind::Independent;
             variable_at(item, 0, self.scope)
                 .filter(|found| varies && item.len() == 1 + usize::from(found.1 > 0))

@@ -14,9 +14,14 @@ pub fn xppaut(text: &str, scope: &Scope) -> Option<Fault> {
         let is_own = scope.find(word).is_some_and(|name| scope[name].heads_statement);
         let declares = DECLARATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
             && rest.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '-');
+        // `p` and `i` are short for `par` and `init`.
+        let abbreviates = matches!(word, "p" | "i")
+            && rest
+                .split_once('=')
+                .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphanumeric));
         !is_own
             && (line.eq_ignore_ascii_case("done")
-                || line.contains('=') && (declares || word.starts_with('@')))
+                || line.contains('=') && (declares || abbreviates || word.starts_with('@')))
     };
     let line = text.split(is_line_break).map(str::trim).find(is_marker)?;
     let start = line.as_ptr().addr() - text.as_ptr().addr();

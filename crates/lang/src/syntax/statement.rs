@@ -236,7 +236,8 @@ impl Parser<'_> {
         let count = |test: fn(Kind) -> bool| self.tokens.iter().filter(|token| test(token.kind)).count();
         let words = count(|kind| matches!(kind, Kind::Word(_) | Kind::Keyword(_) | Kind::Colon));
         let numbers = count(|kind| matches!(kind, Kind::Number(_)));
-        let is_title = self.tokens[0].span.of(self.text).starts_with(char::is_uppercase);
+        let is_title = self.tokens[0].span.of(self.text).starts_with(char::is_uppercase)
+            && matches!(kind_at(self.tokens, 1), Kind::Number(_));
         matches!(self.tokens[0].kind, Kind::Word(_))
             && numbers <= usize::from(is_title)
             && words + numbers == self.tokens.len()

@@ -44,7 +44,8 @@ fn is_call(tokens: &[Token], at: usize) -> bool {
     };
     let holds_argument = kind_at(tokens, open + 1) == Kind::Independent
         || matches!(kind_at(tokens, open + 2), Kind::Close(_) | Kind::Comma);
-    kind_at(tokens, open) == Kind::Open('(') && (holds_argument || open == at + 1 && !tokens[open].spaced)
+    matches!(kind_at(tokens, open), Kind::Open('(' | '{'))
+        && (holds_argument || open == at + 1 && !tokens[open].spaced)
 }
 
 pub fn variable_at(tokens: &[Token], at: usize, scope: &Scope) -> Option<Variable> {

@@ -53,6 +53,7 @@ const SLIPS: &[(&str, &[&str])] = &[
     ("y' = betaty", &["beta = 1 in 0..2\ny' = betaty"]),
     // Forgotten primes.
     ("y = -2y\ny(0) = 1", &["y' = -2y"]),
+    ("y = -2y", &["y' = -2y"]),
     ("y(t) = -2y(t)\ny(0) = 1", &["y'(t) = -2y(t)"]),
     ("x' = y\ny = -x\nx(0) = 1; y(0) = 0", &["y' = -x"]),
     ("x = -x\nx(0) = 1; x'(0) = 0", &["x'' = -x"]),
@@ -63,12 +64,14 @@ const SLIPS: &[(&str, &[&str])] = &[
     ("x'' = -x; x(0) = 1\nv_0 = 2", &["v_0 = 2\nx'(0) = v_0"]),
     ("x[n+1] = x[n]/2\nx0 = 2", &["x0 = 2\nx[0] = x0"]),
     ("y' = y(t - 1)\nhistory y = 2", &["history y = 2\ny(0) = 2"]),
+    ("y' = y\ny[0] = 2", &["y[0] = 2\ny(0) = 2"]),
     ("y' = y; first = 5", &[]),
     ("T0 = 20; T' = T0 - T", &[]),
     ("x'' = -x; x(0) = 1; x'(1) = 0", &[]),
     // No part of the model is dropped or regrouped on a guess.
     ("y' = -y\n+ sin(t)", &[]),
     ("y' = -y\nt from 0 to 5", &[]),
+    ("y' = -y\nStop at 5", &[]),
     ("2) y' = -y", &[]),
     ("y' = sin(t - y", &[]),
     ("y' = y(1 - y + t", &[]),
