@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lang::{Diagnostic, Solved};
+use lang::{Checked, Diagnostic, Solved};
 use numeric::rounding;
 use unicode_width::UnicodeWidthStr;
 
@@ -92,7 +92,10 @@ pub fn summary(solved: &Solved, at: Option<&[f64]>, out: &mut dyn Write) -> io::
     }
     writeln!(out, "{}: {}", solved.outcome.kind, solved.outcome.message)?;
     let ode::Stats { steps, rejected, evaluations, .. } = solved.stats;
-    writeln!(out, "steps: {steps}, rejected: {rejected}, evaluations: {evaluations}")
+    writeln!(out, "steps: {steps}, rejected: {rejected}, evaluations: {evaluations}")?;
+    let Some(Checked { digits, until, evaluations, .. }) = solved.checked else { return Ok(()) };
+    let until = figures(until);
+    writeln!(out, "checked: {digits} digits until {variable} = {until}, with {evaluations} more evaluations")
 }
 
 /// Text that cannot move a terminal's cursor.

@@ -8,7 +8,7 @@ use serde::ser::SerializeSeq;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::diagnostic::shorten;
-use crate::{Diagnostic, Model, Outcome, Run, Settings, Solved, Warning, compile, compile_with};
+use crate::{Checked, Diagnostic, Model, Outcome, Run, Settings, Solved, Warning, compile, compile_with};
 
 /// The options of a solve.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl Request {
     /// The same, sparing the compiling if given what the text compiles to.
     pub fn start_from(&self, text: &str, as_typed: Option<Model>) -> Result<Run, Vec<Diagnostic>> {
         if let Some(name) = self.unknown.keys().next() {
-            let known = "method, step, rtol, atol, maxSteps, at, set, seed, singlePrecision, eventTolerance and ignoreZeno";
+            let known = "method, step, rtol, atol, maxSteps, at, set, seed, singlePrecision, eventTolerance, ignoreZeno and check";
             let message =
                 format!("There is no option called \"{}\". The options are {known}.", shorten(name));
             return Err(vec![Diagnostic::new(message)]);
@@ -76,6 +76,7 @@ pub fn write_json(solved: &Solved, at: Option<&[f64]>, out: &mut dyn Write) -> i
         events: events.iter().map(|event| Firing { t: event.t, line: event.line }).collect(),
         warnings,
         stats: Stats { evaluations, steps, rejected },
+        checked: solved.checked,
     };
     Ok(serde_json::to_writer(out, &report)?)
 }
@@ -98,6 +99,8 @@ struct Report<'a> {
     events: Vec<Firing>,
     warnings: &'a [Warning],
     stats: Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checked: Option<Checked>,
 }
 
 #[derive(Serialize)]

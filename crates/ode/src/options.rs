@@ -16,6 +16,8 @@ pub struct Options {
     /// A fixed step, positive whichever way the run goes. Without it, adaptive methods adapt and the
     /// others take 1/100 of the span. For `auto`, which always adapts, it is the longest step.
     pub step: Option<f64>,
+    /// The longest step of an adaptive run. Default: none, but for `auto` 1/200 of the span.
+    pub longest_step: Option<f64>,
     /// Relative tolerance. Default: 1e-8.
     pub rtol: f64,
     /// Absolute tolerance. Default: 1e-10.
@@ -52,6 +54,7 @@ impl Options {
         Options {
             method,
             step: None,
+            longest_step: None,
             rtol: 1e-8,
             atol: 1e-10,
             max_steps: 10_000_000,

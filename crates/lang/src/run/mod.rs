@@ -19,6 +19,7 @@ pub use solved::{Event, Solved};
 
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
+use check::Check;
 use outcome::Naming;
 use recurrence::Recurrence;
 use solved::{Leg, Rows};
@@ -37,6 +38,7 @@ pub struct Run {
 enum Work {
     Discrete(Recurrence),
     Continuous(Box<Legs>),
+    Checked(Box<Check>),
 }
 
 /// A run goes from the initial time to the end of the span and then, if it began inside, back to the start.
@@ -55,14 +57,29 @@ impl Run {
 
     /// Given times, a run whose columns will be read between rows at those times only.
     pub fn reporting(model: &Model, settings: &Settings, at: Option<&[f64]>) -> Result<Run, Vec<Diagnostic>> {
-        let mut options = settings.options().map_err(|error| vec![error])?;
+        let (options, seed) = (settings.options().map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
+        if model.is_discrete() || !settings.is_checked() {
+            return Run::once(model, options, seed, at);
+        }
+        // The check reads the whole curve.
+        let check = Check::new(Run::once(model, options, seed, None)?, settings);
+        Ok(Run { model: model.clone(), warnings: Vec::new(), work: Work::Checked(Box::new(check)) })
+    }
+
+    /// One solution, with no check.
+    fn once(
+        model: &Model,
+        mut options: Options,
+        seed: u64,
+        at: Option<&[f64]>,
+    ) -> Result<Run, Vec<Diagnostic>> {
         let ((from, to), t) = (model.span(), model.initial_time());
         let refuse = |message: String| vec![Diagnostic::new(message)];
         if !(from.min(to) <= t && t <= from.max(to)) {
             return Err(refuse("The initial time must be a number inside the span.".into()));
         }
         let work = if model.is_discrete() {
-            Work::Discrete(Recurrence::new(model, &options, settings.seed.unwrap_or(0)))
+            Work::Discrete(Recurrence::new(model, &options, seed))
         } else {
             // A column may look into the past even where the equations do not.
             options.read_at = at.filter(|_| model.shape.lags.is_empty()).map(<[f64]>::to_vec);
@@ -89,30 +106,29 @@ impl Run {
 
     /// Attempts at most this many steps, and returns whether the run has ended.
     pub fn advance(&mut self, steps: u64) -> bool {
-        self.advance_by(steps, &mut |integrator, system, steps| integrator.advance(system, steps))
+        self.advance_by(steps, None)
     }
 
     /// The same as [`advance`](Run::advance), showing the work to an observer.
     pub fn advance_observed(&mut self, steps: u64, observer: &mut dyn Observer) -> bool {
-        self.advance_by(steps, &mut |integrator, system, steps| {
-            integrator.advance_observed(system, steps, observer)
-        })
+        self.advance_by(steps, Some(observer))
     }
 
-    fn advance_by(
-        &mut self,
-        mut steps: u64,
-        advance: &mut dyn FnMut(&mut Integrator, &mut System, u64) -> bool,
-    ) -> bool {
+    fn advance_by(&mut self, mut steps: u64, mut observer: Option<&mut dyn Observer>) -> bool {
         let legs = match &mut self.work {
             Work::Discrete(recurrence) => return recurrence.advance(steps),
+            Work::Checked(check) => return check.advance(steps, observer),
             Work::Continuous(legs) => legs,
         };
         let bytes_per_step = self.model.shape.events.len() * legs.system.journal.event_bytes;
         while steps > 0 && !legs.is_done {
             let batch = steps.min(1 + (BYTES_PER_BATCH / bytes_per_step.max(1)) as u64);
             steps -= batch;
-            if advance(&mut legs.integrator, &mut legs.system, batch) {
+            let has_ended = match &mut observer {
+                Some(observer) => legs.integrator.advance_observed(&mut legs.system, batch, *observer),
+                None => legs.integrator.advance(&mut legs.system, batch),
+            };
+            if has_ended {
                 legs.is_done = !legs.turn_back(&self.model);
             }
             legs.is_done |= legs.system.journal.bytes() > legs.options.max_memory;
@@ -120,11 +136,12 @@ impl Run {
         legs.is_done
     }
 
-    /// The share of the span covered, from 0 to 1.
+    /// The share of the work done, from 0 to 1.
     pub fn progress(&self) -> f64 {
         let ((from, to), t) = (self.model.span(), self.model.initial_time());
         let share = match &self.work {
             Work::Discrete(recurrence) => recurrence.progress(),
+            Work::Checked(check) => check.progress(),
             Work::Continuous(legs) => {
                 let (behind, end) = if legs.onward.is_some() { ((to - t).abs(), from) } else { (0.0, to) };
                 (behind + legs.integrator.progress() * (end - t).abs()) / (to - from).abs()
@@ -144,6 +161,11 @@ impl Run {
         let Run { model, mut warnings, work } = self;
         let legs = match work {
             Work::Continuous(legs) => *legs,
+            Work::Checked(check) => {
+                let mut solved = check.finish();
+                solved.warnings.extend(warnings);
+                return solved;
+            }
             Work::Discrete(mut recurrence) => {
                 let outcome = recurrence.outcome.take();
                 let outcome = outcome.unwrap_or_else(|| {

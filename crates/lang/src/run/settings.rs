@@ -29,7 +29,7 @@ pub struct Settings {
 impl Settings {
     /// Unless told otherwise, `auto` with no tolerance given is checked.
     pub fn is_checked(&self) -> bool {
-        self.check.unwrap_or(self.is_auto() && !self.has_tolerance())
+        self.check.unwrap_or(self.leaves_accuracy_open())
     }
 
     /// Unless told otherwise, a checked run is bounded, and so is `auto` if its check is not turned off.
@@ -41,6 +41,16 @@ impl Settings {
     fn is_auto(&self) -> bool {
         let auto = ode::Method::default().name();
         self.step.is_none() && self.method.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(auto))
+    }
+
+    /// Whether nothing is asked of the method, the step or the tolerance, so that a check may tighten them.
+    pub(super) fn leaves_accuracy_open(&self) -> bool {
+        self.is_auto() && !self.has_tolerance()
+    }
+
+    pub(super) fn has_fixed_step(&self) -> bool {
+        let method = self.method.as_deref().and_then(ode::Method::from_name).unwrap_or_default();
+        method != ode::Method::AUTO && (self.step.is_some() || !method.is_adaptive())
     }
 
     fn has_tolerance(&self) -> bool {

@@ -213,8 +213,33 @@ impl Solved {
 
     /// As [`Model::jacobian`] at a row, with the mode and parameters that events have left there.
     pub fn jacobian(&self, row: usize, out: &mut [f64]) {
-        self.with_inputs(self.place(row), None, &mut |inputs| {
+        self.jacobian_at(self.place(row), out);
+    }
+
+    pub(super) fn jacobian_in(&self, leg: &Leg, row: usize, out: &mut [f64]) {
+        self.jacobian_at(Place::Row(leg, row), out);
+    }
+
+    fn jacobian_at(&self, place: Place, out: &mut [f64]) {
+        self.with_inputs(place, None, &mut |inputs| {
             self.model.shape.jacobian(&Inputs { past: Past::Present, seed: 0, ..*inputs }, out);
+        });
+    }
+
+    /// The onward leg, and the way back if there is one. A difference equation has none.
+    pub(super) fn legs(&self) -> impl Iterator<Item = &Leg> {
+        (0..2).filter_map(|way| self.leg(way))
+    }
+
+    pub(super) fn leg(&self, way: usize) -> Option<&Leg> {
+        let Rows::Continuous(onward, back) = &self.rows else { return None };
+        if way == 0 { Some(onward) } else { back.as_deref() }
+    }
+
+    /// The slope at a point, with the mode, the parameters and the past of a leg's row.
+    pub(super) fn slope_near(&self, leg: &Leg, row: usize, t: f64, state: &[f64], out: &mut [f64]) {
+        self.with_inputs(Place::Row(leg, row), None, &mut |inputs| {
+            self.model.shape.programs.slope.evaluate(&Inputs { t, state, ..*inputs }, out);
         });
     }
 

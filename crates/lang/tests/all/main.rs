@@ -2,6 +2,7 @@
 
 mod allocation;
 mod any_text;
+mod check;
 mod echo;
 mod fixes;
 mod interface;

@@ -126,7 +126,12 @@ fn check(
         y0.is_empty().then_some(SetupError::Empty),
         (!(span.1 - span.0).is_finite()).then_some(SetupError::Span),
         y0.iter().position(|y| !y.is_finite()).map(SetupError::InitialValue),
-        options.step.filter(|&step| !size(step) || step == 0.0).map(SetupError::Step),
+        options
+            .step
+            .into_iter()
+            .chain(options.longest_step)
+            .find(|&step| !size(step) || step == 0.0)
+            .map(SetupError::Step),
         (!size(options.rtol) || !size(options.atol) || options.rtol + options.atol == 0.0)
             .then_some(SetupError::Tolerance),
         options.event_tolerance.filter(|&tolerance| !size(tolerance)).map(|_| SetupError::EventTolerance),
@@ -149,6 +154,7 @@ impl Pace {
             Method::AUTO => (AUTO_LONGEST_STEP * context.span, Method::DOPRI5),
             _ => (f64::INFINITY, method),
         };
+        let longest = options.longest_step.unwrap_or(longest);
         Pace::Adaptive(Box::new(Adaptive {
             controller: Controller::new(longest.min(options.step.unwrap_or(longest))),
             breakpoints: Breakpoints::new(&context.past, method.order()),

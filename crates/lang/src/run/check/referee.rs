@@ -1,0 +1,77 @@
+//! How a run is solved again: by another method, on another mesh, ever more tightly.
+
+use ode::{Concern, Ending, Limit, MAX_IMPLICIT_UNKNOWNS, Method};
+
+use crate::model::Model;
+use crate::run::{Run, Settings, Solved};
+
+/// Each relative tolerance, with the fewest steps to take over the span. Those are primes, so that no two
+/// meshes fall in step with each other, or with a round period.
+const RUNGS: [(f64, f64); 3] = [(1e-10, 61.0), (1e-12, 149.0), (1e-14, 347.0)];
+/// A solution judges only one whose tolerance is at least this many times its own.
+const TIGHTER: f64 = 10.0;
+/// A solution may take this many steps, and this many more for each of the first one's.
+const STEP_BUDGET: u64 = 300_000;
+const STEPS_PER_STEP: u64 = 8;
+/// No tighter solution is begun once this many slopes of single unknowns have been computed: a few seconds.
+const EFFORT: u64 = 100_000_000;
+
+pub struct Referee {
+    method: Method,
+    rung: usize,
+    max_steps: u64,
+    unknowns: u64,
+    ignore_zeno: bool,
+}
+
+impl Referee {
+    pub fn new(first: &Solved, settings: &Settings) -> Referee {
+        let own = settings.options().unwrap_or_default();
+        let unknowns = first.model().unknowns().len();
+        let mut warnings = first.legs().flat_map(|leg| &leg.solution.warnings);
+        let is_stiff = first.stats.jacobians > 0
+            || warnings.any(|warning| matches!(warning.concern, Concern::Stiff { .. }));
+        let method = match own.method {
+            _ if settings.has_fixed_step() => Method::AUTO,
+            Method::DOP853 | Method::RADAU5 => Method::AUTO,
+            _ if is_stiff && unknowns <= MAX_IMPLICIT_UNKNOWNS => Method::RADAU5,
+            _ => Method::DOP853,
+        };
+        let rung = RUNGS.iter().position(|&(rtol, _)| TIGHTER * rtol <= own.rtol).unwrap_or(RUNGS.len() - 1);
+        let max_steps = STEP_BUDGET + STEPS_PER_STEP * first.stats.steps;
+        Referee { method, rung, max_steps, unknowns: unknowns as u64, ignore_zeno: settings.ignore_zeno }
+    }
+
+    pub fn begin(&self, model: &Model) -> Option<Run> {
+        let ((rtol, fewest_steps), (from, to)) = (RUNGS[self.rung], model.span());
+        let settings = Settings {
+            rtol: Some(rtol),
+            max_steps: Some(self.max_steps),
+            ignore_zeno: self.ignore_zeno,
+            bounded: Some(true),
+            ..Settings::default()
+        };
+        let mut options = settings.options().ok()?;
+        (options.method, options.longest_step) = (self.method, Some((to - from).abs() / fewest_steps));
+        Run::once(model, options, 0, None).ok()
+    }
+
+    /// Turns to `auto`, since a method that gives up may only be the wrong one. False if it is in use already.
+    pub fn change_method(&mut self) -> bool {
+        std::mem::replace(&mut self.method, Method::AUTO) != Method::AUTO
+    }
+
+    /// Goes to the next tolerance. False if there is none, or if so many evaluations are effort enough.
+    pub fn tighten(&mut self, evaluations: u64) -> bool {
+        let may = self.rung + 1 < RUNGS.len() && evaluations.saturating_mul(self.unknowns) < EFFORT;
+        self.rung += usize::from(may);
+        may
+    }
+}
+
+/// Whether a run used up its steps or its memory.
+pub fn is_spent(solved: &Solved) -> bool {
+    solved
+        .legs()
+        .any(|leg| matches!(leg.solution.outcome.ending, Ending::Limit(Limit::Steps(_) | Limit::Memory(_))))
+}
