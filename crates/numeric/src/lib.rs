@@ -1,5 +1,6 @@
 //! Numerical routines that know nothing of differential equations. There is one for each job.
 
+pub mod approach;
 pub mod bisection;
 pub mod bounds;
 pub mod contour;
@@ -13,6 +14,7 @@ pub mod newton;
 pub mod roots;
 pub mod rounding;
 pub mod split_mix;
+pub mod wide;
 
 pub use interval::Interval;
 

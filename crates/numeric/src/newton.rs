@@ -83,6 +83,19 @@ pub fn root(system: &dyn System, start: &[f64], reach: f64) -> Option<Vec<f64>> 
     as_root(&x).filter(|_| stride < RUNAWAY)
 }
 
+/// The Jacobian by forward differences over a `share` of each scale, for a system that has no better.
+pub fn differences(system: &dyn System, x: &[f64], share: f64) -> Vec<f64> {
+    let (n, here) = (x.len(), system.values(x));
+    let mut jacobian = vec![0.0; n * n];
+    for j in 0..n {
+        let there = moved(system, x, |k| if k == j { share } else { 0.0 });
+        for (i, value) in system.values(&there).into_iter().enumerate() {
+            jacobian[i * n + j] = (value - here[i]) / (there[j] - x[j]);
+        }
+    }
+    jacobian
+}
+
 /// Whether one equation holds at `x`. A small value is not enough, since `exp(-x)` is small. Nor is a small gap,
 /// as beside a pole.
 pub fn holds(system: &dyn System, x: &[f64], equation: usize) -> bool {

@@ -134,7 +134,12 @@ pub fn of_warning(warning: &Warning, names: &dyn Names) -> String {
              other solutions may leave the same starting point. Try starting a little to one side.",
             names.unknown(*unknown)
         ),
-        Concern::PastGuard { guard } => format!(
+        Concern::PastGuard { guard, at_start: true } => format!(
+            "At {at} the run starts on the level of {}, which did not fire there, since an event needs a \
+             crossing. If it should act at the start, put what it does into the initial values.",
+            names.guard(*guard)
+        ),
+        Concern::PastGuard { guard, .. } => format!(
             "At {at} the solution sat on the level of {} and then moved on through it without firing, since \
              an event needs a crossing. Start a little to one side, or add a mode for resting there.",
             names.guard(*guard)

@@ -124,17 +124,19 @@ impl Warning {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Concern {
-    /// A fixed step amplifies a mode that should decay.
+    /// A fixed step amplifies a mode that should decay, or grows a neutral one tenfold over the run.
     Unstable(Instability),
     /// Stability, not accuracy, holds an explicit method to steps of about this size.
     #[non_exhaustive]
     Stiff { method: Method, step: f64 },
-    /// The derivative of f with respect to this unknown is unbounded at the start.
+    /// The derivative of f with respect to this unknown is unbounded at the start, and the slope does not
+    /// carry the solution away from where that is so.
     #[non_exhaustive]
     NotUnique { unknown: usize },
-    /// This directed, resetting guard sat on its level and then moved on through it without firing.
+    /// This resetting guard sat on its level and then moved on through it without firing. With `at_start`, it
+    /// fires either way, and the run began on its level.
     #[non_exhaustive]
-    PastGuard { guard: usize },
+    PastGuard { guard: usize, at_start: bool },
 }
 
 impl Concern {

@@ -163,13 +163,20 @@ pub trait System {
     /// use (another mode, a branch not taken). Branches are always frozen here.
     fn margins(&mut self, at: &Point, out: &mut [f64]) {}
 
-    /// The number of divisors in f that can vary. An adaptive run ends where one changes sign.
+    /// The number of divisors in f that can vary. An adaptive run ends where one reaches 0, unless f
+    /// [stays bounded](System::stays_bounded) there.
     fn divisors(&self) -> usize {
         0
     }
 
     /// Writes each divisor's value, or NaN for one that is not in use (another mode, a branch not taken).
     fn divisor_values(&mut self, at: &Point, out: &mut [f64]) {}
+
+    /// Whether f has a value and stays bounded along these points, each 8 times nearer than the last to the
+    /// zero of a divisor, as it does for sin(t)/t. The run then goes on through the zero.
+    fn stays_bounded(&mut self, approach: &[Point]) -> bool {
+        false
+    }
 
     /// The past values that the system reads from [`Point::delayed`].
     fn delays(&self) -> &[Delay] {

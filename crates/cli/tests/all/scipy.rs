@@ -120,6 +120,14 @@ fn a_script_runs_in_a_notebook_and_refuses_arguments_that_are_not_times() {
 }
 
 #[test]
+fn a_singular_start_is_followed_and_an_overflow_is_owned_up_to() {
+    for model in ["y'' + 2y'/x + y^5 = 0; y(0) = 1; y'(0) = 0; x in 0..3", "y' = sin(t)/t; y(0) = 0"] {
+        assert!(agrees(model, "", "1,3").contains("SciPy takes no limits"));
+    }
+    assert!(export("y' = exp(t)/(1 + exp(t)); y(0) = 0; t in 0..2000", "").contains("SciPy cannot follow"));
+}
+
+#[test]
 fn a_stiff_model_gets_an_implicit_method() {
     let script = agrees("y' = -1e6 (y - cos t); y(0) = 0", "", "1,10");
     assert!(script.contains("\"Radau\""));

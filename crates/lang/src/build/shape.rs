@@ -9,7 +9,7 @@ use super::events::{Event, Target};
 use super::{Builder, Lag, Member};
 use crate::diagnostic::{Fault, Span, fault};
 use crate::emit::{Batches, Swarm};
-use crate::graph::{Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
+use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
 use crate::model::Parameter;
 use crate::syntax::ast::Body;
 use crate::syntax::characters::canonical;
@@ -78,11 +78,25 @@ pub struct Programs {
     pub history: Program,
     pub columns: Program,
     jacobian: OnceCell<Program>,
+    careful_rates: OnceCell<Careful>,
+    careful_columns: OnceCell<Careful>,
     pub batches: Batches,
     pub swarm: Swarm,
 }
 
 impl Shape {
+    pub fn careful_rates(&self) -> &Careful {
+        self.programs.careful_rates.get_or_init(|| self.careful(&self.rates))
+    }
+
+    pub fn careful_columns(&self) -> &Careful {
+        self.programs.careful_columns.get_or_init(|| self.careful(&self.column_nodes))
+    }
+
+    fn careful(&self, roots: &[Id]) -> Careful {
+        Careful::new(&mut self.builder.borrow_mut().graph, roots, &self.slots)
+    }
+
     /// Writes the Jacobian row by row. Its program gives the one column that the inputs select.
     pub fn jacobian(&self, inputs: &Inputs, out: &mut [f64]) {
         let program = self.programs.jacobian.get_or_init(|| {
@@ -152,6 +166,8 @@ pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
         history: program(&Placed::nodes(&history)),
         columns: program(&column_nodes),
         jacobian: OnceCell::new(),
+        careful_rates: OnceCell::new(),
+        careful_columns: OnceCell::new(),
         batches: Batches::default(),
         swarm: Swarm::default(),
     };

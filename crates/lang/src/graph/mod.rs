@@ -3,6 +3,7 @@
 //! Operands are always made before their users, so a pass over nodes in order needs no recursion.
 
 mod calculus;
+mod careful;
 mod enclose;
 mod op;
 mod program;
@@ -12,6 +13,7 @@ mod spline;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use careful::{Approach, Careful};
 pub use enclose::Encloser;
 pub use op::Op;
 pub use program::{Inputs, Instruction, Past, Program, Slots};

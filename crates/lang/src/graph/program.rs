@@ -317,7 +317,7 @@ impl Program {
     }
 }
 
-fn input(op: Op, a: u32, b: u32, inputs: &Inputs) -> f64 {
+pub(super) fn input(op: Op, a: u32, b: u32, inputs: &Inputs) -> f64 {
     match op {
         Op::Time => inputs.t,
         Op::Mode => inputs.mode as f64,

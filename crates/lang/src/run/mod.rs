@@ -3,6 +3,7 @@
 mod bounds;
 mod check;
 mod journal;
+mod limits;
 mod notices;
 mod outcome;
 mod recurrence;
@@ -13,6 +14,7 @@ mod system;
 use ode::{Integrator, Observer, Options};
 
 pub use check::{Checked, Doubt};
+pub(crate) use limits::mended_slope;
 pub use outcome::{Outcome, OutcomeKind, Warning, WarningKind};
 pub use settings::Settings;
 pub use solved::{Event, Solved};
@@ -185,6 +187,9 @@ impl Run {
                 warnings.push(Warning { kind, message: warning.message(&Naming(&model)) });
             }
         }
+        if [&onward].into_iter().chain(&back).all(|leg| notices::rules_out_zeno(&leg.solution)) {
+            warnings.retain(|warning| warning.kind != WarningKind::MayBeZeno);
+        }
         let outcome = match &back {
             Some(back) => both_ways(&onward.outcome, &back.outcome),
             None => onward.outcome.clone(),
@@ -194,7 +199,7 @@ impl Run {
 }
 
 fn begin(model: &Model, end: f64, options: &Options) -> Result<(System, Integrator), ode::SetupError> {
-    let mut system = System::new(model, options.bounded);
+    let mut system = System::new(model, end, options.bounded);
     let integrator =
         Integrator::new(&mut system, (model.initial_time(), end), model.initial_state(), options)?;
     Ok((system, integrator))

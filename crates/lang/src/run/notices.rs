@@ -1,6 +1,8 @@
-//! Warnings that follow from the text alone.
+//! Warnings that follow from the text alone, and what a run can do to withdraw one.
 
 use std::collections::HashMap;
+
+use numeric::newton;
 
 use super::outcome::{Warning, WarningKind};
 use crate::build::{Event, Target};
@@ -12,6 +14,11 @@ use crate::print::rounded;
 /// The search for re-armed guards compares every pair of events, and is skipped if that would cost more
 /// operations than this.
 const EFFORT: usize = 4_000_000;
+/// Gaps between events draw together if each of so many is under the share `STEADY` of the one before, or if the
+/// last is under the share `COLLAPSED` of the longest.
+const RECENT_GAPS: usize = 8;
+const STEADY: f64 = 0.9999;
+const COLLAPSED: f64 = 1e-3;
 
 pub fn notices(model: &Model) -> Vec<Warning> {
     read_as_delay(model).into_iter().chain(read_as_product(model)).chain(may_be_zeno(model)).collect()
@@ -88,6 +95,35 @@ fn may_be_zeno(model: &Model) -> Option<Warning> {
     Some(Warning { kind: WarningKind::MayBeZeno, message })
 }
 
+/// Whether a run shows that its events do not draw together. One or two events show nothing either way.
+pub fn rules_out_zeno(solution: &ode::Solution) -> bool {
+    let resets = || solution.events.iter().filter(|event| event.after != event.before);
+    let mut by_guard: HashMap<usize, Vec<f64>> = HashMap::new();
+    resets().for_each(|event| by_guard.entry(event.guard).or_default().push(event.t));
+    let mut series: Vec<Vec<f64>> = by_guard.into_values().filter(|times| times.len() > 2).collect();
+    if series.is_empty() && resets().next().is_some() {
+        series.push(resets().map(|event| event.t).collect());
+    }
+    solution.outcome.ending.name() != "zeno" && !series.iter().any(|times| may_draw_together(times))
+}
+
+/// Whether the last gaps shrink towards nothing, rather than settling on a period.
+fn may_draw_together(times: &[f64]) -> bool {
+    let gaps: Vec<f64> = times.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let longest = gaps.iter().copied().fold(0.0, f64::max);
+    let shrinks = |pair: &[f64]| pair[1] < STEADY * pair[0];
+    match gaps[..] {
+        [.., last] if last < COLLAPSED * longest => true,
+        // By Aitken's estimate, more than half of the last gap has still to go.
+        [.., a, b, c] => {
+            gaps.windows(2).rev().take(RECENT_GAPS).all(shrinks)
+                && (b - c) * (b - c) > 0.5 * c * (a - 2.0 * b + c)
+        }
+        [_, _] => shrinks(&gaps),
+        _ => true,
+    }
+}
+
 /// Every guard just after an event, fired at a made-up point on its own guard's level.
 fn after_firing(model: &Model, index: usize, trial: usize) -> Option<Vec<f64>> {
     let (shape, event) = (&model.shape, &model.shape.events[index]);
@@ -114,19 +150,35 @@ fn after_firing(model: &Model, index: usize, trial: usize) -> Option<Vec<f64>> {
         _ => n,
     };
     let i = read.into_iter().filter_map(input_of).map(position).min()?;
-    for _ in 0..20 {
-        let (value, nudge) = (guard(&point), 1e-6 * (1.0 + point[i].abs()));
-        if value.abs() < 1e-13 * (1.0 + point[i].abs()) {
-            break;
-        }
-        point[i] += nudge;
-        point[i] -= nudge + value * nudge / (guard(&point) - value);
-    }
+    let along = |value: f64| guard(&[&point[..i], &[value], &point[i + 1..]].concat());
+    let on_level =
+        newton::root(&Level { along: &along, scale: [1.0 + point[i].abs()] }, &[point[i]], f64::INFINITY);
+    point[i] = on_level?[0];
     let values = shape.programs.actions.values(&Inputs { selected: index, ..inputs(&point, n, mode) });
     for (set, &value) in event.sets.iter().zip(&values[event.first_output..]) {
         point[position(Input::Target(set.0))] = value;
     }
     Some(shape.programs.guards.values(&inputs(&point, n, event.goto.unwrap_or(mode))))
+}
+
+/// A guard as a function of one input.
+struct Level<'a> {
+    along: &'a dyn Fn(f64) -> f64,
+    scale: [f64; 1],
+}
+
+impl newton::System for Level<'_> {
+    fn values(&self, x: &[f64]) -> Vec<f64> {
+        vec![(self.along)(x[0])]
+    }
+
+    fn jacobian(&self, x: &[f64]) -> Vec<f64> {
+        newton::differences(self, x, 1e-6)
+    }
+
+    fn scales(&self) -> &[f64] {
+        &self.scale
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

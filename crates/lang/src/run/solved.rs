@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::check::Checked;
 use super::journal::Journal;
+use super::limits;
 use super::outcome::{Outcome, Warning};
 use super::recurrence::Recurrence;
 use crate::formula::Formula;
@@ -304,7 +305,7 @@ impl Solved {
         for index in 0..at.map_or(self.len(), <[f64]>::len) {
             let t = at.map(|times| times[index]);
             if let Some(place) = t.map_or_else(|| Some(self.place(index)), |t| self.place_at(t)) {
-                self.evaluate(&self.model.shape.programs.columns, place, t, &mut values);
+                self.with_inputs(place, t, &mut |inputs| limits::columns(&self.model, inputs, &mut values));
                 visit(&values)?;
             }
         }

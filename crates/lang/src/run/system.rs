@@ -1,9 +1,11 @@
 //! A model as the integrator sees it.
 
+use numeric::linear::all_finite;
 use ode::{Action, Batch, Delay, Guard, Point, Region, Sweep};
 
 use super::bounds::Bounds;
 use super::journal::Journal;
+use super::limits;
 use super::outcome::Culprit;
 use crate::build::Target;
 use crate::graph::{Inputs, Past};
@@ -11,6 +13,8 @@ use crate::model::Model;
 
 pub struct System {
     model: Model,
+    /// From the start to the end, with its sign.
+    reach: f64,
     /// As events have left them.
     parameters: Vec<f64>,
     mode: usize,
@@ -26,10 +30,11 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(model: &Model, is_bounded: bool) -> System {
+    pub fn new(model: &Model, end: f64, is_bounded: bool) -> System {
         let shape = &model.shape;
         System {
             model: model.clone(),
+            reach: end - model.initial_time(),
             parameters: model.start.values.clone(),
             mode: model.start.mode,
             journal: Journal::new(model),
@@ -80,6 +85,9 @@ impl ode::System for System {
         // Most evaluations come this way, and a few calls cost more than a small kernel.
         if at.branches.is_some() || !program.emitted().is_some_and(|emitted| emitted.evaluate(&inputs, out)) {
             frozen_or_live(self.inputs(at), out, |inputs, out| program.evaluate(inputs, out));
+        }
+        if !all_finite(out) {
+            limits::mend(&self.model, &self.inputs(at), self.reach, out);
         }
     }
 
@@ -159,6 +167,11 @@ impl ode::System for System {
 
     fn divisor_values(&mut self, at: &Point, out: &mut [f64]) {
         self.model.shape.programs.divisors.evaluate(&self.inputs(at), out);
+    }
+
+    fn stays_bounded(&mut self, approach: &[Point]) -> bool {
+        let points: Vec<Inputs> = approach.iter().map(|at| self.inputs(at)).collect();
+        self.model.shape.careful_rates().along(&points).bounded().into_iter().all(|bounded| bounded)
     }
 
     fn delays(&self) -> &[Delay] {

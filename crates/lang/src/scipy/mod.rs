@@ -7,6 +7,7 @@ mod names;
 mod writer;
 
 use crate::print::number;
+use crate::run::mended_slope;
 use crate::{Diagnostic, Model, OutcomeKind, Run, Settings, Solved, WarningKind};
 
 /// Enough to tell most stiff models from the rest.
@@ -20,6 +21,10 @@ const EVENTS: &str = "SciPy misses an event whose guard crosses and comes back w
     takes at least 1000 steps; shorten MAX_STEP for briefer events.";
 const JUMPS: &str = "SciPy does not locate the jumps and corners of a right side. The script takes at least \
     1000 steps; shorten MAX_STEP for briefer pulses.";
+const SINGULAR_START: &str = "SciPy takes no limits, and the formulas have no value at the start. The script uses \
+    the limit that Slopewise found there: after changing a parameter or an initial value, export the model again.";
+const OUT_OF_RANGE: &str = "SciPy cannot follow this run all the way. On it a formula comes to 0/0 or overflows, \
+    though the right side has a value, and the script will give up there. Rewrite that formula.";
 const RECURRENCE: &str = "SciPy has no solver for difference equations, so the script uses a plain loop.";
 
 /// What a [trial](Script::trial) showed.
@@ -28,6 +33,10 @@ pub struct Verdict {
     is_stiff: bool,
     /// Why the run cannot go on.
     failure: Option<String>,
+    /// The slope at the start, if it is a limit.
+    start_slope: Option<Vec<f64>>,
+    /// Whether the formulas fail further on, where the right side has a value.
+    outruns_formulas: bool,
 }
 
 impl Verdict {
@@ -35,7 +44,15 @@ impl Verdict {
         use OutcomeKind::{BlowUp, Chatter, Undefined, Zeno};
         let is_stiff = trial.warnings.iter().any(|warning| warning.kind == WarningKind::Stiff);
         let has_failed = matches!(trial.outcome.kind, BlowUp | Chatter | Undefined | Zeno);
-        Self { is_stiff, failure: has_failed.then(|| trial.outcome.message.clone()) }
+        let model = trial.model();
+        let mut later = (0..trial.len()).filter(|&row| trial.time(row) != model.initial_time());
+        Self {
+            is_stiff,
+            failure: has_failed.then(|| trial.outcome.message.clone()),
+            start_slope: mended_slope(model, model.initial_time(), model.initial_state()),
+            outruns_formulas: later
+                .any(|row| mended_slope(model, trial.time(row), trial.state(row)).is_some()),
+        }
     }
 }
 
@@ -60,11 +77,14 @@ impl Script {
     /// Solves nothing, so that a program that only writes scripts links no solver.
     pub fn write(model: &Model, verdict: &Verdict) -> Script {
         let mut writer = writer::Writer::new(model);
-        let body = writer.body(if verdict.is_stiff { "Radau" } else { "DOP853" });
+        let body =
+            writer.body(if verdict.is_stiff { "Radau" } else { "DOP853" }, verdict.start_slope.as_deref());
         let lacking = [
             (model.is_discrete(), RECURRENCE),
             (writer.printer.looks_back, DELAYS),
             (writer.printer.draws, RANDOM),
+            (verdict.start_slope.is_some(), SINGULAR_START),
+            (verdict.outruns_formulas, OUT_OF_RANGE),
             (model.has_events(), EVENTS),
             (!model.is_discrete() && !model.shape.switch_ops.is_empty(), JUMPS),
         ];

@@ -47,14 +47,21 @@ impl<'a> Writer<'a> {
         Writer { model, printer, held, is_piecewise }
     }
 
-    pub fn body(&mut self, method: &str) -> String {
+    pub fn body(&mut self, method: &str, start_slope: Option<&[f64]>) -> String {
         let (model, shape) = (self.model, &self.model.shape);
         let arguments = if self.is_piecewise { "state, held" } else { "state" };
         let (name, purpose) = match model.is_discrete() {
             true => ("step", "The next state."),
             false => ("rates", "The derivative of the state."),
         };
-        let mut functions = self.returning(name, arguments, purpose, &shape.rates);
+        let (mut lines, values) = self.print(&shape.rates);
+        if let Some(slope) = start_slope {
+            let limit = names::list(&slope.iter().map(|&x| literal(x)).collect::<Vec<_>>(), INDENT);
+            let at_start = format!("if {} == START:", self.printer.time);
+            lines.splice(..0, [at_start, format!("{INDENT}return {limit}  # the limit there")]);
+        }
+        lines.push(format!("return {}", names::list(&values, INDENT)));
+        let mut functions = self.function(name, arguments, purpose, &lines);
         functions += &self.returning("row", arguments, "The values of COLUMNS.", &shape.column_nodes);
         if self.is_piecewise {
             functions += &self.pieces();

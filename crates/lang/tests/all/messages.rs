@@ -83,7 +83,7 @@ fn refused_settings() {
 #[test]
 fn outcomes_and_warnings() {
     let texts = [
-        "y' = 1 + sin(t)/t; y(0) = 0",
+        "y' = 1 + sin(t)/t^3; y(0) = 0",
         "t y' = 1; y(0) = 0",
         "y' = y^-0.5; y(0) = 0",
         "y' = y^(1/3); y(0) = -1",

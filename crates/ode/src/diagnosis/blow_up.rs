@@ -12,6 +12,8 @@ pub const REACH: f64 = ZOOM * ZOOM * ZOOM;
 /// An unknown diverges if each zoom adds at least this share of what the last did. Towards a logarithmic
 /// pole the share is 1, and towards any other it is more; towards a finite value it is less.
 const UNDIMINISHED: f64 = 0.8;
+/// An unknown is calm if a zoom changes it by less than this share.
+const CALM: f64 = 0.5;
 
 /// An unknown that heads for infinity at the last row.
 pub struct Divergence {
@@ -20,6 +22,8 @@ pub struct Divergence {
     pub is_power: bool,
     /// Whether its own growth is what speeds it up, as against a singular coefficient.
     pub feeds_itself: bool,
+    /// Whether it is so weak that the run's own error could have seeded it, as at the end of Legendre's equation.
+    pub is_faint: bool,
 }
 
 /// What an unknown gained over the last zoom, and how many times the gain before that is.
@@ -86,8 +90,22 @@ pub fn divergence(rhs: &mut Rhs, distance: f64) -> Option<Divergence> {
         return swelling(path, rows);
     };
     trends.swap(0, fastest);
+    let is_faint = is_faint(rhs, trends[0].unknown);
     let feeds_itself = carry_on(rhs, &trends).max(carry_on(rhs, &trends[..1]))?;
-    Some(Divergence { unknown: trends[0].unknown, is_power: trends[0].ratio > 1.2, feeds_itself })
+    Some(Divergence { unknown: trends[0].unknown, is_power: trends[0].ratio > 1.2, feeds_itself, is_faint })
+}
+
+/// Whether an unknown was still calm when the share of the run left was the root of the tolerance. A pole that
+/// starts from an error of one tolerance has by then grown only to that same share.
+fn is_faint(rhs: &Rhs, unknown: usize) -> bool {
+    let path = &rhs.context.path;
+    let (start, end) = (path.time(0), path.time(path.len() - 1));
+    let left = rhs.tolerance().relative.sqrt().min(1e-3);
+    let [near, before, halfway] = [left, ZOOM * left, 0.5].map(|share| {
+        let t = end + share * (start - end);
+        path.row_at(t).map_or(f64::NAN, |row| path.piece(row).value_at(unknown, t))
+    });
+    (near - before).abs() < CALM * before.abs().max(halfway.abs())
 }
 
 /// The same for a solution that oscillates as it grows, judged by its peaks between the given rows.
@@ -95,7 +113,12 @@ fn swelling(path: &Path, rows: [usize; 4]) -> Option<Divergence> {
     let peaks =
         [0, 1, 2].map(|k| (rows[k + 1]..rows[k]).map(|row| largest(path.state(row))).fold(0.0, f64::max));
     let swells = peaks[2] > 0.0 && peaks[1] > 1.5 * peaks[2] && peaks[0] > 1.5 * peaks[1];
-    swells.then(|| Divergence { unknown: largest_unknown(path), is_power: true, feeds_itself: false })
+    swells.then(|| Divergence {
+        unknown: largest_unknown(path),
+        is_power: true,
+        feeds_itself: false,
+        is_faint: false,
+    })
 }
 
 pub fn largest_unknown(path: &Path) -> usize {

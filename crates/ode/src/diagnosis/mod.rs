@@ -1,6 +1,7 @@
 //! Gathering the evidence for outcomes and warnings.
 
 pub mod blow_up;
+pub mod divisor;
 pub mod referee;
 pub mod rest;
 pub mod spectrum;

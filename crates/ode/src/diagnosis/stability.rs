@@ -8,6 +8,8 @@ use crate::{Complex, Instability, Method};
 
 /// A real part under this share of an eigenvalue is rounding.
 const NEUTRAL: f64 = 1e-6;
+/// A mode that should keep its size may be amplified this much over the run before that merits a warning.
+const TOLERATED_GROWTH: f64 = 10.0;
 
 /// A mode that a step amplifies.
 #[derive(Clone, Copy)]
@@ -27,6 +29,7 @@ fn worse(known: Option<Amplified>, other: Option<Amplified>) -> Option<Amplified
 struct Survey {
     worst: Option<Amplified>,
     worst_damped: Option<Amplified>,
+    worst_neutral: Option<Amplified>,
     near_the_edge: bool,
 }
 
@@ -39,6 +42,9 @@ pub struct StabilityWatch {
     last_speed: f64,
     /// When a lightly damped mode began to be amplified at every check.
     swelling_since: Option<Amplified>,
+    /// The neutral mode that was amplified at the last check, and the logarithm of such growth so far.
+    neutral: Option<Amplified>,
+    neutral_growth: f64,
     /// The latest mode that was amplified without growing in truth, whether or not that merits a warning.
     suspect: Option<Amplified>,
     proven: Option<Amplified>,
@@ -54,6 +60,8 @@ impl StabilityWatch {
             early_checks: 0,
             last_speed: f64::INFINITY,
             swelling_since: None,
+            neutral: None,
+            neutral_growth: 0.0,
             suspect: None,
             proven: None,
         }
@@ -91,6 +99,7 @@ impl StabilityWatch {
                 let mode = Some(Amplified { t, step: h, eigenvalue, growth });
                 survey.worst = worse(survey.worst, mode);
                 survey.worst_damped = worse(survey.worst_damped, mode.filter(|_| eigenvalue.re < 0.0));
+                survey.worst_neutral = worse(survey.worst_neutral, mode.filter(|_| eigenvalue.re == 0.0));
             }
         }
         survey
@@ -110,18 +119,31 @@ impl StabilityWatch {
     /// Returns whether any mode is within reach of the edge of the stability region.
     fn check(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
         let (h, method) = (step.h.abs(), self.method);
-        let Survey { worst, worst_damped, near_the_edge } = self.survey(rhs, step.t, &step.y, h);
+        let Survey { worst, worst_damped, worst_neutral, near_the_edge } =
+            self.survey(rhs, step.t, &step.y, h);
         self.suspect = worst.or(self.suspect);
         self.swelling_since = worst_damped.and(self.swelling_since.or(worst_damped));
         let damped = worst_damped
             .filter(|mode| self.truly_decays(mode, step.end == rhs.context.end, rhs.context.start));
-        // Euler's slow spiral is an error of accuracy. Passing a method's own limit on an oscillation is not.
+        // A slow spiral is at first an error of accuracy. Passing a method's own limit on an oscillation is not.
         let outrun = |mode: &Amplified| {
             h * mode.eigenvalue.im > 2.0
                 && method.largest_stable_step(mode.eigenvalue).is_some_and(|limit| limit > 0.0)
         };
-        self.proven = damped.or(worst.filter(outrun));
+        let swollen = self.swell(worst_neutral, step.end);
+        self.proven = damped.or(worst.filter(outrun)).or(swollen);
         near_the_edge
+    }
+
+    /// Adds up the growth of a neutral mode until `end`, and returns the mode once that is too much.
+    fn swell(&mut self, mode: Option<Amplified>, end: f64) -> Option<Amplified> {
+        let before = std::mem::replace(&mut self.neutral, mode.map(|mode| Amplified { t: end, ..mode }));
+        let mode = mode?;
+        let rate = |mode: Amplified| libm::log(mode.growth) / mode.step;
+        // Between two checks the slower of their rates is assumed.
+        let between = before.map_or(0.0, |before| rate(before).min(rate(mode)) * (mode.t - before.t).abs());
+        self.neutral_growth += between + libm::log(mode.growth);
+        (self.neutral_growth >= libm::log(TOLERATED_GROWTH)).then_some(mode)
     }
 
     /// Round a closed orbit the eigenvalues stray to both sides of the imaginary axis, and nothing decays.

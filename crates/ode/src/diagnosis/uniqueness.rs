@@ -6,10 +6,27 @@ use numeric::linear::irregular;
 /// Larger systems are probed in this many groups of unknowns, which keeps the cost linear.
 const GROUPS: usize = 16;
 
+/// The solution is followed for this share of the span, to see whether it leaves the bad point.
+const DEPARTURE: f64 = 1e-7;
+
+/// An unknown in which f is infinitely steep at (t, y), and still is a moment later. A solution that is carried
+/// straight off the point, as a tank's level is by an inflow, has no time there in which to branch.
+pub fn branching_unknown(rhs: &mut Rhs, t: f64, y: &[f64]) -> Option<usize> {
+    steep_unknown(rhs, t, y)?;
+    let later = t + rhs.context.direction * DEPARTURE * rhs.context.span;
+    let (mut moved, mut slope) = (y.to_vec(), y.to_vec());
+    // One step of the midpoint rule.
+    for (from, to) in [(0.0, 0.5), (0.5, 1.0)] {
+        rhs.probe(t + from * (later - t), &moved, Branches::Live, &mut slope);
+        (0..y.len()).for_each(|i| moved[i] = y[i] + to * (later - t) * slope[i]);
+    }
+    steep_unknown(rhs, later, &moved)
+}
+
 /// An unknown with respect to which f is continuous but infinitely steep at (t, y).
 ///
 /// Over moves of 10⁻⁶, 10⁻⁹ and 10⁻¹² the change in f must shrink, but by much less than the move does.
-pub fn steep_unknown(rhs: &mut Rhs, t: f64, y: &[f64]) -> Option<usize> {
+fn steep_unknown(rhs: &mut Rhs, t: f64, y: &[f64]) -> Option<usize> {
     let n = y.len();
     let mut slope_after = |group: usize, size: f64| {
         let scale = |y: f64| if y == 0.0 { 1.0 } else { y.abs() };

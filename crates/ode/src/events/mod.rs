@@ -48,6 +48,8 @@ impl Sampler {
             }
             if !divisors.is_empty() {
                 system.divisor_values(at, divisors);
+                // One that has overflowed is as far from zero as can be.
+                divisors.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);
             }
         });
     }
@@ -170,8 +172,9 @@ impl Watch {
             let touching = track.fires && track.touches && value == self.samples[0][k];
             let on_level = touching || value.abs() <= track.noise + self.spare[0][k];
             track.arm(value, on_level);
+            // A guard that fires either way has missed its crossing only if the run began on it.
             track.may_sink = on_level
-                && track.far_side() != 0.0
+                && (track.far_side() != 0.0 || crossing.is_none() && step.t == rhs.context.start)
                 && matches!(track.role, Role::Guard(guard) if guard.resets);
             any_sitting |= track.may_sink;
         }

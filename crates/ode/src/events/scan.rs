@@ -8,6 +8,7 @@
 use super::{Role, Watch};
 use crate::CrossingIterate;
 use crate::bounds::Bounds;
+use crate::diagnosis::divisor::{is_harmless, is_harmless_at};
 use crate::methods::Step;
 use crate::path::Piece;
 use crate::rhs::Rhs;
@@ -116,7 +117,10 @@ impl Watch {
             std::mem::swap(&mut self.values, &mut self.spare[0]);
             return false;
         }
-        self.tracks.iter_mut().for_each(|track| track.least = f64::INFINITY);
+        // A divisor that is 0 where the step starts did no harm there, and is only leaving. NaN is never lowered.
+        for (track, &start) in self.tracks.iter_mut().zip(&self.values) {
+            track.least = if start == 0.0 { f64::NAN } else { f64::INFINITY };
+        }
         let crosses = self.scan(rhs, piece, false, false).is_some();
         let dipping = |depth: f64| {
             self.tracks.iter().zip(&self.values).position(|(track, end)| track.least < depth * end.abs())
@@ -125,7 +129,8 @@ impl Watch {
         let grain =
             (16.0 * rhs.context.shortest_step(piece.t1) / (piece.t1 - piece.t0)).abs().clamp(1e-4, 0.2);
         let dips = dipping(1e-6_f64.max(grain * grain)).is_some();
-        self.touched_zero = dipping(grain * grain).filter(|_| !crosses);
+        self.touched_zero =
+            dipping(grain * grain).filter(|&divisor| !crosses && !is_harmless(rhs, piece, divisor));
         crosses || dips
     }
 
@@ -251,6 +256,15 @@ impl Watch {
             if let Some(earlier) = self.earliest(&self.spare[0]).filter(|_| before != from) {
                 (k, after) = (earlier, before);
                 self.spare.swap(0, 1);
+                continue;
+            }
+            // The step is not cut at a harmless zero, where the slope would be all rounding.
+            if self.tracks[k].role == Role::Divisor && is_harmless_at(rhs, piece, self.tracks[k].index, after)
+            {
+                self.tracks[k].side = 0.0;
+                k = self.earliest(&self.samples[j])?;
+                self.spare[1].copy_from_slice(&self.samples[j]);
+                after = to;
                 continue;
             }
             for (i, track) in self.tracks.iter_mut().enumerate() {

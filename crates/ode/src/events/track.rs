@@ -169,8 +169,8 @@ impl Track {
             return false;
         }
         // A dip within the tolerance is not yet evidence.
-        let sunk = self.far_side() * value > self.play;
-        self.may_sink = !(sunk || value.is_nan() || self.side == -self.far_side());
+        let sunk = if self.far_side() == 0.0 { value.abs() } else { self.far_side() * value } > self.play;
+        self.may_sink = !(sunk || value.is_nan() || self.side * self.far_side() < 0.0);
         sunk
     }
 }

@@ -62,7 +62,10 @@ impl Run {
             Some(limit) if !self.options.ignore_zeno => {
                 return end(limit, Ending::Zeno { guard: Some(guard) });
             }
-            _ => self.warn(t, Concern::PastGuard { guard }),
+            _ if self.watch.tracks[guard].far_side() == 0.0 => {
+                self.warn(rhs.context.start, Concern::PastGuard { guard, at_start: true });
+            }
+            _ => self.warn(t, Concern::PastGuard { guard, at_start: false }),
         }
         Ok(())
     }

@@ -2,7 +2,10 @@
 
 use super::stepping::Fault;
 use super::{Flow, Pace, Run, end};
-use crate::diagnosis::blow_up::{divergence, doubt_at_end, largest_unknown, pole_beyond_overflow};
+use crate::diagnosis::blow_up::{
+    Divergence, divergence, doubt_at_end, largest_unknown, pole_beyond_overflow,
+};
+use crate::diagnosis::divisor::is_harmless;
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::undefined_at;
 use crate::rhs::Rhs;
@@ -46,7 +49,8 @@ impl Run {
         let pole =
             [256.0, 16384.0, 1048576.0].into_iter().find_map(|steps| divergence(rhs, steps * shortest));
         let blow_up = |unknown: usize| end(t, Ending::BlowUp { unknown });
-        if let Some(pole) = pole.as_ref().filter(|pole| pole.is_power) {
+        let is_divisors = |pole: &Divergence| pole.is_faint && self.watch.vanishing_divisor().is_some();
+        if let Some(pole) = pole.as_ref().filter(|pole| pole.is_power && !is_divisors(pole)) {
             return blow_up(pole.unknown);
         } else if largest(&self.step.y) > HUGE {
             return self.overflowed(rhs);
@@ -80,7 +84,19 @@ impl Run {
         {
             return end(t, Ending::Chatter { switch: None });
         }
-        self.undefined_here(rhs, self.watch.vanishing_divisor())
+        // A bounded jump can be too sharp for any step to cross within the tolerance.
+        let divisor = self.watch.vanishing_divisor();
+        if let Pace::Adaptive(adaptive) = &mut self.pace
+            && adaptive.leaps < MAX_LEAPS
+            && divisor.is_some_and(|divisor| is_harmless(rhs, &self.step.piece(), divisor))
+        {
+            adaptive.leaps += 1;
+            adaptive.controller.restart();
+            self.step.has_end_slope = false;
+            self.keep_step(rhs, None)?;
+            return self.restart(rhs, None, true);
+        }
+        self.undefined_here(rhs, divisor)
     }
 
     /// Makes the step one of Euler's, of the given length.

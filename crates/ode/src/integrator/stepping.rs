@@ -2,7 +2,7 @@
 
 use super::{Flow, Pace, Run, end};
 use crate::diagnosis::trap::Crawl;
-use crate::diagnosis::uniqueness::steep_unknown;
+use crate::diagnosis::uniqueness::branching_unknown;
 use crate::methods::NewtonFailed;
 use crate::rhs::Rhs;
 use crate::{Concern, Ending, Limit, Method};
@@ -34,7 +34,7 @@ impl Run {
         if !std::mem::replace(&mut self.started, true) {
             self.restart(rhs, None, true)?;
             if !rhs.system.is_lipschitz()
-                && let Some(unknown) = steep_unknown(rhs, self.step.t, &self.step.y)
+                && let Some(unknown) = branching_unknown(rhs, self.step.t, &self.step.y)
             {
                 self.warn(self.step.t, Concern::NotUnique { unknown });
             }

@@ -141,6 +141,7 @@ fn an_unknown_can_come_to_rest_in_a_finite_time() {
 fn only_an_infinitely_steep_start_is_not_unique() {
     let start = |f: Slope, y0| warnings(&scalar(f, y0, 1e-3, &Options::default())).contains(&"not-unique");
     assert!(start(|_, y| 3.0 * y.cbrt().powi(2), 0.0) && start(|_, y| y.sqrt(), 0.0));
+    assert!(!start(|_, y| 2.0 - y.sqrt(), 0.0) && start(|t, y| 1.0 + (y - t).abs().sqrt(), 0.0));
     assert!(start(|_, y| (1.0 - y * y).sqrt(), 1.0) && start(|_, y| y.abs().powf(0.9), 0.0));
     assert!(!start(|_, y| y.abs(), 0.0) && !start(|_, y| y.sqrt(), 1e-20) && !start(|_, y| y.signum(), 0.0));
     assert!(

@@ -85,7 +85,7 @@ fn the_warning_comes_exactly_at_the_limit() {
 fn growth_and_oscillation_are_not_instability() {
     for method in [Method::EULER, Method::HEUN, Method::RK4, Method::AB4, Method::ABM4] {
         assert_eq!(scalar(|_, y| 5.0 * y, 1.0, 10.0, &fixed(method, 1.0)).warnings, []);
-        assert_eq!(oscillator(0.0, 1.0, 50.0, &fixed(method, 0.2)).warnings, []);
+        assert_eq!(oscillator(0.0, 1.0, 20.0, &fixed(method, 0.2)).warnings, []);
         let foxes =
             |_, y: &[f64], out: &mut [f64]| out.copy_from_slice(&[y[0] - y[0] * y[1], y[0] * y[1] - y[1]]);
         for start in [[2.0, 4.0], [1.0, 1.1], [0.9, 1.0]] {
@@ -94,6 +94,16 @@ fn growth_and_oscillation_are_not_instability() {
                 []
             );
         }
+    }
+}
+
+#[test]
+fn a_neutral_mode_is_unstable_once_it_has_grown_tenfold() {
+    for (method, h) in [(Method::EULER, 0.2), (Method::EULER, 0.01), (Method::HEUN, 0.5), (Method::AB4, 0.5)]
+    {
+        let tenfold = h * 10f64.ln() / method.growth(Complex::new(0.0, h)).unwrap().ln();
+        let warned = |share: f64| warnings(&oscillator(0.0, 1.0, share * tenfold, &fixed(method, h)));
+        assert_eq!((warned(0.9), warned(1.1)), (vec![], vec!["unstable"]), "{method:?}");
     }
 }
 
