@@ -197,6 +197,10 @@ pub trait System {
     /// Writes f over a region.
     fn bound_slope(&mut self, over: &Region, out: &mut [Sweep]) {}
 
+    /// Writes a bound on the rounding error in each entry of f, so that a bounded run does not take it for a
+    /// pulse. It is seldom asked for, and may be slow. The entries start at 0.
+    fn slope_rounding(&mut self, at: &Point, out: &mut [f64]) {}
+
     /// Whether a bounded run is to ask [`may_hide_crossing`](System::may_hide_crossing) as it looks for events.
     fn bounds_crossings(&self) -> bool {
         false

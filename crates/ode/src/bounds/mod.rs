@@ -11,7 +11,8 @@ use crate::path::Piece;
 use crate::rhs::Rhs;
 use crate::{Region, Sweep, System};
 
-/// A run may take this many bounds, and earns some more with each step. Ordinary ones take one.
+/// A run starts with this many bounds in hand. It earns as many again over its span, so that none of it goes
+/// unsearched, and a few with each step. Ordinary steps take one.
 const FIRST_ALLOWANCE: u32 = 20_000;
 const EARNINGS: u32 = 16;
 /// No stretch under this share of its step is looked into.
@@ -32,8 +33,10 @@ impl Bounds {
         Bounds { y: sweeps(n), delayed: sweeps(system.delays().len()), allowance: FIRST_ALLOWANCE }
     }
 
-    pub fn earn(&mut self) {
-        self.allowance = self.allowance.saturating_add(EARNINGS);
+    pub fn earn(&mut self, rhs: &Rhs, piece: &Piece) {
+        let share = ((piece.t1 - piece.t0) / rhs.context.span).abs().min(1.0);
+        let earned = EARNINGS + (share * f64::from(FIRST_ALLOWANCE)) as u32;
+        self.allowance = self.allowance.saturating_add(earned);
     }
 
     /// Asks about the stretch between two times, unless it is too short to matter or the allowance is spent.

@@ -12,7 +12,6 @@ const DEPARTURE: f64 = 1e-7;
 /// An unknown in which f is infinitely steep at (t, y), and still is a moment later. A solution that is carried
 /// straight off the point, as a tank's level is by an inflow, has no time there in which to branch.
 pub fn branching_unknown(rhs: &mut Rhs, t: f64, y: &[f64]) -> Option<usize> {
-    steep_unknown(rhs, t, y)?;
     let later = t + rhs.context.direction * DEPARTURE * rhs.context.span;
     let (mut moved, mut slope) = (y.to_vec(), y.to_vec());
     // One step of the midpoint rule.
@@ -20,7 +19,8 @@ pub fn branching_unknown(rhs: &mut Rhs, t: f64, y: &[f64]) -> Option<usize> {
         rhs.probe(t + from * (later - t), &moved, Branches::Live, &mut slope);
         (0..y.len()).for_each(|i| moved[i] = y[i] + to * (later - t) * slope[i]);
     }
-    steep_unknown(rhs, later, &moved)
+    // For a solution at rest the later point is enough: t·∛y is not yet steep at t = 0.
+    steep_unknown(rhs, later, &moved).filter(|_| moved == y || steep_unknown(rhs, t, y).is_some())
 }
 
 /// An unknown with respect to which f is continuous but infinitely steep at (t, y).

@@ -7,7 +7,6 @@
 
 use super::{Role, Watch};
 use crate::CrossingIterate;
-use crate::bounds::Bounds;
 use crate::diagnosis::divisor::{is_harmless, is_harmless_at};
 use crate::methods::Step;
 use crate::path::Piece;
@@ -156,7 +155,7 @@ impl Watch {
         if self.window.is_nan() {
             self.window = length / 16.0;
         }
-        self.bounds.iter_mut().for_each(Bounds::earn);
+        self.bounds.iter_mut().for_each(|bounds| bounds.earn(rhs, piece));
         let mut least = (1e-12 * length).max(4.0 * rhs.context.shortest_step(piece.t1));
         let (mut from, mut windows, mut noise_known) = (piece.t0, 0, false);
         while from != piece.t1 {
@@ -168,13 +167,16 @@ impl Watch {
                 }
                 least = least.max(left / 64.0);
             }
-            let width = self.window.max(least);
-            let to = from + direction * width;
-            let to = if width >= left || (piece.t1 - to) * direction < 0.0 { piece.t1 } else { to };
-            if width.min(left) > least && self.may_hide_crossing(rhs, piece, (from, to)) {
-                self.window = width.min(left) / 3.0;
-                continue;
+            let end_of = move |width: f64| {
+                let to = from + direction * width;
+                if width >= left || (piece.t1 - to) * direction < 0.0 { piece.t1 } else { to }
+            };
+            // Bounds have an allowance of their own, and are heeded even when there are too many windows.
+            let mut width = self.window.max(least);
+            while self.may_hide_crossing(rhs, piece, (from, end_of(width))) {
+                width = width.min(left) / 3.0;
             }
+            let to = end_of(width);
             let times =
                 FRACTIONS.map(|fraction| if fraction == 1.0 { to } else { from + fraction * (to - from) });
             for (t, values) in times.iter().zip(&mut self.samples) {

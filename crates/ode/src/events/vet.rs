@@ -13,6 +13,8 @@ const NEAR: f64 = 100.0;
 /// fades in proportion never arrives; one that fades as a root, like a draining tank's, does.
 const SHORT_OF: f64 = 1e-4;
 const FADED: f64 = 10.0 * SHORT_OF;
+/// A narrow guard's rate is found over no less than this share of the usual time, to stay clear of rounding.
+const BRIEFEST: f64 = 1e-6;
 
 impl Watch {
     /// How fast guard `k` nears its level, along the run, at a point that moves with the given velocity.
@@ -43,6 +45,8 @@ impl Watch {
         arrival.copy_from_slice(&self.arrival);
         let (just_before, dt) =
             (t + SHORT_OF * (step.t - t), 0.01 * step.h.abs().max(1e-3 * rhs.context.span));
+        // A difference over `dt` would reach right across a guard that is narrower than that.
+        let brief = (0.01 * self.window).max(BRIEFEST * dt).min(dt);
         for k in 0..self.sampler.guards {
             let (play, distance) = (self.spare[0][k], (self.spare[1][k] - self.tracks[k].level()).abs());
             if !(self.tracks[k].fires && (distance < NEAR * play || self.tracks[k].slack > 0.0)) {
@@ -55,7 +59,8 @@ impl Watch {
                 .abs()
                 .max(distance / (t - step.t).abs());
             let fades = driven.abs() <= FADED * at_start
-                && driven <= 0.5 * self.rate(rhs, k, (t, root), arrival, dt).abs();
+                && self.rate(rhs, k, (t, root), slope, brief)
+                    <= 0.5 * self.rate(rhs, k, (t, root), arrival, brief).abs();
             if fades || self.tracks[k].slack > 0.0 && driven < 0.0 {
                 let track = &mut self.tracks[k];
                 (track.fires, track.slack) = (false, 2.0 * track.slack + 10.0 * play);
