@@ -30,8 +30,10 @@ fn markdown() -> String {
 
 /// The other pages of the manual are not on the site, so a sentence that points to one is left out.
 fn without_links_to_docs(prose: &str) -> String {
-    let lines = prose
-        .split('\n')
-        .map(|line| line.split_inclusive(". ").filter(|sentence| !sentence.contains(".md)")).collect());
+    let lines = prose.split('\n').map(|line| {
+        line.split_inclusive(". ")
+            .filter(|sentence| !sentence.contains(".md)") && !sentence.contains(".md#"))
+            .collect()
+    });
     lines.collect::<Vec<String>>().join("\n")
 }
