@@ -39,8 +39,8 @@ pub struct Check {
 
 enum Stage {
     First(Run),
-    Again(Inquiry, Run),
-    Comparing(Inquiry, Solved, Comparison),
+    Again(Box<Inquiry>, Run),
+    Comparing(Box<Inquiry>, Solved, Comparison),
     Done(Solved),
     /// Only while one stage is turned into the next.
     Between,
@@ -108,7 +108,7 @@ impl Check {
                     return Stage::Done(held);
                 }
                 let referee = Referee::new(&held, &self.settings);
-                self.solve_again(Inquiry { held, agreement: None, witness: None, referee })
+                self.solve_again(Box::new(Inquiry { held, agreement: None, witness: None, referee }))
             }
             Stage::Again(inquiry, run) => {
                 let tighter = self.count(run);
@@ -134,7 +134,7 @@ impl Check {
         solved
     }
 
-    fn solve_again(&self, inquiry: Inquiry) -> Stage {
+    fn solve_again(&self, inquiry: Box<Inquiry>) -> Stage {
         match inquiry.referee.begin(inquiry.held.model()) {
             Some(run) => Stage::Again(inquiry, run),
             None => Stage::Done(inquiry.held),
@@ -142,7 +142,7 @@ impl Check {
     }
 
     /// Decides what a comparison calls for.
-    fn weigh(&self, mut inquiry: Inquiry, tighter: Solved, found: Agreement) -> Stage {
+    fn weigh(&self, mut inquiry: Box<Inquiry>, tighter: Solved, found: Agreement) -> Stage {
         if found.tighter_gave_up && inquiry.referee.change_method() {
             return self.solve_again(inquiry);
         }
