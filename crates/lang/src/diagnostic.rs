@@ -29,6 +29,8 @@ pub enum Cause {
     Ambiguous,
     /// A name has no meaning.
     Undefined,
+    /// An initial value is missing.
+    NoStart,
     Other,
 }
 

@@ -25,7 +25,10 @@ pub fn initial_values(model: &Model) -> Vec<InitialValue> {
     let mut found = Vec::new();
     for ((given, unknown), &value) in shape.initial.iter().zip(model.unknowns()).zip(model.initial_state()) {
         let is_repeated = loops.iter().any(|span| span.contains(&given.target.range().start));
-        if is_repeated || graph.as_number(given.value.node).and(graph.as_number(given.time.node)).is_none() {
+        if is_repeated
+            || given.is_missing
+            || graph.as_number(given.value.node).and(graph.as_number(given.time.node)).is_none()
+        {
             continue;
         }
         let (name, unknown, time) = if model.is_discrete() {

@@ -34,7 +34,7 @@ pub use diagnostic::{Cause, Diagnostic, Fix};
 pub use emit::{Host, set_host};
 pub use formula::Formula;
 pub use initial::InitialValue;
-pub use model::{Model, Parameter, compile, compile_with};
+pub use model::{Model, Parameter, compile, compile_open, compile_with};
 pub use print::{EchoKind, EchoLine, name_mathml};
 pub use report::Request;
 pub use run::{Checked, Doubt, Event, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::automaton::{self, Rule};
-use crate::build::{Settable, Shape, build};
+use crate::build::{Settable, Shape, Starts, build};
 use crate::diagnostic::{Diagnostic, locate};
 use crate::formula::Formula;
 use crate::graph::Inputs;
@@ -46,8 +46,18 @@ pub fn compile(text: &str) -> Result<Model, Vec<Diagnostic>> {
 
 /// Reads and checks a model, with other values for some parameters (`k`) or initial values (`y(0)`).
 pub fn compile_with(text: &str, set: &[(String, f64)]) -> Result<Model, Vec<Diagnostic>> {
+    compile_as(text, set, Starts::Required)
+}
+
+/// The same for a model that may lack some or all of its initial values. Those are NaN, and
+/// [`Model::unstarted`] lists them. It cannot be run until [`Model::starting_from`] or [`Model::with`] gives them.
+pub fn compile_open(text: &str, set: &[(String, f64)]) -> Result<Model, Vec<Diagnostic>> {
+    compile_as(text, set, Starts::Optional)
+}
+
+fn compile_as(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Model, Vec<Diagnostic>> {
     let set = merge_settings(&[], set)?;
-    let shape = build(text, &set).map_err(|faults| locate(text, faults))?;
+    let shape = build(text, &set, starts).map_err(|faults| locate(text, faults))?;
     Model::new(Rc::new(shape), set)
 }
 
@@ -68,7 +78,8 @@ impl Model {
         };
         let all = merge_settings(&self.start.set, set)?;
         if set.iter().any(reshapes) {
-            compile_with(&self.shape.text, &all)
+            let starts = if self.shape.missing.is_empty() { Starts::Required } else { Starts::Optional };
+            compile_as(&self.shape.text, &all, starts)
         } else {
             Model::new(self.shape.clone(), all)
         }
@@ -122,6 +133,35 @@ impl Model {
 
     pub fn initial_state(&self) -> &[f64] {
         &self.start.state
+    }
+
+    /// The entries of the state that have no initial value.
+    pub fn unstarted(&self) -> &[usize] {
+        &self.start.unstarted
+    }
+
+    /// Whether every entry has one.
+    pub fn has_start(&self) -> bool {
+        self.unstarted().is_empty()
+    }
+
+    /// Refuses a model that lacks initial values, as [`compile`] does.
+    pub fn require_start(&self) -> Result<(), Vec<Diagnostic>> {
+        if self.has_start() { Ok(()) } else { Err(locate(self.text(), self.shape.missing.clone())) }
+    }
+
+    /// Statements that would give the missing initial values at `t`: those of `state`, unless the text holds
+    /// one under a name such as `y0`.
+    pub fn starting_statements(&self, t: f64, state: &[f64]) -> Vec<String> {
+        let builder = self.shape.builder.borrow();
+        let statement =
+            |&entry: &usize| builder.starting_statement(&self.shape.initial[entry], t, state[entry]);
+        self.unstarted().iter().map(statement).collect()
+    }
+
+    /// The `x in -4..4` of an entry of the state, with the lower end first.
+    pub fn window(&self, unknown: usize) -> Option<(f64, f64)> {
+        self.start.windows.iter().find(|window| window.0 == unknown).map(|window| window.1)
     }
 
     pub fn is_discrete(&self) -> bool {

@@ -10,6 +10,9 @@ use crate::syntax::characters::{canonical, spelling};
 /// How far a run goes when the model gives no span.
 const DEFAULT_LENGTH: f64 = 10.0;
 
+/// An entry of the state, and the ends of what is shown of it.
+type Window = (usize, (f64, f64));
+
 #[derive(Clone)]
 pub struct Start {
     /// What was set from outside.
@@ -20,7 +23,10 @@ pub struct Start {
     pub state: Vec<f64>,
     /// The entries of the state that were set from outside.
     given: Vec<(usize, f64)>,
+    /// The entries of the state that have no value.
+    pub unstarted: Vec<usize>,
     pub span: (f64, f64),
+    pub windows: Vec<Window>,
     pub mode: usize,
     /// Each delay as typed, and the lag of each slot.
     pub typed_lags: Vec<f64>,
@@ -72,18 +78,39 @@ impl Start {
         let (times, rest) = constants.split_at(shape.initial.len());
         let (typed_lags, lags) = rest[2..].split_at(shape.lags.len());
         shape.lags.iter().zip(typed_lags).try_for_each(|(lag, &value)| lag.check(value, &shape.text))?;
-        let t = initial_time(shape, times)?;
+        let t = match shape.span.is_some() && shape.initial.iter().all(|given| given.is_missing) {
+            true => natural_start(shape, (rest[0], rest[1])),
+            false => initial_time(shape, times)?,
+        };
         let span = span(shape, t, (rest[0], rest[1]))?;
-        let given = initial
+        let given: Vec<(usize, f64)> = initial
             .into_iter()
             .map(|(name, value)| Ok((state_named(shape, name, t)?, value)))
             .collect::<Result<_, Fault>>()?;
 
         let (typed_lags, lags) = (typed_lags.to_vec(), lags.to_vec());
-        let mut start =
-            Start { set, parameters, values, t, state: Vec::new(), given, span, mode: 0, typed_lags, lags };
+        let is_blank =
+            |&index: &usize| shape.initial[index].is_missing && given.iter().all(|set| set.0 != index);
+        let unstarted = (0..shape.initial.len()).filter(is_blank).collect();
+        let (windows, state) = (windows(shape, &values)?, Vec::new());
+        let mut start = Start {
+            set,
+            parameters,
+            values,
+            t,
+            state,
+            given,
+            unstarted,
+            span,
+            windows,
+            mode: 0,
+            typed_lags,
+            lags,
+        };
         start.state = start.state_for(shape, 0);
-        if let Some(index) = start.state.iter().position(|value| !value.is_finite()) {
+        let is_faulty =
+            |index: &usize| !(start.state[*index].is_finite() || shape.initial[*index].is_missing);
+        if let Some(index) = (0..start.state.len()).find(is_faulty) {
             let given = &shape.initial[index];
             let (target, value) = (given.target.quote(&shape.text), given.value.span.quote(&shape.text));
             return Err(fault(
@@ -110,6 +137,7 @@ impl Start {
     pub fn moved(&self, shape: &Shape, t: f64, state: &[f64], span: (f64, f64)) -> Start {
         let mut start = Start { t, span, ..self.clone() };
         start.state.iter_mut().zip(state).for_each(|(old, new)| *old = *new);
+        start.unstarted.retain(|&index| start.state[index].is_nan());
         start.given = start.state.iter().copied().enumerate().collect();
         start.mode = start.starting_mode(shape);
         start
@@ -118,6 +146,25 @@ impl Start {
 
 fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 4.0 * f64::EPSILON * a.abs().min(b.abs())
+}
+
+/// Where a model with no initial values would have them: at 0 if a run can start there, or else as its span begins.
+fn natural_start(shape: &Shape, (from, to): (f64, f64)) -> f64 {
+    let runs_both_ways = !shape.discrete && shape.delayed.is_empty();
+    if runs_both_ways && from * to <= 0.0 { 0.0 } else { from }
+}
+
+fn windows(shape: &Shape, values: &[f64]) -> Result<Vec<Window>, Fault> {
+    let ends = shape.programs.windows.values(&Inputs::new(f64::NAN, &[], values, 0));
+    let mut windows = Vec::new();
+    for ((index, [from, to]), ends) in shape.windows.iter().zip(ends.chunks(2)) {
+        if !(ends[1] - ends[0]).is_finite() || ends[0] == ends[1] {
+            let message = "A window runs between two different finite numbers, as in -4..4.";
+            return Err(fault(from.span.cover(to.span), message));
+        }
+        windows.push((*index, (ends[0].min(ends[1]), ends[0].max(ends[1]))));
+    }
+    Ok(windows)
 }
 
 fn initial_time(shape: &Shape, times: &[f64]) -> Result<f64, Fault> {

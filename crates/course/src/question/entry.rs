@@ -27,11 +27,11 @@ pub(super) fn explain(text: &str, errors: &[Diagnostic]) -> Html {
     match error.cause {
         Cause::Ambiguous => html!("“{}” is ambiguous.{}", part, offer),
         Cause::Undefined => html!("“{}” has no meaning here.{}", part, offer),
-        Cause::Other if count(['(', '[', '{']) != count([')', ']', '}']) => {
+        _ if count(['(', '[', '{']) != count([')', ']', '}']) => {
             html!("The brackets do not pair up.")
         }
-        Cause::Other if part.trim().is_empty() => html!("Something is missing from “{}”.", text),
-        Cause::Other => html!("It cannot be read at “{}”.{}", part, offer),
+        _ if part.trim().is_empty() => html!("Something is missing from “{}”.", text),
+        _ => html!("It cannot be read at “{}”.{}", part, offer),
     }
 }
 

@@ -1,10 +1,10 @@
-//! Initial values, the span, histories and exact solutions.
+//! Initial values, the span, windows, histories and exact solutions.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Builder, Instance};
-use crate::diagnostic::{Fault, Span, fault};
-use crate::graph::{Id, NAN, uses};
+use crate::diagnostic::{Cause, Fault, Span, fault};
+use crate::graph::{Id, NAN, ZERO, uses};
 use crate::limits;
 use crate::print::number;
 use crate::syntax::ast::{Body, Expr, Reference};
@@ -31,6 +31,8 @@ pub struct Given {
     pub value: Placed,
     /// The `y(0)`.
     pub target: Span,
+    /// Whether the text lacks it. Its value is then NaN, and its places are its equation's.
+    pub is_missing: bool,
 }
 
 const OF_THE_SOLUTION: u16 = uses::UNKNOWN | uses::PAST;
@@ -67,7 +69,8 @@ impl Builder {
                     uses::VARYING,
                     "The time of an initial value must be constant",
                 )?;
-                given.push(Given { unknown, order: target.primes, time, value, target: target.span });
+                let (order, target) = (target.primes, target.span);
+                given.push(Given { unknown, order, time, value, target, is_missing: false });
             }
         }
         Ok(given)
@@ -140,13 +143,13 @@ impl Builder {
         Ok(names)
     }
 
-    /// The initial values in the order of the state.
+    /// The initial values in the order of the state, and the errors that tell of those that are missing.
     pub(super) fn match_initial_values(
         &mut self,
         mut given: Vec<Given>,
         order: &[usize],
         size: usize,
-    ) -> Result<Vec<Given>, Vec<Fault>> {
+    ) -> Result<(Vec<Given>, Vec<Fault>), Vec<Fault>> {
         let start =
             given.iter().map(|given| self.graph.value(given.time.node)).reduce(f64::min).unwrap_or(0.0);
         if self.scope.discrete {
@@ -188,6 +191,7 @@ impl Builder {
             *slot = Some(value);
         }
         let mut faults: Vec<Fault> = Vec::new();
+        let time = slots.iter().flatten().next().map(|given| given.time);
         for &index in order {
             let unknown = &self.unknowns[index];
             let at = unknown.place();
@@ -199,10 +203,16 @@ impl Builder {
                 && faults.len() < limits::ERRORS
                 && faults.last().is_none_or(|last| last.span != at.range())
             {
-                faults.push(self.missing(index, &missing, start, at));
+                faults.push(self.missing(index, &missing, start, at).because(Cause::NoStart));
+            }
+            let (time, value) =
+                (time.unwrap_or(Placed { node: ZERO, span: at }), Placed { node: NAN, span: at });
+            for order in 0..unknown.order() {
+                let blank = Given { unknown: index, order, time, value, target: at, is_missing: true };
+                slots[unknown.offset + order as usize].get_or_insert(blank);
             }
         }
-        if faults.is_empty() { Ok(slots.into_iter().flatten().collect()) } else { Err(faults) }
+        Ok((slots.into_iter().flatten().collect(), faults))
     }
 
     /// In a difference equation `x[0]` and `x[1]` are two entries of the state at step 0.
@@ -217,11 +227,8 @@ impl Builder {
     }
 
     fn missing(&self, unknown: usize, orders: &[u32], start: f64, at: Span) -> Fault {
-        let target = |&order: &u32| match self.scope.discrete {
-            true => format!("{}[{}]", self.derivative_name(unknown, 0), number(start + f64::from(order))),
-            false => format!("{}({})", self.derivative_name(unknown, order), number(start)),
-        };
-        let targets: Vec<String> = orders.iter().map(target).collect();
+        let targets: Vec<String> =
+            orders.iter().map(|&order| self.initial_target(unknown, order, start)).collect();
         let message = match &targets[..] {
             [only] => format!("The initial value {only} is missing."),
             _ => format!("The initial values {} are missing.", targets.join(" and ")),
@@ -239,6 +246,22 @@ impl Builder {
         fault(at, message).offer(format!("Add {line}"), end, format!("\n{line}"))
     }
 
+    /// The statement that gives a missing initial value at `t`: one that the text holds, such as `y0`, or else `value`.
+    pub fn starting_statement(&self, given: &Given, t: f64, value: f64) -> String {
+        let step = self.scope.discrete.then(|| number(t + f64::from(given.order)));
+        let held = self.likely_start(self.unknowns[given.unknown].member.name, given.order, step.as_deref());
+        let value = held.filter(|held| held != "0").unwrap_or_else(|| number(value));
+        format!("{} = {value}", self.initial_target(given.unknown, given.order, t))
+    }
+
+    /// As `y'(0)` or `x[1]`.
+    fn initial_target(&self, unknown: usize, order: u32, t: f64) -> String {
+        match self.scope.discrete {
+            true => format!("{}[{}]", self.derivative_name(unknown, 0), number(t + f64::from(order))),
+            false => format!("{}({})", self.derivative_name(unknown, order), number(t)),
+        }
+    }
+
     pub(super) fn span(&mut self, instances: &[Instance]) -> Result<Option<[Placed; 2]>, Fault> {
         const RULE: &str = "The ends of the span must be constant";
         let (statements, mut found) = (self.statements.clone(), None);
@@ -253,6 +276,24 @@ impl Builder {
             found = Some(([end(&ends.from)?, end(&ends.to)?], statement.span));
         }
         Ok(found.map(|found| found.0))
+    }
+
+    /// The entries of the state that have a window, and its ends.
+    pub(super) fn windows(&mut self, instances: &[Instance]) -> Result<Vec<(usize, [Placed; 2])>, Fault> {
+        const RULE: &str = "The ends of a window must be constant";
+        let (statements, mut windows, mut places) = (self.statements.clone(), Vec::new(), HashMap::new());
+        for instance in instances {
+            let statement = &statements[instance.statement];
+            let Body::Window { target, ends } = &statement.body else { continue };
+            let index = self.state_index(target, instance, "A window is for")?;
+            if let Some(earlier) = places.insert(index, statement.span) {
+                let what = format!("The window of {} is given", self.quote(target.span));
+                return Err(self.twice(&what, earlier, statement.span));
+            }
+            let mut end = |end: &Expr| self.placed(end, instance, uses::VARYING & !uses::EVENTS, RULE);
+            windows.push((index, [end(&ends.from)?, end(&ends.to)?]));
+        }
+        Ok(windows)
     }
 
     /// The `history` or the `exact` solution of each entry of the state. One for x also serves for x′.

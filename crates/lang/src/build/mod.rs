@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 pub use conditions::Placed;
 pub use events::{Event, Target};
-pub use shape::{Settable, Shape, build};
+pub use shape::{Settable, Shape, Starts, build};
 
 use crate::diagnostic::{Diagnostic, Fault, Lines, Span, fault};
 use crate::graph::{Graph, Id, Op, uses};

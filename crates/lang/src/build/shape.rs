@@ -32,7 +32,11 @@ pub struct Shape {
     pub settable: HashMap<String, Settable>,
 
     pub initial: Vec<Given>,
+    /// Why it cannot be solved as it stands, if the text lacks some initial values.
+    pub missing: Vec<Fault>,
     pub span: Option<[Placed; 2]>,
+    /// The entries of the state that have a window, and its ends.
+    pub windows: Vec<(usize, [Placed; 2])>,
     pub lags: Vec<Lag>,
     pub history: Vec<Option<Placed>>,
     pub exact: Vec<Option<Placed>>,
@@ -68,6 +72,8 @@ pub struct Programs {
     /// The times of the initial values, the ends of the span, the lags as typed, then the lag of each slot.
     pub constants: Program,
     pub initial: Program,
+    /// The ends of each window.
+    pub windows: Program,
     pub starting_mode: Program,
     pub slope: Program,
     /// The operand of each switch, or NaN for one that is not in use.
@@ -114,7 +120,14 @@ impl Shape {
     }
 }
 
-pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
+/// Whether a text must give every initial value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Starts {
+    Required,
+    Optional,
+}
+
+pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape, Vec<Fault>> {
     let mut builder = Builder::new(text, set)?;
     builder.check_primes()?;
     let instances = builder.expand()?;
@@ -124,7 +137,11 @@ pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
     let given = builder.initial_values(&instances)?;
     let unknowns = builder.lay_out(&mut order, &given)?;
     let rates = builder.rates(&order)?;
-    let initial = builder.match_initial_values(given, &order, unknowns.len())?;
+    let (initial, missing) = builder.match_initial_values(given, &order, unknowns.len())?;
+    if starts == Starts::Required && !missing.is_empty() {
+        return Err(missing);
+    }
+    let windows = builder.windows(&instances)?;
     let span = builder.span(&instances)?;
     if builder.scope.discrete {
         builder.whole.extend(span.iter().flatten().map(|end| end.node));
@@ -157,6 +174,7 @@ pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
     let programs = Programs {
         constants: program(&constants),
         initial: program(&initial.iter().map(|given| given.value.node).collect::<Vec<_>>()),
+        windows: program(&windows.iter().flat_map(|window| window.1.map(|end| end.node)).collect::<Vec<_>>()),
         starting_mode: program(&[starting_mode]),
         slope: program(&rates).hot(),
         switches: program(&switches.iter().map(|switch| switch.1).collect::<Vec<_>>()).hot(),
@@ -187,7 +205,9 @@ pub fn build(text: &str, set: &[(String, f64)]) -> Result<Shape, Vec<Fault>> {
         pinned: builder.parameters_in(&pinned),
         assigned,
         settable: builder.settable_names(&unknowns),
+        missing,
         span,
+        windows,
         lags: std::mem::take(&mut builder.lags),
         history,
         exact,

@@ -72,6 +72,11 @@ impl Pen<'_> {
                 self.either(" in ", "<mtext>\u{a0}from\u{a0}</mtext>");
                 self.ends(interval, "<mtext>\u{a0}to\u{a0}</mtext>");
             }
+            Body::Window { target, ends } => {
+                self.reference(target);
+                self.either(" in ", "<mtext>\u{a0}shown from\u{a0}</mtext>");
+                self.ends(ends, "<mtext>\u{a0}to\u{a0}</mtext>");
+            }
             Body::Exact { target, value } | Body::History { target, value } => {
                 self.words(if matches!(body, Body::Exact { .. }) { "exact " } else { "history " });
                 self.equals(std::slice::from_ref(target), value);

@@ -75,6 +75,7 @@ impl Run {
         seed: u64,
         at: Option<&[f64]>,
     ) -> Result<Run, Vec<Diagnostic>> {
+        model.require_start()?;
         let ((from, to), t) = (model.span(), model.initial_time());
         let refuse = |message: String| vec![Diagnostic::new(message)];
         if !(from.min(to) <= t && t <= from.max(to)) {

@@ -149,6 +149,11 @@ pub enum Body {
         value: Expr,
     },
     Span(Interval),
+    /// `x in -4..4`, for an unknown.
+    Window {
+        target: Reference,
+        ends: Interval,
+    },
     Exact {
         target: Reference,
         value: Expr,

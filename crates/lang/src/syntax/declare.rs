@@ -27,8 +27,8 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
     super::powers_of_ten::join(lines, text, scope);
 
     declare_definitions(lines, scope);
-    name_variable(lines, scope)?;
     let primed = Primed::new(lines);
+    name_variable(lines, &primed, scope)?;
     for line in lines.iter_mut().filter(|line| line.purpose == Purpose::Equation) {
         line.purpose = purpose(line, &primed, scope);
     }
@@ -72,18 +72,19 @@ fn heads(body: &[Token]) -> Vec<Head<'_>> {
     heads.collect::<Option<_>>().unwrap_or_default()
 }
 
-/// The variable of `t in 0..10` or `0 <= t <= 10`, and its position.
+/// The variable of `t in 0..10`, `0 <= t <= 10` or `x[1]' in -4..4`, and its position.
 fn span_variable(body: &[Token]) -> Option<(Name, usize)> {
-    if let (Kind::Word(name), Kind::Keyword(Keyword::In)) = (kind_at(body, 0), kind_at(body, 1)) {
-        return Some((name, 0));
+    let subject = |at: usize| Head::leading(&body[at..]).filter(|head| head.arguments.is_none());
+    if let Some(head) = subject(0).filter(|head| kind_at(body, head.length) == Kind::Keyword(Keyword::In)) {
+        return Some((head.name, 0));
     }
     let signs: Vec<usize> =
         outermost(body).filter(|&at| matches!(body[at].kind, Kind::Relation(_) | Kind::Equals)).collect();
     let &[first, second] = &signs[..] else { return None };
-    match (kind_at(body, 0), body[first].kind, body[first + 1].kind, body[second].kind) {
+    match (kind_at(body, 0), body[first].kind, subject(first + 1), body[second].kind) {
         (Kind::Keyword(_), ..) => None,
-        (_, Kind::Relation(_), Kind::Word(name), Kind::Relation(_)) if second == first + 2 => {
-            Some((name, first + 1))
+        (_, Kind::Relation(_), Some(head), Kind::Relation(_)) if second == first + 1 + head.length => {
+            Some((head.name, first + 1))
         }
         _ => None,
     }
@@ -139,7 +140,7 @@ fn declare_definitions(lines: &mut [Line], scope: &mut Scope) {
 }
 
 /// Takes the independent variable from the span, or from the free index of a difference equation.
-fn name_variable(lines: &[Line], scope: &mut Scope) -> Result<(), Fault> {
+fn name_variable(lines: &mut [Line], primed: &Primed, scope: &mut Scope) -> Result<(), Fault> {
     for line in lines.iter().filter(|line| line.purpose == Purpose::Equation && !has_primes(&line.tokens)) {
         let (body, indices) = (line.body(), words::indices(&line.tokens));
         let left = &body[..body.iter().position(|token| token.kind == Kind::Equals).unwrap_or(0)];
@@ -158,6 +159,7 @@ fn name_variable(lines: &[Line], scope: &mut Scope) -> Result<(), Fault> {
             }
         }
     }
+    tell_windows(lines, primed, scope);
     for body in lines.iter().filter(|line| line.purpose == Purpose::Span).map(Line::body) {
         let Some((variable, at)) = span_variable(body) else { continue };
         if scope[variable].role == Role::Constant {
@@ -172,6 +174,33 @@ fn name_variable(lines: &[Line], scope: &mut Scope) -> Result<(), Fault> {
         name_independent(scope, variable, body[at].span).map_err(|error| error.fixable_if(is_span))?;
     }
     Ok(())
+}
+
+/// Marks the ranges that are an unknown's, and so are not the span.
+fn tell_windows(lines: &mut [Line], primed: &Primed, scope: &Scope) {
+    let equations = lines.iter().filter(|line| line.purpose == Purpose::Equation);
+    let given = equations.flat_map(|line| heads(line.body())).filter(|head| head.arguments.is_some());
+    let given: HashSet<Name> = given.map(|head| head.name).collect();
+    // The x of `mx'' + kx = 0`.
+    let last_factor = |&word: &Name| {
+        let spelt = scope.spelling(word);
+        let (factor, last) = spelt.split_at(spelt.char_indices().last()?.0);
+        (scope[scope.find(factor)?].role == Role::Constant && !given.contains(&word))
+            .then(|| scope.find(last))?
+    };
+    let scaled: HashSet<Name> = primed.anywhere.iter().filter_map(last_factor).collect();
+    let is_unknown = |name: Name| match scope[name].role {
+        Role::Undefined => {
+            primed.anywhere.contains(&name) && Some(name) != scope.named_independent
+                || name != Name::T && scaled.contains(&name)
+        }
+        role => role == Role::Unknown,
+    };
+    for line in lines.iter_mut().filter(|line| line.purpose == Purpose::Span) {
+        if span_variable(line.body()).is_some_and(|(name, _)| is_unknown(name)) {
+            line.purpose = Purpose::Window;
+        }
+    }
 }
 
 /// The names that carry primes.

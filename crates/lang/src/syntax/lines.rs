@@ -11,6 +11,7 @@ use crate::diagnostic::{Fault, Span, fault};
 pub enum Purpose {
     Keyword,
     Span,
+    Window,
     Define,
     Function,
     Initial,

@@ -48,17 +48,21 @@ fn statements(tokens: &[token::Token], text: &str, scope: &mut Scope) -> Result<
     let mut lines = lines::split(tokens, text, scope)?;
     declare::declare(&mut lines, text, scope)?;
 
-    let (mut statements, mut faults) = (Vec::new(), Vec::new());
+    let (mut statements, mut faults, mut faulty) = (Vec::new(), Vec::new(), Vec::new());
     for line in &lines {
         let tokens = commas::join_decimals(&line.tokens, text, scope);
         match tokens.and_then(|tokens| Parser::new(&tokens, text, scope).statement(line)) {
             Ok(statement) => statements.push(statement),
-            Err(fault) => faults.push(fault),
+            Err(fault) => {
+                faults.push(fault);
+                faulty.push(line);
+            }
         }
         if faults.len() == limits::ERRORS {
             break;
         }
     }
+    undefined::offer_all_sliders(&mut faults, &faulty, text, scope);
     if faults.is_empty() { Ok(statements) } else { Err(faults) }
 }
 

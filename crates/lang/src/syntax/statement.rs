@@ -5,7 +5,7 @@
 //! body      = reference "=" {reference "="} expression ["in" interval]     a definition or initial value
 //!           | name "(" name {"," name} ")" "=" expression
 //!           | expression "=" expression
-//!           | name "in" interval | sum "<=" name "<=" sum
+//!           | reference "in" interval | sum "<=" reference "<=" sum           the span or a window
 //!           | ("exact" | "history") reference "=" expression
 //!           | "when" sum ("rises to" | "falls to" | "crosses") sum ":" action {"," action}
 //!           | "mode" name | "end" | "start in" name ["if" expression]
@@ -37,7 +37,14 @@ impl Parser<'_> {
         }
         let body = match line.purpose {
             Purpose::Keyword => self.keyword_statement(),
-            Purpose::Span => self.span(),
+            Purpose::Span => {
+                const USAGE: &str = "A span is written as in 0 <= t <= 10, or t in 0..10.";
+                self.bounded(USAGE, &|parser| parser.expect(Kind::Independent, USAGE).map(|_| None))
+            }
+            Purpose::Window => self
+                .bounded("A window is written as in -4 <= x <= 4, or x in -4..4.", &|parser| {
+                    parser.reference().map(Some)
+                }),
             Purpose::Define | Purpose::Initial => self.assignment(line.purpose),
             Purpose::Function => self.function_definition(),
             Purpose::Equation => self.equation(),
@@ -107,13 +114,22 @@ impl Parser<'_> {
         Ok((target, self.expression()?))
     }
 
-    fn span(&mut self) -> Parsed<Body> {
-        if self.peek() == Kind::Independent && kind_at(self.tokens, self.at + 1) == Kind::Keyword(Keyword::In)
-        {
-            self.at += 2;
-            return self.interval().map(Body::Span);
+    /// The span or, if `subject` reads an unknown, its window.
+    fn bounded(
+        &mut self,
+        usage: &str,
+        subject: &dyn Fn(&mut Self) -> Parsed<Option<Reference>>,
+    ) -> Parsed<Body> {
+        let body = |target, ends| match target {
+            Some(target) => Body::Window { target, ends },
+            None => Body::Span(ends),
+        };
+        let rest = &self.tokens[self.at..];
+        if outermost(rest).any(|at| rest[at].kind == Kind::Keyword(Keyword::In)) {
+            let target = subject(self)?;
+            self.expect(Kind::Keyword(Keyword::In), usage)?;
+            return Ok(body(target, self.interval()?));
         }
-        const USAGE: &str = "A span is written as in 0 <= t <= 10, or t in 0..10.";
         let falls = self.tokens[self.at..]
             .iter()
             .any(|token| matches!(token.kind, Kind::Relation(Relation::AtLeast | Relation::Greater)));
@@ -121,15 +137,15 @@ impl Parser<'_> {
             if falls { [Relation::AtLeast, Relation::Greater] } else { [Relation::AtMost, Relation::Less] };
         let sign = |parser: &mut Self| {
             let found = signs.iter().any(|&sign| parser.eat(Kind::Relation(sign)));
-            if found { Ok(()) } else { Err(parser.missing(USAGE)) }
+            if found { Ok(()) } else { Err(parser.missing(usage)) }
         };
         let first = self.sum()?;
         sign(self)?;
-        self.expect(Kind::Independent, USAGE)?;
+        let target = subject(self)?;
         sign(self)?;
         let second = self.sum()?;
         let (from, to) = if falls { (second, first) } else { (first, second) };
-        Ok(Body::Span(Interval { from, to }))
+        Ok(body(target, Interval { from, to }))
     }
 
     fn interval(&mut self) -> Parsed<Interval> {

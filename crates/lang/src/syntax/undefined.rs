@@ -3,12 +3,18 @@
 //! A slider makes almost any text run, so one is offered only after every other account of the word has failed.
 
 use super::builtin::{BUILTINS, Builtin};
-use super::characters::{greek_letter, stem};
+use super::characters::{canonical, greek_letter, stem};
+use super::lines::Line;
 use super::scope::{Name, Role, Scope};
 use super::spelling::{is_other_function, nearest};
 use super::token::{Keyword, Kind, Token, closing, kind_at};
 use super::words::Vocabulary;
-use crate::diagnostic::{Cause, Fault, Span, fault, shorten};
+use crate::diagnostic::{Cause, Fault, Fix, Span, fault, shorten};
+
+/// What follows a name in the line that gives it a slider.
+const SLIDER: &str = " = 1 in 0..2\n";
+/// More undefined words than this are not a model's letters.
+const MOST_SLIDERS: usize = 30;
 
 const INFINITIES: [&str; 4] = ["inf", "infinity", "infty", "oo"];
 
@@ -60,6 +66,44 @@ pub fn undefined(tokens: &[Token], at: usize, name: Name, text: &str, scope: &Sc
     let accounts =
         [Word::product, Word::variable, Word::sign, Word::complex, Word::no_name, Word::slip, Word::function];
     accounts.iter().find_map(|account| account(&word)).unwrap_or_else(|| word.parameter())
+}
+
+/// Puts first a fix that gives a slider to every word of the faulty lines that would be offered one alone.
+pub fn offer_all_sliders(faults: &mut [Fault], lines: &[&Line], text: &str, scope: &Scope) {
+    let slider = |fault: &Fault| fault.fixes.first().filter(|fix| fix.replacement.ends_with(SLIDER)).cloned();
+    let (mut seen, mut names) = (Vec::new(), Vec::<String>::new());
+    for (_, line) in faults.iter().zip(lines).filter(|(fault, _)| fault.cause == Cause::Undefined) {
+        for (at, token) in line.tokens.iter().enumerate() {
+            let Kind::Word(word) = token.kind else { continue };
+            if seen.len() == MOST_SLIDERS || seen.contains(&word) {
+                continue;
+            }
+            seen.push(word);
+            let fix = slider(&undefined(&line.tokens, at, word, text, scope));
+            let name = fix.as_ref().and_then(|fix| fix.replacement.strip_suffix(SLIDER));
+            let is_new = |name: &&str| names.iter().all(|other| canonical(other) != canonical(name));
+            names.extend(name.filter(is_new).map(String::from));
+        }
+    }
+    // Once a and b have values `abx` is a product, and the `g` of `gy` may be called elsewhere.
+    let is_known = |letter: char| {
+        let letter = letter.to_string();
+        let is_own = |name: Name| scope[name].is_defined() || name == scope.independent();
+        names.contains(&letter) || scope.find(&letter).is_some_and(is_own)
+    };
+    let is_product = |name: &str| name.chars().count() > 1 && name.chars().all(is_known);
+    let is_called = |name: &str| scope.find(name).is_some_and(|name| scope[name].is_called);
+    let names: Vec<&str> =
+        names.iter().map(|name| &name[..]).filter(|name| !is_product(name) && !is_called(name)).collect();
+    let Some((own, fault)) = faults.iter_mut().find_map(|fault| Some((slider(fault)?, fault))) else {
+        return;
+    };
+    if let [most @ .., last] = &names[..]
+        && !most.is_empty()
+    {
+        let label = format!("Add sliders for {}", shorten(&format!("{} and {last}", most.join(", "))));
+        fault.fixes.insert(0, Fix { label, replacement: names.join(SLIDER) + SLIDER, ..own });
+    }
 }
 
 impl Word<'_> {
@@ -231,7 +275,7 @@ impl Word<'_> {
         }
         let place = first_mode(self.text, self.tokens[0].span).unwrap_or(self.tokens[0].span.before());
         names.into_iter().fold(error, |error, name| {
-            error.offer(format!("Add a slider for {}", shorten(name)), place, format!("{name} = 1 in 0..2\n"))
+            error.offer(format!("Add a slider for {}", shorten(name)), place, format!("{name}{SLIDER}"))
         })
     }
 

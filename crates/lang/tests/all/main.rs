@@ -8,6 +8,7 @@ mod fixes;
 mod interface;
 mod limits;
 mod messages;
+mod open;
 mod properties;
 
 use lang::{Model, Run, Settings, Solved};
