@@ -47,7 +47,7 @@ pub struct Solve {
     /// Relative tolerance [default: 1e-8]
     #[arg(long, value_name = "R", value_parser = number, allow_hyphen_values = true)]
     rtol: Option<f64>,
-    /// Absolute tolerance [default: 1e-10]
+    /// Absolute tolerance [default: follows each unknown's size]
     #[arg(long, value_name = "A", value_parser = number, allow_hyphen_values = true)]
     atol: Option<f64>,
     /// The most steps to take [default: 10 million]

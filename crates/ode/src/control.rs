@@ -1,8 +1,8 @@
 //! Choosing the next step: from a fixed mesh, or from the error of the last.
 
-use crate::Method;
 use crate::methods::Step;
 use crate::rhs::{Context, Rhs};
+use crate::{Method, Scaling};
 use numeric::linear::{larger, lesser};
 
 /// A remainder under this share of a step is not a step.
@@ -87,19 +87,30 @@ impl Controller {
     /// A first step from the sizes of y, y′ and y″. It borrows the step's buffers.
     #[cold]
     fn first_size(rhs: &mut Rhs, step: &mut Step, room: f64) -> f64 {
-        let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
+        let (tolerance, direction, scaling) = (rhs.tolerance(), rhs.context.direction, rhs.context.scaling);
         let least = (1e3 * rhs.context.shortest_step(step.t)).min(room);
-        let state = tolerance.norm(&step.y, &step.y, |i| step.y[i]);
-        let speed = tolerance.norm(&step.y, &step.y, |i| step.slope[i]);
-        let known = state > 1e-5 && speed > 1e-5;
-        let trial =
-            if known { 0.01 * state / speed } else { 1e-6 * rhs.context.span.min(1.0) }.max(least).min(room);
+        // An unknown that has only ever been 0 has no size to judge its speed by.
+        let norm = |y: &[f64], entry: &dyn Fn(usize) -> f64| {
+            let has_size =
+                |i: usize| scaling == Scaling::Absolute || y[i] != 0.0 || tolerance.play(i) > 1e-290;
+            tolerance.norm_at(y, |i| if has_size(i) { entry(i) } else { 0.0 })
+        };
+        let (state, speed) = (norm(&step.y, &|i| step.y[i]), norm(&step.y, &|i| step.slope[i]));
+        let (known, span) = (state > 1e-5 && speed > 1e-5, rhs.context.span);
+        // The textbook's rule takes time to be in units that suit the problem.
+        let unit = match scaling {
+            Scaling::Relative if known => (state / speed).min(span),
+            Scaling::Relative => span,
+            _ => 1.0,
+        };
+        let trial = if known { 0.01 * state / speed } else { 1e-6 * span.min(unit) }.max(least).min(room);
         for i in 0..step.y.len() {
             step.result[i] = step.y[i] + direction * trial * step.slope[i];
         }
         rhs.slope(step.t + direction * trial, &step.result, &mut step.end_slope);
-        let turning = tolerance.norm(&step.y, &step.y, |i| step.end_slope[i] - step.slope[i]) / trial;
-        libm::pow(0.01 / speed.max(turning), step.method.error_exponent()).min(100.0 * trial).max(least)
+        let turning = norm(&step.y, &|i| step.end_slope[i] - step.slope[i]) / trial;
+        let fastest = (speed * unit).max(turning * unit * unit);
+        (unit * libm::pow(0.01 / fastest, step.method.error_exponent())).min(100.0 * trial).max(least)
     }
 
     /// Sets the length of a step that may not pass `stop`. False if it has shrunk to nothing.

@@ -44,6 +44,7 @@ mod problem;
 mod rhs;
 mod solution;
 mod system;
+mod tolerance;
 
 pub use batch::{Batch, Task};
 pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
@@ -51,7 +52,7 @@ pub use integrator::Integrator;
 pub use message::Names;
 pub use methods::{Method, Tableau};
 pub use observer::{Attempt, CrossingIterate, NewtonIterate, Observer, Stage};
-pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, SetupError};
+pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, Scaling, SetupError};
 pub use outcome::{Concern, Ending, Instability, Limit, Outcome, Warning};
 pub use problem::Problem;
 pub use solution::{Event, Solution, Stats};

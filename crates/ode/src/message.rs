@@ -102,6 +102,12 @@ pub fn of_outcome(outcome: &Outcome, names: &dyn Names) -> String {
         Ending::Stalled { newton: false } => format!(
             "The step shrank to nothing at {at}. The equation may be singular there, or the tolerance too tight."
         ),
+        Ending::CoarseClock => format!(
+            "At {at} the solution changes faster than the computer can count: so far from 0, its numbers are {} \
+             apart. The offset is the cause. Measure {} from a nearer origin.",
+            figures(outcome.t.abs().next_up() - outcome.t.abs(), 2),
+            names.time()
+        ),
         Ending::Limit(Limit::Steps(steps)) => format!(
             "Reached the limit of {steps} steps at {at}. Shorten the span, allow longer steps or raise the limit."
         ),

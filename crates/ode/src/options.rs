@@ -7,6 +7,21 @@ use crate::Method;
 /// The most unknowns that an implicit method takes, since it factorises a dense matrix.
 pub const MAX_IMPLICIT_UNKNOWNS: usize = 500;
 
+/// How the error allowed in an unknown follows its size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scaling {
+    /// `atol + rtol·|y|`, in whatever units the unknown has.
+    #[default]
+    Absolute,
+    /// The same, but `atol` shrinks in proportion for an unknown that has never been as large as 1.
+    Shrinking,
+    /// `rtol·|y|`, so that units do not matter. It is less if y is far from 0 beside its range, and doubles for
+    /// every 19 decades that y falls below its greatest size.
+    /// `atol` is a share of the unknown's greatest size, used only as it leaves 0 or comes to rest there.
+    Relative,
+}
+
 /// The settings of a run. Start from `Options::default()` or [`Options::new`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -22,6 +37,8 @@ pub struct Options {
     pub rtol: f64,
     /// Absolute tolerance. Default: 1e-10.
     pub atol: f64,
+    /// How the tolerances follow the sizes of the unknowns. Default: they do not.
+    pub scaling: Scaling,
     /// The most steps to accept. Default: 10 million.
     pub max_steps: u64,
     /// The most bytes of solution to store. Default: 256 MB.
@@ -57,6 +74,7 @@ impl Options {
             longest_step: None,
             rtol: 1e-8,
             atol: 1e-10,
+            scaling: Scaling::Absolute,
             max_steps: 10_000_000,
             max_memory: 256_000_000,
             single_precision: false,
@@ -76,6 +94,11 @@ impl Options {
     /// Sets the relative and absolute tolerances.
     pub fn with_tolerances(self, rtol: f64, atol: f64) -> Self {
         Options { rtol, atol, ..self }
+    }
+
+    /// Sets how the tolerances follow the sizes of the unknowns.
+    pub fn with_scaling(self, scaling: Scaling) -> Self {
+        Options { scaling, ..self }
     }
 
     /// Sets the most steps to accept.

@@ -49,6 +49,8 @@ pub enum Ending {
     /// The step shrank to nothing, or Newton's iteration failed, for no cause above.
     #[non_exhaustive]
     Stalled { newton: bool },
+    /// The solution keeps changing faster than times so far from 0 can be told apart.
+    CoarseClock,
     /// The run used up something.
     Limit(Limit),
 }
@@ -91,7 +93,7 @@ impl Ending {
             Self::Undefined { .. } => "undefined",
             Self::Zeno { .. } => "zeno",
             Self::Chatter { .. } => "chatter",
-            Self::Stalled { .. } => "stalled",
+            Self::Stalled { .. } | Self::CoarseClock => "stalled",
             Self::Limit(_) => "limit",
         }
     }

@@ -2,46 +2,12 @@
 
 use crate::past::Past;
 use crate::path::Path;
-use crate::{Observer, Options, Point, Stats, System};
+use crate::tolerance::Tolerance;
+use crate::{Observer, Options, Point, Scaling, Stats, System};
 use numeric::linear::all_finite;
 
 /// A step under this share of the time is lost in rounding.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
-
-/// How much error is allowed.
-#[derive(Clone, Copy)]
-pub struct Tolerance {
-    pub relative: f64,
-    pub absolute: f64,
-}
-
-impl Tolerance {
-    /// Rounding makes a tighter relative tolerance meaningless.
-    const TIGHTEST: f64 = 1e-14;
-
-    /// The error allowed in a value of this size.
-    #[inline]
-    pub fn at(self, y: f64) -> f64 {
-        self.absolute + self.relative * y.abs()
-    }
-
-    /// The error allowed in a step from one value to another.
-    #[inline]
-    pub fn over(self, from: f64, to: f64) -> f64 {
-        self.at(if from.abs() > to.abs() { from } else { to })
-    }
-
-    /// The root mean square of a vector, in tolerances, over a step from `from` to `to`.
-    #[inline]
-    pub fn norm(self, from: &[f64], to: &[f64], entry: impl Fn(usize) -> f64) -> f64 {
-        let mut squares = 0.0;
-        for (i, (from, to)) in from.iter().zip(to).enumerate() {
-            let scaled = entry(i) / self.over(*from, *to);
-            squares += scaled * scaled;
-        }
-        (squares / from.len() as f64).sqrt()
-    }
-}
 
 /// The part of a run that evaluating the system needs.
 pub struct Context {
@@ -58,7 +24,12 @@ pub struct Context {
     pub span: f64,
     /// The shortest step at any time.
     least_step: f64,
-    tolerance: Tolerance,
+    pub tolerance: Tolerance,
+    pub scaling: Scaling,
+    /// |∂fᵢ/∂yᵢ|, from the last Jacobian that a method formed.
+    pub damping: Vec<f64>,
+    /// Whether a method must write out a step's error even if nobody is watching.
+    pub reads_error: bool,
     single_precision: bool,
     /// Three vectors for differencing.
     scratch: Vec<f64>,
@@ -78,6 +49,10 @@ impl Context {
             .whole_span
             .filter(|whole| whole.is_finite())
             .map_or(length, |whole| whole.abs().max(length));
+        // A run through 0 is no better placed there than where it began. One that only nears 0 can use every digit.
+        let nears_zero = options.scaling != Scaling::Absolute && start.signum() == end.signum() && end != 0.0;
+        let origin = if nears_zero { start.abs().min(end.abs()) } else { start.abs() };
+        let finest = if nears_zero && origin > 0.0 { 0.0 } else { 1e-60 * span };
         Context {
             path: Path::new(start, y, options.method.bends(), direction),
             past: Past::new(system.delays(), y.len(), options.method.bends()),
@@ -87,11 +62,11 @@ impl Context {
             end,
             direction,
             span,
-            least_step: (ROUNDING * start.abs()).max(1e-60 * span).max(1e-290),
-            tolerance: Tolerance {
-                relative: options.rtol.max(Tolerance::TIGHTEST),
-                absolute: options.atol.max(f64::MIN_POSITIVE),
-            },
+            least_step: (ROUNDING * origin).max(finest).max(1e-290),
+            tolerance: Tolerance::new(options, y.len()),
+            scaling: options.scaling,
+            damping: vec![0.0; y.len()],
+            reads_error: false,
             single_precision: options.single_precision,
             scratch: vec![0.0; 3 * y.len()],
         }
@@ -131,7 +106,7 @@ pub struct Rhs<'a> {
 impl Rhs<'_> {
     #[inline]
     pub fn tolerance(&self) -> Tolerance {
-        self.context.tolerance
+        self.context.tolerance.clone()
     }
 
     /// Shows something to the observer. Without one, nothing is put together for it.
@@ -201,6 +176,8 @@ impl Rhs<'_> {
     pub fn counted_jacobian(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
         self.context.stats.jacobians += 1;
         self.context.stats.evaluations += self.jacobian(t, y, out);
+        let diagonal = out.iter().step_by(y.len() + 1);
+        self.context.damping.iter_mut().zip(diagonal).for_each(|(damping, entry)| *damping = entry.abs());
     }
 
     /// Forms ∂f/∂y, by differences if the system gives no finite one. Returns the evaluations of f used.
@@ -217,8 +194,12 @@ impl Rhs<'_> {
         let (here, there) = slopes.split_at_mut(n);
         self.probe(t, y, Branches::Frozen, here);
         moved.copy_from_slice(y);
-        let floor = (self.tolerance().absolute / self.tolerance().relative).clamp(1e-100, 1.0);
+        let tolerance = self.tolerance();
         for j in 0..n {
+            let floor = match self.context.scaling {
+                Scaling::Absolute => (tolerance.play(j) / tolerance.relative).clamp(1e-100, 1.0),
+                _ => (tolerance.over(j, 0.0, 0.0).min(tolerance.play(j)) / tolerance.relative).max(1e-200),
+            };
             moved[j] += 1.5e-8 * y[j].abs().max(floor).copysign(y[j]);
             self.probe(t, moved, Branches::Frozen, there);
             for i in 0..n {

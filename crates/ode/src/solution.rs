@@ -53,9 +53,16 @@ pub struct Solution {
     /// Every firing of a guard, in order.
     pub events: Vec<Event>,
     pub(crate) path: crate::path::Path,
+    pub(crate) noise: Vec<f64>,
 }
 
 impl Solution {
+    /// The most error that rounding in its slope may have put into one step of an unknown, in the steps where that
+    /// came near its tolerance. It is 0 with [`Scaling::Absolute`](crate::Scaling::Absolute).
+    pub fn noise(&self, unknown: usize) -> f64 {
+        self.noise.get(unknown).copied().unwrap_or(0.0)
+    }
+
     /// The number of rows: at least 1.
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {

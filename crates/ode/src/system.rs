@@ -116,6 +116,13 @@ pub trait System {
         false
     }
 
+    /// Writes how far rounding may have moved each entry of f, if each unknown is itself uncertain by its entry of
+    /// `doubts`, and returns true. Returning false leaves the integrator to estimate that by sampling.
+    /// Runs with [`Scaling::Absolute`](crate::Scaling::Absolute) never ask.
+    fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
+        false
+    }
+
     /// Does a whole batch of an explicit step's arithmetic, to the same bits as calls of
     /// [`slope`](System::slope) would give, and returns true. Returning false leaves it to the integrator.
     /// Where a slope is not finite, it is enough that the result or a sum is not. Systems with delays, and

@@ -53,6 +53,18 @@ fn agrees(model: &str, flags: &str, times: &str) -> String {
 }
 
 #[test]
+fn small_units_and_deep_troughs_keep_their_digits_beside_noise() {
+    for (model, time, want) in [
+        ("x'' = -x; x(0) = 1e-18; x'(0) = 0; t in 0..20", "20", 1e-18 * 20.0_f64.cos()),
+        ("y' = -x y; x' = -1; y(0) = 1; x(0) = 15; t in 0..30", "30", 1.0),
+        ("y' = -y; z' = sin(t)^2 + cos(t)^2 - 1; y(0) = 1e-20; z(0) = 0", "1", 1e-20 / 1.0_f64.exp()),
+    ] {
+        let got = numbers(&python(&export(model, ""), time))[1];
+        assert!((got / want - 1.0).abs() < 1e-6, "{model}: {got:e}");
+    }
+}
+
+#[test]
 fn the_classics_agree() {
     for model in [
         "rho = 28; x' = 10 (y - x); y' = x (rho - z) - y; z' = x y - 8/3 z; x(0) = y(0) = z(0) = 1; t in 0..5",

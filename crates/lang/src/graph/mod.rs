@@ -7,6 +7,7 @@ mod careful;
 mod enclose;
 mod op;
 mod program;
+mod rounding;
 mod schedule;
 mod spline;
 

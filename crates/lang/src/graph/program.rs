@@ -247,6 +247,13 @@ impl Program {
         out
     }
 
+    /// Runs it, and shows the registers.
+    pub(super) fn inspect(&self, inputs: &Inputs, look: impl FnOnce(&[f64])) {
+        let registers = &mut self.registers.borrow_mut()[..];
+        self.run(inputs, registers);
+        look(registers);
+    }
+
     fn run(&self, inputs: &Inputs, r: &mut [f64]) {
         let state = |index: u32| inputs.state.get(index as usize).copied().unwrap_or(f64::NAN);
         for &(to, index) in &self.state_loads {

@@ -69,7 +69,7 @@ impl OutcomeKind {
             Ending::Undefined { .. } => Self::Undefined,
             Ending::Zeno { .. } => Self::Zeno,
             Ending::Chatter { .. } => Self::Chatter,
-            Ending::Stalled { .. } => Self::Stalled,
+            Ending::Stalled { .. } | Ending::CoarseClock => Self::Stalled,
             Ending::Limit(_) => Self::Limit,
             _ => unreachable!("every ending is listed"),
         }

@@ -75,6 +75,12 @@ impl Settings {
         options.step = self.step;
         options.rtol = self.rtol.unwrap_or(options.rtol);
         options.atol = self.atol.unwrap_or(options.atol);
+        options.scaling = match self.atol {
+            Some(_) => ode::Scaling::Absolute,
+            None if options.method == ode::Method::AUTO || self.is_bounded() => ode::Scaling::Relative,
+            // A named method keeps the textbook's test, whose faults the lessons show.
+            None => ode::Scaling::Shrinking,
+        };
         options.max_steps = self.max_steps.unwrap_or(options.max_steps);
         options.single_precision = self.single_precision;
         options.event_tolerance = self.event_tolerance;

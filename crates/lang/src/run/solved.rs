@@ -140,6 +140,12 @@ impl Solved {
         }
     }
 
+    /// See [`ode::Solution::noise`].
+    pub(crate) fn noise(&self, unknown: usize) -> f64 {
+        let Rows::Continuous(onward, back) = &self.rows else { return 0.0 };
+        back.iter().chain([onward]).map(|leg| leg.solution.noise(unknown)).fold(0.0, f64::max)
+    }
+
     pub fn model(&self) -> &Model {
         &self.model
     }

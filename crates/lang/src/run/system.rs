@@ -22,6 +22,8 @@ pub struct System {
     guards: Vec<Guard>,
     delays: Vec<Delay>,
     action_values: Vec<f64>,
+    /// Room for a bound on the rounding of each value in the slope.
+    roundings: Vec<f64>,
     /// The history of the whole state, at the last time it was asked for.
     history: (f64, Vec<f64>),
     /// What made an action's value not finite.
@@ -46,6 +48,7 @@ impl System {
                 .map(|(&unknown, &lag)| Delay::new(unknown, lag))
                 .collect(),
             action_values: vec![0.0; shape.programs.actions.outputs()],
+            roundings: Vec::new(),
             history: (f64::NAN, vec![0.0; shape.unknowns.len()]),
             spoiled_by: None,
             bounds: if is_bounded { Bounds::new(shape) } else { Bounds::default() },
@@ -93,6 +96,12 @@ impl ode::System for System {
 
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         frozen_or_live(self.inputs(at), out, |inputs, out| self.model.shape.jacobian(inputs, out));
+        true
+    }
+
+    fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
+        let inputs = inputs(at, &self.parameters, self.mode);
+        self.model.shape.programs.slope.rounding(&inputs, doubts, &mut self.roundings, out);
         true
     }
 

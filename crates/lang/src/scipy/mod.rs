@@ -4,6 +4,7 @@
 
 mod expression;
 mod names;
+mod tolerance;
 mod writer;
 
 use crate::print::number;
@@ -31,6 +32,8 @@ const RECURRENCE: &str = "SciPy has no solver for difference equations, so the s
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Verdict {
     is_stiff: bool,
+    /// Each unknown's absolute tolerance, as a power of ten.
+    tolerances: Vec<i32>,
     /// Why the run cannot go on.
     failure: Option<String>,
     /// The slope at the start, if it is a limit.
@@ -48,6 +51,7 @@ impl Verdict {
         let mut later = (0..trial.len()).filter(|&row| trial.time(row) != model.initial_time());
         Self {
             is_stiff,
+            tolerances: tolerance::powers(trial),
             failure: has_failed.then(|| trial.outcome.message.clone()),
             start_slope: mended_slope(model, model.initial_time(), model.initial_state()),
             outruns_formulas: later
@@ -63,10 +67,14 @@ pub struct Script {
 }
 
 impl Script {
-    /// A short run, from which [`Script::after`] learns whether the model is stiff or ends badly.
+    /// A short run, from which [`Script::after`] learns whether the model is stiff or ends badly, and its sizes.
     pub fn trial(model: &Model) -> Result<Run, Vec<Diagnostic>> {
-        let settings =
-            Settings { method: Some("dopri5".into()), max_steps: Some(TRIAL_STEPS), ..Settings::default() };
+        let settings = Settings {
+            method: Some("dopri5".into()),
+            max_steps: Some(TRIAL_STEPS),
+            bounded: Some(true),
+            ..Settings::default()
+        };
         Run::new(model, &settings)
     }
 
@@ -77,8 +85,7 @@ impl Script {
     /// Solves nothing, so that a program that only writes scripts links no solver.
     pub fn write(model: &Model, verdict: &Verdict) -> Script {
         let mut writer = writer::Writer::new(model);
-        let body =
-            writer.body(if verdict.is_stiff { "Radau" } else { "DOP853" }, verdict.start_slope.as_deref());
+        let body = writer.body(verdict);
         let lacking = [
             (model.is_discrete(), RECURRENCE),
             (writer.printer.looks_back, DELAYS),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::expression::{Printer, literal};
 use super::names::{self, Names};
+use super::{Verdict, tolerance};
 use crate::Model;
 use crate::build::{Event, Target};
 use crate::graph::{Id, NAN, Op, uses};
@@ -47,7 +48,7 @@ impl<'a> Writer<'a> {
         Writer { model, printer, held, is_piecewise }
     }
 
-    pub fn body(&mut self, method: &str, start_slope: Option<&[f64]>) -> String {
+    pub fn body(&mut self, verdict: &Verdict) -> String {
         let (model, shape) = (self.model, &self.model.shape);
         let arguments = if self.is_piecewise { "state, held" } else { "state" };
         let (name, purpose) = match model.is_discrete() {
@@ -55,7 +56,7 @@ impl<'a> Writer<'a> {
             false => ("rates", "The derivative of the state."),
         };
         let (mut lines, values) = self.print(&shape.rates);
-        if let Some(slope) = start_slope {
+        if let Some(slope) = &verdict.start_slope {
             let limit = names::list(&slope.iter().map(|&x| literal(x)).collect::<Vec<_>>(), INDENT);
             let at_start = format!("if {} == START:", self.printer.time);
             lines.splice(..0, [at_start, format!("{INDENT}return {limit}  # the limit there")]);
@@ -66,7 +67,7 @@ impl<'a> Writer<'a> {
         if self.is_piecewise {
             functions += &self.pieces();
         }
-        let constants = self.constants(method);
+        let constants = self.constants(verdict);
 
         let mut code = String::from("\nimport sys\n");
         let needs = [
@@ -122,7 +123,7 @@ impl<'a> Writer<'a> {
         if code.is_empty() { code } else { format!("\n{code}") }
     }
 
-    fn constants(&mut self, method: &str) -> String {
+    fn constants(&mut self, verdict: &Verdict) -> String {
         let (model, shape) = (self.model, &self.model.shape);
         let [from, to] = shape.span.map_or([NAN; 2], |ends| ends.map(|end| end.node));
         let typed = [
@@ -162,8 +163,14 @@ impl<'a> Writer<'a> {
             // A long step could pass over a brief pulse.
             let is_smooth = model.is_autonomous() && !model.has_events() && shape.switch_ops.is_empty();
             let longest = if is_smooth { "np.inf" } else { "abs(SPAN[1] - SPAN[0]) / 1000" };
+            let method = if verdict.is_stiff { "Radau" } else { "DOP853" };
+            let each: Vec<String> = verdict.tolerances.iter().map(|power| format!("1e{power}")).collect();
+            let atol = match verdict.tolerances.iter().all(|&power| power == tolerance::USUAL) {
+                true => format!("1e{}", tolerance::USUAL),
+                false => names::list(&each, ""),
+            };
             code += &format!(
-                "MAX_STEP = {longest}\nSOLVER = dict(method=\"{method}\", rtol=1e-11, atol=1e-13, max_step=MAX_STEP, dense_output=True)\n"
+                "MAX_STEP = {longest}\nSOLVER = dict(method=\"{method}\", rtol=1e-11, atol={atol}, max_step=MAX_STEP, dense_output=True)\n"
             );
         }
         code

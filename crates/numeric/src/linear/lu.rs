@@ -24,6 +24,8 @@ pub struct Lu<T> {
     rows: Vec<Row>,
     /// A right side, in the band's order.
     ordered: Vec<T>,
+    /// Whether pivots are chosen by a test that the units of the unknowns do not sway.
+    pub is_unit_free: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +39,12 @@ struct Row {
 impl<T: Scalar> Lu<T> {
     pub fn new(n: usize) -> Self {
         let zero = T::from(0.0);
-        Lu { entries: vec![zero; n * n], rows: vec![Row { swap: 0, end: 0 }; n], ordered: vec![zero; n] }
+        Lu {
+            entries: vec![zero; n * n],
+            rows: vec![Row { swap: 0, end: 0 }; n],
+            ordered: vec![zero; n],
+            is_unit_free: false,
+        }
     }
 
     /// Factorises `shift·I − matrix`, which must fit the band. If that is singular, solutions come out not
@@ -66,7 +73,7 @@ impl<T: Scalar> Lu<T> {
         (0..N * N).for_each(|k| a[k] = T::from(-matrix[k]));
         (0..N).for_each(|k| a[k * N + k] = shift - T::from(matrix[k * N + k]));
         for k in 0..N {
-            let best = pivot(a, N, k, N);
+            let best = pivot(a, N, k, N, self.is_unit_free);
             self.rows[k].swap = best;
             if best != k {
                 (k..N).for_each(|j| a.swap(k * N + j, best * N + j));
@@ -108,7 +115,7 @@ impl<T: Scalar> Lu<T> {
         }
         for k in 0..n {
             let (bottom, right) = (n.min(k + width + 1), n.min(k + 2 * width + 1));
-            let swap = pivot(a, n, k, bottom);
+            let swap = pivot(a, n, k, bottom, self.is_unit_free);
             if swap != k {
                 (k..right).for_each(|j| a.swap(k * n + j, swap * n + j));
             }
@@ -154,12 +161,19 @@ impl<T: Scalar> Lu<T> {
 }
 
 /// The row, from `k` up to `bottom`, that has the largest entry in column `k`.
+///
+/// The `unit_free` test measures two rows by their entries in a second column. It never mixes the rounding of a large
+/// unknown into a small one that does not depend on it. It bounds growth less well, so it suits only an iteration.
 #[inline]
-fn pivot<T: Scalar>(a: &[T], n: usize, k: usize, bottom: usize) -> usize {
+fn pivot<T: Scalar>(a: &[T], n: usize, k: usize, bottom: usize, unit_free: bool) -> usize {
     let (mut best, mut largest) = (k, a[k * n + k].size());
     for i in k + 1..bottom {
         let size = a[i * n + k].size();
-        if size > largest {
+        let is_better = match unit_free && largest > 0.0 {
+            true => size * a[best * n + i].size() > largest * a[i * n + i].size(),
+            false => size > largest,
+        };
+        if is_better {
             (best, largest) = (i, size);
         }
     }
@@ -210,6 +224,18 @@ mod tests {
         for n in 1..8 {
             assert_solves(&mut Lu::new(n), &mut Band::new(n), &matrix(n, |i, j| i != j));
         }
+    }
+
+    #[test]
+    fn unit_free_pivots_solve_any_system_and_keep_a_tiny_unknown_clean() {
+        let unit_free = |n: usize| Lu { is_unit_free: true, ..Lu::<Complex>::new(n) };
+        for n in 1..8 {
+            assert_solves(&mut unit_free(n), &mut Band::new(n), &matrix(n, |i, j| i != j));
+        }
+        let (mut lu, band, mut x) = (unit_free(2), Band::new(2), [3e-200, 1.0].map(Complex::from));
+        lu.factor(Complex::from(1.0), &[-2.0, 0.0, 7e9, -0.3], &band);
+        lu.solve(&mut x, &band);
+        assert!((x[0].re / 1e-200 - 1.0).abs() < 1e-15, "{x:?}");
     }
 
     #[test]

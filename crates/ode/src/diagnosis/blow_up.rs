@@ -76,8 +76,8 @@ pub fn divergence(rhs: &mut Rhs, distance: f64) -> Option<Divergence> {
     let trend = |unknown: usize| {
         let values = [0, 1, 2, 3].map(|k| path.piece(rows[k]).value_at(unknown, times[k]));
         let [gain, before, earliest] = [0, 1, 2].map(|k| values[k] - values[k + 1]);
-        let real = gain.abs() > tolerance.at(values[0]).min(1e-3 * values[0].abs())
-            && gain.abs() > tolerance.absolute;
+        let real = gain.abs() > tolerance.at(unknown, values[0]).min(1e-3 * values[0].abs())
+            && gain.abs() > tolerance.play(unknown);
         let undiminished = gain / before >= UNDIMINISHED && before / earliest >= UNDIMINISHED;
         (real && undiminished && (gain / before).is_finite()).then(|| Trend {
             unknown,

@@ -20,6 +20,9 @@ impl System for Stretch<'_> {
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         self.system.jacobian(at, out)
     }
+    fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
+        self.system.rounding(at, doubts, out)
+    }
     fn delays(&self) -> &[Delay] {
         self.system.delays()
     }
@@ -40,7 +43,7 @@ impl Referee {
     pub fn new(rhs: &mut Rhs, row: usize, until: f64, max_memory: usize) -> Option<Self> {
         let path = &rhs.context.path;
         let max_steps = (1_000_000 / path.state(0).len() as u64).clamp(500, 50_000);
-        let options = Options { max_steps, max_memory, ..Options::default() };
+        let options = Options { max_steps, max_memory, scaling: rhs.context.scaling, ..Options::default() };
         let mut stretch = Stretch { system: rhs.system, path };
         let run = Integrator::new(&mut stretch, (path.time(row), until), path.state(row), &options).ok()?;
         Some(Referee { run: Box::new(run) })

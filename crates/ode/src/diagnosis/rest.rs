@@ -33,7 +33,9 @@ impl RestFinder {
     pub fn settle(&mut self, rhs: &mut Rhs, step: &mut Step) -> bool {
         let (tolerance, direction) = (rhs.tolerance(), rhs.context.direction);
         for (slope, reach) in self.slopes.iter_mut().zip([NEAR, -NEAR, FAR, -FAR]) {
-            self.moved.iter_mut().zip(&step.y).for_each(|(moved, y)| *moved = y + reach * tolerance.at(*y));
+            for (i, (moved, &y)) in self.moved.iter_mut().zip(&step.y).enumerate() {
+                *moved = y + reach * tolerance.over(i, y, y);
+            }
             rhs.probe(step.t, &self.moved, Branches::Live, slope);
         }
         let (mut tried, mut any_moved) = (0, false);
@@ -53,7 +55,7 @@ impl RestFinder {
 
     /// Bisects among the floating-point numbers for one at which the unknown's slope is exactly zero.
     fn zero_of_slope(&mut self, rhs: &mut Rhs, step: &Step, i: usize) -> Option<f64> {
-        let reach = NEAR * rhs.tolerance().at(step.y[i]);
+        let reach = NEAR * rhs.tolerance().over(i, step.y[i], step.y[i]);
         let [mut low, mut high] = [-reach, reach].map(|by| rank((step.y[i] + by).to_bits() as i64));
         self.moved.copy_from_slice(&step.y);
         while low.abs_diff(high) > 1 {

@@ -61,7 +61,7 @@ impl TrapWatch {
         if strayed && self.is_at_edge(rhs, step) {
             return Some(Crawl::AtEdge);
         }
-        let stride = rhs.tolerance().norm(&step.y, &step.y, |i| step.h * step.slope[i]);
+        let stride = rhs.tolerance().norm_at(&step.y, |i| step.h * step.slope[i]);
         if step.h.abs() > 1e-3 * rhs.context.span || stride > CRAWL || !self.is_pushed_back(rhs, step, step.h)
         {
             self.sightings = 0;
@@ -91,7 +91,7 @@ impl TrapWatch {
         }
         let (mut against, mut speed) = (0.0, 0.0);
         for (i, (y, slope)) in step.y.iter().zip(&step.slope).enumerate() {
-            let scale = rhs.tolerance().at(*y);
+            let scale = rhs.tolerance().at(i, *y);
             against += (self.behind[i] - self.ahead[i]) / scale * (slope / scale);
             speed += (slope / scale) * (slope / scale);
         }

@@ -192,7 +192,7 @@ impl Watch {
 
     fn prepare_for_sinking(&mut self, rhs: &mut Rhs, step: &Step, arrival: &[f64], dt: f64) {
         let (point, tolerance) = ((step.t, &step.y[..]), rhs.tolerance());
-        self.measure_change(rhs, point, 0.0, &|i| irregular(i) * tolerance.at(step.y[i]));
+        self.measure_change(rhs, point, 0.0, &|i| irregular(i) * tolerance.at(i, step.y[i]));
         let [play, arriving, leaving] = &mut self.spare;
         self.sampler.sample_moved(rhs, point, dt, &|i| dt * arrival[i], arriving);
         self.sampler.sample_moved(rhs, point, dt, &|i| dt * step.slope[i], leaving);

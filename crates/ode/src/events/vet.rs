@@ -39,7 +39,7 @@ impl Watch {
             move |_| vectors.next().unwrap_or_default()
         });
         step.piece().state_at(t, root);
-        self.measure_change(rhs, (t, root), 0.0, &|i| irregular(i) * tolerance.at(root[i]));
+        self.measure_change(rhs, (t, root), 0.0, &|i| irregular(i) * tolerance.at(i, root[i]));
         self.sampler.sample_moved(rhs, (step.t, &step.y), 0.0, &|_| 0.0, &mut self.spare[1]);
         (0..n).for_each(|i| short[i] = root[i] + SHORT_OF * (step.y[i] - root[i]));
         arrival.copy_from_slice(&self.arrival);

@@ -140,7 +140,7 @@ impl Run {
     fn compare_branches(&mut self, rhs: &mut Rhs) -> Change {
         let (n, tolerance, step) = (self.step.y.len(), rhs.tolerance(), &mut self.step);
         let later = step.t + rhs.context.direction * 1e5 * rhs.context.shortest_step(step.t);
-        (0..n).for_each(|i| step.result[i] = step.y[i] + irregular(i) * tolerance.at(step.y[i]));
+        (0..n).for_each(|i| step.result[i] = step.y[i] + irregular(i) * tolerance.at(i, step.y[i]));
         for slopes in step.stage_slopes.chunks_mut(2 * n).take(2) {
             let (here, nearby) = slopes.split_at_mut(n);
             rhs.probe(step.t, &step.y, Branches::Frozen, here);
@@ -149,7 +149,7 @@ impl Run {
         }
         let slopes = &step.stage_slopes;
         let [here, nearby] =
-            [0, n].map(|k| tolerance.norm(&step.y, &step.y, |i| slopes[k + i] - slopes[2 * n + k + i]));
+            [0, n].map(|k| tolerance.norm_at(&step.y, |i| slopes[k + i] - slopes[2 * n + k + i]));
         if here * rhs.context.span <= 10.0 {
             Change::Negligible
         } else if nearby > 30.0 * here {
@@ -174,6 +174,9 @@ impl Run {
         rhs.slope(step.t, &step.y, &mut step.slope);
         if !all_finite(&step.slope) {
             return self.undefined_here(rhs, None);
+        }
+        if let Some(gauge) = &mut self.gauge {
+            gauge.restart(rhs, step);
         }
         if let Pace::Adaptive(adaptive) = &mut self.pace {
             adaptive.divisors.arm(rhs, step, None);

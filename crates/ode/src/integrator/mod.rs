@@ -3,6 +3,7 @@
 //! `stepping` attempts and accepts steps, `crossing` acts on what a step runs into, and `ending` decides the
 //! outcome when the run can go no further.
 
+mod close_up;
 mod crossing;
 mod ending;
 mod readings;
@@ -10,6 +11,7 @@ mod stepping;
 
 use std::mem::discriminant;
 
+use self::close_up::CloseUp;
 use self::readings::Readings;
 use crate::bounds::Search;
 use crate::control::{Controller, Mesh};
@@ -23,6 +25,7 @@ use crate::methods::{Step, Stepper};
 use crate::past::Breakpoints;
 use crate::path::Path;
 use crate::rhs::{Context, Rhs, round_to_single};
+use crate::tolerance::Gauge;
 use crate::{
     Concern, Ending, Event, Limit, Method, Observer, Options, Outcome, SetupError, Solution, Stats, System,
     Warning,
@@ -97,6 +100,11 @@ struct Run {
     stepper: Box<dyn Stepper>,
     step: Step,
     pace: Pace,
+    /// None if the tolerances are fixed.
+    gauge: Option<Gauge>,
+    /// The close-up that is being followed, and how many there have been.
+    close_up: Option<Box<CloseUp>>,
+    close_ups: u32,
     watch: Watch,
     /// None if every step needs its curve.
     readings: Option<Readings>,
@@ -195,6 +203,9 @@ impl Integrator {
             stepper: method.stepper(system, n, adapts)?,
             step: Step::new(method, span.0, &y0),
             pace: Pace::new(system, &context, n, options, adapts),
+            gauge: Gauge::new(options, n, adapts),
+            close_up: None,
+            close_ups: 0,
             watch,
             readings: read_at.map(|times| Readings::new(times, context.direction)),
             events: Vec::new(),
@@ -272,9 +283,10 @@ impl Integrator {
         {
             self.run.warn(t, Concern::Unstable(instability));
         }
-        let Run { warnings, events, .. } = self.run;
+        let Run { warnings, events, gauge, .. } = self.run;
+        let noise = gauge.map(Gauge::into_noise).unwrap_or_default();
         let Context { stats, path, .. } = self.context;
-        Solution { outcome: self.outcome.unwrap_or(unfinished), warnings, stats, events, path }
+        Solution { outcome: self.outcome.unwrap_or(unfinished), warnings, stats, events, path, noise }
     }
 }
 

@@ -5,6 +5,7 @@ use crate::diagnosis::trap::Crawl;
 use crate::diagnosis::uniqueness::branching_unknown;
 use crate::methods::NewtonFailed;
 use crate::rhs::Rhs;
+use crate::tolerance::Gauge;
 use crate::{Concern, Ending, Limit, Method};
 use numeric::linear::all_finite;
 
@@ -43,6 +44,9 @@ impl Run {
             return end(self.step.t, Ending::Limit(Limit::Steps(self.options.max_steps)));
         }
         self.make_room(rhs.context, 1, 0)?;
+        if let Some(close_up) = self.close_up.take() {
+            return self.follow(rhs, close_up);
+        }
         match self.pace {
             Pace::Fixed(_) => self.attempt_fixed(rhs),
             Pace::Adaptive(_) => self.attempt_adaptive(rhs),
@@ -77,7 +81,7 @@ impl Run {
         let blind =
             self.step.end != stop && self.step.h.abs() < 64.0 * rhs.context.shortest_step(self.step.t);
         if !moves || blind && self.watch.vanishing_divisor().is_some() {
-            return self.collapse(rhs);
+            return self.look_closer(rhs, stop);
         }
         let tried = self.try_step(rhs, true);
         if tried.is_ok() && self.rejects_unseen(rhs) {
@@ -99,12 +103,16 @@ impl Run {
             Some(Crawl::AtEdge) => return self.collapse(rhs),
             None if fault.is_some() => {
                 adaptive.controller.reject(&self.step, error);
+                self.gauge.iter_mut().for_each(Gauge::reject);
                 return Ok(());
             }
             None => {}
         }
         adaptive.leaps = 0;
         adaptive.controller.accept(&self.step);
+        if let Some(gauge) = &mut self.gauge {
+            gauge.accept(&rhs.context.tolerance, &self.step);
+        }
         self.stepper.accept(&self.step);
         let touched_zero = adaptive.divisors.touched_zero.filter(|_| meets_zero == Ok(true));
         let searched = self.watch.tracks.is_empty()
@@ -212,6 +220,9 @@ impl Run {
 
     #[inline(always)]
     fn try_step(&mut self, rhs: &mut Rhs, adapts: bool) -> Result<(), Fault> {
+        if let Some(gauge) = &mut self.gauge {
+            gauge.prepare(rhs, &self.step);
+        }
         if rhs.context.past.values.is_empty() {
             self.pass(rhs, adapts)
         } else {
@@ -241,6 +252,15 @@ impl Run {
         if adapts { Err(Fault::Unsolved) } else { Ok(()) }
     }
 
+    /// Takes up the other of `auto`'s two methods, if the system is small enough for it.
+    pub(super) fn change_method(&mut self, rhs: &Rhs) {
+        let Pace::Adaptive(adaptive) = &mut self.pace else { return };
+        let n = self.step.y.len();
+        let other = adaptive.reserve.take().or_else(|| Method::RADAU5.stepper(rhs.system, n, true).ok());
+        adaptive.reserve = other.map(|other| std::mem::replace(&mut self.stepper, other));
+        self.stepper.restart();
+    }
+
     /// Warns of stiffness or, for `auto`, changes method.
     #[inline]
     fn weigh_stiffness(&mut self, rhs: &mut Rhs) {
@@ -256,12 +276,7 @@ impl Run {
         adaptive.stiffness.note(rate * step.h.abs(), is_implicit);
         if is_auto && step.y.len() <= crate::MAX_IMPLICIT_UNKNOWNS {
             if adaptive.stiffness.take_switch() {
-                let other = adaptive
-                    .reserve
-                    .take()
-                    .or_else(|| Method::RADAU5.stepper(rhs.system, step.y.len(), true).ok());
-                adaptive.reserve = other.map(|other| std::mem::replace(&mut self.stepper, other));
-                self.stepper.restart();
+                self.change_method(rhs);
             }
         } else if adaptive.stiffness.merits_warning() {
             self.warn(step.t, Concern::Stiff { method: step.method, step: step.h.abs() });

@@ -127,12 +127,14 @@ impl Explicit {
     /// Sets the error's norm. Returns whether the result and the estimates are finite, as far as one sum can tell.
     #[inline(always)]
     fn measure_error(&self, rhs: &Rhs, step: &mut Step) -> bool {
-        let (n, tolerance) = (step.y.len(), rhs.tolerance());
+        let (n, tolerance) = (step.y.len(), &rhs.context.tolerance);
         let is_paired = self.estimates.len() > n;
         let (fine, coarse) = (&self.estimates[..n], &self.estimates[self.estimates.len() - n..]);
         let (mut squares, mut total) = ([0.0; 2], 0.0);
-        for (((&from, &to), fine), coarse) in step.y.iter().zip(&step.result).zip(fine).zip(coarse) {
-            let allowed = tolerance.over(from, to);
+        for (i, (((&from, &to), fine), coarse)) in
+            step.y.iter().zip(&step.result).zip(fine).zip(coarse).enumerate()
+        {
+            let allowed = tolerance.over(i, from, to);
             let [fine, coarse] = [fine / allowed, coarse / allowed];
             squares = [squares[0] + fine * fine, squares[1] + coarse * coarse];
             total += to;
@@ -143,7 +145,7 @@ impl Explicit {
         let norm =
             if blends { squares[0] / (blend * n as f64).sqrt() } else { (squares[0] / n as f64).sqrt() };
         step.error_norm = Some(norm);
-        if rhs.observer.is_some() {
+        if rhs.observer.is_some() || rhs.context.reads_error {
             let share = if blends { (squares[0] / blend).sqrt() } else { 1.0 };
             step.error.iter_mut().zip(fine).for_each(|(error, fine)| *error = fine * share);
         }
@@ -196,8 +198,8 @@ impl Stepper for Explicit {
         let slopes = step.end_slope.iter().zip(&step.stage_slopes[twin.clone()]);
         let states = step.y.iter().zip(&step.result).zip(&step.stage_states[twin]);
         let (mut turned, mut moved) = (0.0, 0.0);
-        for ((slope, other_slope), ((&from, &state), other_state)) in slopes.zip(states) {
-            let weight = 1.0 / rhs.tolerance().over(from, state);
+        for (i, ((slope, other_slope), ((&from, &state), other_state))) in slopes.zip(states).enumerate() {
+            let weight = 1.0 / rhs.context.tolerance.over(i, from, state);
             let [turn, gap] = [slope - other_slope, state - other_state].map(|change| change * weight);
             (turned, moved) = (turned + turn * turn, moved + gap * gap);
         }

@@ -2,7 +2,7 @@
 
 use super::step::{NewtonFailed, Step, Stepper};
 use crate::rhs::Rhs;
-use crate::{Method, NewtonIterate};
+use crate::{Method, NewtonIterate, Scaling};
 use numeric::linear::{Band, Lu, largest};
 
 const MAX_ITERATIONS: u32 = 60;
@@ -89,7 +89,8 @@ impl Implicit {
                 }
                 continue;
             }
-            if iteration > MAX_ITERATIONS / 2 && residual <= 1e-6 * rhs.tolerance().absolute {
+            let is_slight = |i: usize| self.residual[i].abs() <= 1e-6 * rhs.context.tolerance.play(i);
+            if iteration > MAX_ITERATIONS / 2 && (0..n).all(is_slight) {
                 // The root is on the edge of the domain, where the iteration only creeps.
                 return Ok(());
             }
@@ -116,7 +117,13 @@ impl Implicit {
             let small =
                 |i: usize| self.correction[i].abs() <= CONVERGED * step.result[i].abs() + f64::MIN_POSITIVE;
             let size = largest(&step.result).max(largest(&step.y));
-            let converged = (0..n).all(small) || (0.9 * last..=STAGNANT * size).contains(&correction);
+            // The rounding of a large unknown must not hide that a small one is still far off.
+            let settled = |i: usize| {
+                let own = STAGNANT * step.result[i].abs() + rhs.context.tolerance.play(i);
+                rhs.context.scaling == Scaling::Absolute || self.correction[i].abs() <= own
+            };
+            let stagnant = (0.9 * last..=STAGNANT * size).contains(&correction);
+            let converged = (0..n).all(small) || stagnant && (0..n).all(settled);
             (0..n).for_each(|i| step.result[i] += self.correction[i]);
             if converged {
                 return Ok(());

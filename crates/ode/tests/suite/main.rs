@@ -9,6 +9,7 @@ mod outcomes;
 mod properties;
 mod stability;
 mod switches;
+mod units;
 
 use ode::{Method, Options, Problem, Solution};
 

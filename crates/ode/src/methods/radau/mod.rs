@@ -5,7 +5,7 @@ pub(super) mod coefficients;
 
 use super::step::{NewtonFailed, Step, Stepper};
 use crate::rhs::Rhs;
-use crate::{Complex, Method, NewtonIterate};
+use crate::{Complex, Method, NewtonIterate, Scaling};
 use coefficients::*;
 use numeric::linear::{Band, Lu, Scalar, all_finite, larger, spectral_radius};
 
@@ -74,6 +74,8 @@ impl Radau {
     fn form_jacobian(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) {
         rhs.counted_jacobian(t, y, &mut self.jacobian);
         self.band.fit(&self.jacobian);
+        let is_unit_free = self.adapts && rhs.context.scaling == Scaling::Relative;
+        (self.real_lu.is_unit_free, self.complex_lu.is_unit_free) = (is_unit_free, is_unit_free);
         (self.stale, self.fresh, self.radius, self.factored_step) = (false, true, None, f64::NAN);
     }
 
@@ -130,10 +132,11 @@ impl Radau {
                 z[i][k] += change[k];
                 stages[k][i] = y[i] + z[i][k];
             }
-            let weight = 1.0 / tolerance.over(y[i], stages[2][i]);
+            let weight = 1.0 / tolerance.over(i, y[i], stages[2][i]);
             for change in change {
                 correction = larger(correction, change.abs());
-                squares += (change * weight) * (change * weight);
+                let weighed = if change.abs() < tolerance.noise(i) { 0.0 } else { change * weight };
+                squares += weighed * weighed;
             }
         }
         let (t, h) = (step.t, step.h);
@@ -145,7 +148,7 @@ impl Radau {
     /// Solves for Z with the Jacobian in hand or, as a fixed step's `last_resort`, a new one at every iterate.
     fn newton(&mut self, rhs: &mut Rhs, step: &mut Step, last_resort: bool) -> Result<(), NewtonFailed> {
         let rtol = rhs.tolerance().relative;
-        let rounding = 10.0 * f64::EPSILON / rtol;
+        let rounding = 10.0 * f64::EPSILON / rhs.context.tolerance.tightest;
         let target =
             if self.adapts { larger(rtol.sqrt().clamp(0.0, 0.03), rounding) } else { 10.0 * rounding };
         let limit = if self.adapts { ADAPTIVE_ITERATIONS } else { FIXED_ITERATIONS };

@@ -1,0 +1,191 @@
+//! Tolerances that do not depend on units: each unknown is measured against itself.
+//!
+//! Error is relative, with a floor only where relative error has no meaning: under the noise of rounding, as an
+//! unknown leaves 0 or reaches it, and at the bottom of the floating-point numbers.
+
+use std::rc::Rc;
+
+use super::noise::Noise;
+use super::{Allowance, Tolerance};
+use crate::methods::Step;
+use crate::rhs::Rhs;
+use crate::{Options, Scaling};
+use numeric::linear::{larger, lesser};
+
+/// Below this, differences lose digits to underflow.
+const UNDERFLOW: f64 = 1e-300;
+/// An unknown that is more than this many times its range from 0 has an offset, which earns it no more error.
+const OFFSET: f64 = 100.0;
+/// The relative tolerance that an offset can bring about, which stays clear of the unknown's own rounding.
+const FINEST: f64 = 1e-13;
+/// An unknown that leaves 0 as t⁷ or t√t has the same relative error in a step of any length. So it is excused a
+/// step that is this share of the longest attempt, whose error is lost in what follows.
+const FIRST_STIR: f64 = 1e-9;
+/// Within this many of the shortest steps, time cannot tell when an unknown leaves 0 or reaches it.
+const INSTANT: f64 = 1024.0;
+/// This many unknowns at rest at 0 may be a chain, whose far links stir as higher powers of t than any method
+/// can follow. Until it can, they are measured against the largest unknown that began at 0.
+const CHAIN: usize = 5;
+
+/// Following a decay to the bottom of the numbers is dear, and few come back. So the relative tolerance doubles each
+/// time that an unknown falls by this many more powers of 2 below its peak: it is 32 times as much at 1e-100.
+const FADING: u64 = 64;
+/// Fading loosens no tolerance beyond this.
+const LOOSEST: f64 = 1e-3;
+
+/// How many times its usual relative error an unknown of this size is allowed.
+#[inline]
+fn leniency(peak: f64, size: f64) -> f64 {
+    let exponent = |x: f64| x.abs().to_bits() >> (f64::MANTISSA_DIGITS - 1);
+    let doublings = if size > 0.0 { exponent(peak).saturating_sub(exponent(size)) / FADING } else { 0 };
+    (1_u64 << doublings) as f64
+}
+
+/// What is remembered of one unknown.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    low: f64,
+    high: f64,
+    began_at_zero: bool,
+    /// Its value and slope were both 0, and its value still is.
+    dormant: bool,
+    /// It has been dormant from the start, or has not yet had a step with a small relative error.
+    unresolved: bool,
+    /// It has reached 0 in a finite time, and not left.
+    spent: bool,
+}
+
+impl Record {
+    fn peak(&self) -> f64 {
+        larger(self.high, -self.low)
+    }
+}
+
+pub struct Gauge {
+    scaling: Scaling,
+    atol: f64,
+    /// Empty before the start.
+    records: Vec<Record>,
+    unresolved: usize,
+    longest: f64,
+    /// None where no step is judged and no equation solved.
+    noise: Option<Noise>,
+}
+
+impl Gauge {
+    /// None if the tolerances are fixed.
+    pub fn new(options: &Options, n: usize, adapts: bool) -> Option<Self> {
+        (options.scaling != Scaling::Absolute).then(|| Gauge {
+            scaling: options.scaling,
+            atol: options.atol,
+            records: Vec::new(),
+            unresolved: 0,
+            longest: 0.0,
+            noise: (adapts || options.method.is_implicit()).then(|| Noise::new(n)),
+        })
+    }
+
+    #[inline]
+    fn has_chain(&self) -> bool {
+        self.unresolved >= CHAIN
+    }
+
+    /// Takes in a state that no step has led to, with its slope.
+    pub fn restart(&mut self, rhs: &mut Rhs, step: &Step) {
+        if self.records.is_empty() {
+            self.records.extend(step.y.iter().zip(&step.slope).map(|(&y, &slope)| Record {
+                low: y,
+                high: y,
+                began_at_zero: y == 0.0,
+                unresolved: y == 0.0 && slope == 0.0,
+                ..Record::default()
+            }));
+            self.unresolved = self.records.iter().filter(|record| record.unresolved).count();
+        }
+        self.reject();
+        self.allow(rhs, step, 0.0);
+    }
+
+    /// Sets the tolerance for an attempt at the step, whose length is chosen.
+    #[inline]
+    pub fn prepare(&mut self, rhs: &mut Rhs, step: &Step) {
+        if let Some(noise) = &mut self.noise {
+            noise.update(rhs, step);
+        }
+        self.allow(rhs, step, step.h.abs());
+    }
+
+    pub fn reject(&mut self) {
+        self.noise.iter_mut().for_each(Noise::suspect);
+    }
+
+    #[inline]
+    pub fn accept(&mut self, tolerance: &Tolerance, step: &Step) {
+        if self.has_chain() {
+            for (i, record) in self.records.iter_mut().enumerate().filter(|(_, record)| record.unresolved) {
+                record.unresolved = step.error[i].abs() >= tolerance.relative * step.y[i].abs();
+                self.unresolved -= usize::from(!record.unresolved);
+            }
+        }
+    }
+
+    /// The most noise that each unknown was excused in a step. Empty if it was never measured.
+    pub fn into_noise(self) -> Vec<f64> {
+        self.noise.map(|noise| noise.loudest).unwrap_or_default()
+    }
+
+    fn allow(&mut self, rhs: &mut Rhs, step: &Step, h: f64) {
+        let context = &mut *rhs.context;
+        self.longest = larger(self.longest, h);
+        let instant =
+            INSTANT * larger(context.shortest_step(step.t), f64::EPSILON * (step.t - context.start).abs());
+        let is_first_stir = h > 0.0 && h <= larger(FIRST_STIR * self.longest, 0.25 * instant);
+        context.reads_error = self.has_chain();
+        let chain_floor = if context.reads_error { self.atol * self.largest_from_zero(step, h) } else { 0.0 };
+
+        let Tolerance { relative: asked, tightest, each } = &mut context.tolerance;
+        *tightest = *asked;
+        for (i, (record, allowance)) in self.records.iter_mut().zip(Rc::make_mut(each)).enumerate() {
+            let (y, slope) = (step.y[i], step.slope[i] * context.direction);
+            (record.low, record.high) = (lesser(record.low, y), larger(record.high, y));
+            let reach = OFFSET * larger(record.high - record.low, h * slope.abs());
+            let (mut relative, mut floor, play) = (*asked, UNDERFLOW, self.atol * record.peak());
+            let play = if self.scaling == Scaling::Relative {
+                if reach < y.abs() {
+                    relative = larger(relative * (reach / y.abs()), lesser(relative, FINEST));
+                    *tightest = lesser(*tightest, relative);
+                } else if relative < LOOSEST {
+                    relative = lesser(LOOSEST, relative * leniency(record.peak(), y.abs() + h * slope.abs()));
+                }
+                lesser(play, self.atol * reach)
+            } else {
+                floor = larger(floor, lesser(play, self.atol));
+                floor
+            };
+
+            let arrives =
+                h > 0.0 && h < instant && (y < 0.0) != (slope < 0.0) && y.abs() < instant * slope.abs();
+            record.dormant = y == 0.0 && (record.dormant || slope == 0.0);
+            record.spent = (record.spent || arrives) && !record.dormant && *asked * y.abs() < play;
+            if record.spent {
+                floor = larger(floor, play);
+            }
+            if record.unresolved {
+                floor = larger(floor, chain_floor);
+            }
+            let (noise, drift) =
+                self.noise.as_ref().map_or((0.0, 0.0), |noise| (noise.floor(i), noise.drift(i)));
+            floor = larger(floor, noise);
+            let play = larger(larger(play, drift), floor);
+            if record.dormant && is_first_stir {
+                floor = f64::INFINITY;
+            }
+            *allowance = Allowance { relative, floor, play, noise };
+        }
+    }
+
+    fn largest_from_zero(&self, step: &Step, h: f64) -> f64 {
+        let from_zero = self.records.iter().zip(&step.slope).filter(|(record, _)| record.began_at_zero);
+        from_zero.map(|(record, slope)| larger(record.peak(), h * slope.abs())).fold(0.0, larger)
+    }
+}
