@@ -20,7 +20,7 @@ const OFFSET: f64 = 100.0;
 const FINEST: f64 = 1e-13;
 /// An unknown that leaves 0 as t⁷ or t√t has the same relative error in a step of any length. So it is excused a
 /// step that is this share of the longest attempt, whose error is lost in what follows.
-const FIRST_STIR: f64 = 1e-9;
+const FIRST_STIR: f64 = 1e-12;
 /// Within this many of the shortest steps, time cannot tell when an unknown leaves 0 or reaches it.
 const INSTANT: f64 = 1024.0;
 /// This many unknowns at rest at 0 may be a chain, whose far links stir as higher powers of t than any method
@@ -47,7 +47,7 @@ struct Record {
     low: f64,
     high: f64,
     began_at_zero: bool,
-    /// Its value and slope were both 0, and its value still is.
+    /// Its value and slope were both 0, and its value still is, but for underflow.
     dormant: bool,
     /// It has been dormant from the start, or has not yet had a step with a small relative error.
     unresolved: bool,
@@ -159,13 +159,15 @@ impl Gauge {
                 }
                 lesser(play, self.atol * reach)
             } else {
-                floor = larger(floor, lesser(play, self.atol));
+                // One that cannot get away from 0, as at a singular start, has no size to shrink by.
+                let is_stuck = is_first_stir && record.peak() == 0.0;
+                floor = larger(floor, if is_stuck { self.atol } else { lesser(play, self.atol) });
                 floor
             };
 
             let arrives =
                 h > 0.0 && h < instant && (y < 0.0) != (slope < 0.0) && y.abs() < instant * slope.abs();
-            record.dormant = y == 0.0 && (record.dormant || slope == 0.0);
+            record.dormant = y.abs() < UNDERFLOW && (record.dormant || slope == 0.0);
             record.spent = (record.spent || arrives) && !record.dormant && *asked * y.abs() < play;
             if record.spent {
                 floor = larger(floor, play);

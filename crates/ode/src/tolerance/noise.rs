@@ -14,6 +14,10 @@ const GAIN: f64 = 2.0;
 const HEADROOM: f64 = 16.0;
 /// The integral of noise is noise. It is followed through this many equations.
 const DEPTH: usize = 4;
+/// About the least share of a step at which a method samples f.
+const FIRST_STAGE: f64 = 0.1;
+/// Rounding changes a delayed slope by less than this share of it.
+const JUMP: f64 = 1e-3;
 
 pub struct Noise {
     /// Zero for an unknown to which it does not matter.
@@ -26,12 +30,15 @@ pub struct Noise {
     calm: u32,
     doubts: Vec<f64>,
     in_slope: Vec<f64>,
+    /// A nearby state, and what is found there.
+    moved: Vec<f64>,
+    other: Vec<f64>,
 }
 
 impl Noise {
     pub fn new(n: usize) -> Self {
-        let [floors, drifts, loudest, doubts, in_slope] = std::array::from_fn(|_| vec![0.0; n]);
-        Noise { floors, drifts, loudest, calm: 0, doubts, in_slope }
+        let [floors, drifts, loudest, doubts, in_slope, moved, other] = std::array::from_fn(|_| vec![0.0; n]);
+        Noise { floors, drifts, loudest, calm: 0, doubts, in_slope, moved, other }
     }
 
     #[inline]
@@ -90,14 +97,38 @@ impl Noise {
 
     /// Asks the system or, if it cannot say, sees what a change in the last bits does.
     fn measure_in_slope(&mut self, rhs: &mut Rhs, step: &Step) {
-        let (doubts, out) = (&mut self.doubts, &mut self.in_slope);
-        if !rhs.ask(step.t, &step.y, Branches::Frozen, |system, at| system.rounding(at, doubts, out)) {
-            doubts
-                .iter_mut()
-                .enumerate()
-                .for_each(|(i, doubt)| *doubt = step.y[i] + 4.0 * irregular(i) * *doubt);
-            rhs.probe(step.t + (4.0 * f64::EPSILON * step.t).copysign(step.h), doubts, Branches::Frozen, out);
-            out.iter_mut().zip(&step.slope).for_each(|(out, slope)| *out = (*out - slope).abs());
+        let Noise { doubts, in_slope, moved, other, .. } = self;
+        let is_told =
+            rhs.ask(step.t, &step.y, Branches::Frozen, |system, at| system.rounding(at, doubts, in_slope));
+        if !is_told {
+            in_slope.fill(0.0);
+        } else if step.y.contains(&0.0) && step.t == rhs.context.start {
+            // A start at 0/0 is exact, but the stages beside it are not.
+            for (i, moved) in moved.iter_mut().enumerate() {
+                *moved = step.y[i] + FIRST_STAGE * step.h * step.slope[i];
+            }
+            let t = step.time(FIRST_STAGE);
+            rhs.ask(t, moved, Branches::Frozen, |system, at| system.rounding(at, doubts, other));
+            in_slope.iter_mut().zip(&*other).for_each(|(noise, &other)| *noise = noise.max(other));
+        }
+        // A system cannot know what rounding in t does to the past that it is given.
+        if !is_told || !rhs.context.past.values.is_empty() {
+            for (i, moved) in moved.iter_mut().enumerate() {
+                *moved = step.y[i] + 4.0 * irregular(i) * doubts[i];
+            }
+            rhs.probe(
+                step.t + (4.0 * f64::EPSILON * step.t).copysign(step.h),
+                moved,
+                Branches::Frozen,
+                other,
+            );
+            for (i, noise) in in_slope.iter_mut().enumerate() {
+                let change = (other[i] - step.slope[i]).abs();
+                // So great a change is a jump in the past, which is no noise.
+                if !is_told || change < JUMP * step.slope[i].abs() {
+                    *noise = noise.max(change);
+                }
+            }
         }
     }
 }
