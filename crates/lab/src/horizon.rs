@@ -36,6 +36,8 @@ pub fn reason(doubt: Doubt) -> &'static str {
     match doubt {
         Doubt::Chaos => "chaos magnifies the least error",
         Doubt::UnstableSolution => "this solution repels its neighbours",
+        Doubt::Offset => "the start is too far from 0",
+        Doubt::Rounding => "rounding decides the result",
         Doubt::StepTooLong => "the step is too long",
         Doubt::ToleranceTooLoose => "the tolerance is too loose",
         Doubt::OutOfEffort => "the check would take too long",

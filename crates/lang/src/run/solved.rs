@@ -250,6 +250,14 @@ impl Solved {
         });
     }
 
+    /// A bound on the rounding in that slope, at the row's own state.
+    pub(super) fn rounding_near(&self, leg: &Leg, row: usize, t: f64, out: &mut [f64]) {
+        let doubts = vec![0.0; out.len()];
+        self.with_inputs(Place::Row(leg, row), None, &mut |inputs| {
+            self.model.shape.programs.slope.rounding(&Inputs { t, ..*inputs }, &doubts, &mut Vec::new(), out);
+        });
+    }
+
     /// NaN for a formula of another model.
     pub fn value(&self, formula: &Formula, row: usize) -> f64 {
         self.value_from(formula, self.place(row), None).unwrap_or(f64::NAN)

@@ -6,6 +6,7 @@ use crate::{model, solve};
 
 const LORENZ: &str =
     "x' = 10(y - x); y' = x(28 - z) - y; z' = x y - 8z/3; x(0) = y(0) = z(0) = 1; t in 0..100";
+const QUICK_AND_FAR: &str = "y' = cos(1000t); y(1.7e12) = 0; t in 1.7e12..1.7e12 + 1";
 const WAVE: &str = "x'' = -x; x(0) = 1; x'(0) = 0; t in 0..200";
 
 fn solve_with(text: &str, settings: Settings) -> Solved {
@@ -46,8 +47,9 @@ fn the_digits_claimed_are_there_and_few_more() {
 #[test]
 fn a_run_with_settings_of_its_own_keeps_its_rows() {
     for method in ["euler", "rk4", "rkf45"] {
-        let [checked, plain] = [true, false]
-            .map(|check| solve_with(WAVE, Settings { check: Some(check), ..checked_by(method) }));
+        let [checked, plain] = [true, false].map(|check| {
+            solve_with(WAVE, Settings { check: Some(check), bounded: Some(true), ..checked_by(method) })
+        });
         assert_eq!(checked.stats.steps, plain.stats.steps);
         assert_eq!(checked.state(checked.len() - 1), plain.state(plain.len() - 1));
     }
@@ -75,6 +77,14 @@ fn a_warning_names_the_cause_and_a_horizon() {
             3.0..7.0,
             "unstable",
         ),
+        (
+            "y' = (1e7 + sin t)^2 - 1e14 - 2e7 sin t; y(0) = 0",
+            Settings::default(),
+            Doubt::Rounding,
+            0.0..1.0,
+            "Rounding",
+        ),
+        (QUICK_AND_FAR, Settings::default(), Doubt::Offset, 1.7e12..1.7e12 + 0.1, "offset"),
         ("y' = y; y(0) = 1", checked_by("heun"), Doubt::StepTooLong, 0.3..1.0, "step"),
         (WAVE, loose, Doubt::ToleranceTooLoose, 0.0..50.0, "tolerance"),
     ] {

@@ -82,10 +82,12 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// A fixed step claims nothing between its rows, so it is judged `at_rows_only`.
-    pub fn new([own, tighter]: [&Solved; 2], at_rows_only: bool) -> Comparison {
-        let walks =
-            own.legs().zip(tighter.legs()).map(|(own, leg)| Walk::new(own, leg, tighter, at_rows_only));
+    /// A fixed step claims nothing between its rows, so it is judged `at_rows_only`. Gaps count `margin` times.
+    pub fn new([own, tighter]: [&Solved; 2], at_rows_only: bool, margin: f64) -> Comparison {
+        let walks = own
+            .legs()
+            .zip(tighter.legs())
+            .map(|(own, leg)| Walk::new(own, leg, tighter, at_rows_only, margin));
         Comparison { walks: walks.collect(), start: own.model().initial_time() }
     }
 
@@ -123,7 +125,7 @@ struct Walk {
     /// The tighter solution's longest step so far.
     stride: f64,
     digits: u32,
-    /// 10 to the power of minus `digits`.
+    /// 10 to the power of minus `digits`, less a margin.
     share: f64,
     passed: f64,
     fair_until: f64,
@@ -138,7 +140,7 @@ fn last_time(solution: &Solution) -> f64 {
 }
 
 impl Walk {
-    fn new(own: &Leg, tighter: &Leg, solved: &Solved, at_rows_only: bool) -> Walk {
+    fn new(own: &Leg, tighter: &Leg, solved: &Solved, at_rows_only: bool, margin: f64) -> Walk {
         let (own, start) = (&own.solution, own.solution.time(0));
         let extents = survey([own, &tighter.solution]);
         Walk {
@@ -153,7 +155,7 @@ impl Walk {
             is_noise: noise::find(solved, tighter, &extents),
             stride: 0.0,
             digits: MOST_DIGITS,
-            share: libm::exp10(-f64::from(MOST_DIGITS)),
+            share: libm::exp10(-f64::from(MOST_DIGITS)) / margin,
             passed: start,
             fair_until: start,
             parting: None,
@@ -190,8 +192,10 @@ impl Walk {
                 if (value - self.state[unknown]).abs() <= allowed || self.is_noise[unknown] {
                     break;
                 }
-                let leeway = self.share * self.stride + SAME_TIME * t.abs();
-                if both.iter().any(|solution| ends_abruptly(solution, t, leeway))
+                // An event is timed only to rounding, in which a spike can move far. The rows after it will tell.
+                let (leeway, rounding) = (self.share * self.stride, SAME_TIME * t.abs());
+                if both.iter().any(|solution| self.has_event_near(solution, t, rounding))
+                    || both.iter().any(|solution| ends_abruptly(solution, t, leeway + rounding))
                     || distance(other, other_row, unknown, [t, value, self.state[unknown]], leeway) <= allowed
                 {
                     break;
@@ -205,6 +209,11 @@ impl Walk {
         if self.digits >= FAIR {
             self.fair_until = t;
         }
+    }
+
+    fn has_event_near(&self, solution: &Solution, t: f64, leeway: f64) -> bool {
+        let earlier = solution.events.partition_point(|event| (t - event.t) * self.direction > leeway);
+        solution.events.get(earlier).is_some_and(|event| (event.t - t).abs() <= leeway)
     }
 
     fn compare_endings(&mut self, [own, tighter]: [&Solution; 2]) {
@@ -232,7 +241,7 @@ impl Walk {
             return false;
         }
         self.digits -= 1;
-        self.share = libm::exp10(-f64::from(self.digits));
+        self.share *= 10.0;
         true
     }
 }

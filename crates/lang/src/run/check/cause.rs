@@ -4,6 +4,7 @@ use ode::Solution;
 
 use super::Doubt;
 use super::agreement::{Agreement, Parting};
+use super::unfelt::growth;
 use crate::model::Model;
 use crate::print::number;
 use crate::run::{Solved, Warning, WarningKind};
@@ -15,6 +16,10 @@ const STEADY: f64 = 5.0;
 const BOUNDED: f64 = 100.0;
 /// Chaos turns at least this often on its way to the horizon.
 const FEWEST_TURNS: usize = 8;
+/// Errors that the equations magnify by less than e to this power do not make a solution unstable.
+const CALM: f64 = 2.0;
+/// A start that is this many spans from 0 has cost the clock six of its digits.
+const FAR: f64 = 1e6;
 /// A horizon is given to this many figures of its distance from the start.
 const FIGURES: usize = 3;
 
@@ -29,10 +34,16 @@ pub fn of(agreement: &Agreement, tighter: &Solved) -> Doubt {
     let wanders = wanders(&leg.solution, parting);
     // By Poincaré and Bendixson's theorem, a smooth flow needs three dimensions for chaos.
     let dimensions = model.unknowns().len() + usize::from(!model.is_autonomous());
-    if wanders && lasted > STEADY * fair {
+    let is_steady = wanders && lasted > STEADY * fair;
+    let is_calm = growth(tighter, leg, parting.t).is_some_and(|growth| growth < CALM);
+    if (is_steady || is_calm) && start.abs() > FAR * (model.span().1 - model.span().0).abs() {
+        Doubt::Offset
+    } else if is_steady {
         Doubt::OutOfEffort
-    } else if wanders && (dimensions >= 3 || model.has_delays() || model.has_events()) {
+    } else if wanders && (model.has_events() || model.has_delays() || dimensions >= 3 && !is_calm) {
         Doubt::Chaos
+    } else if is_calm {
+        Doubt::Rounding
     } else {
         Doubt::UnstableSolution
     }
@@ -65,6 +76,14 @@ pub fn warning(model: &Model, agreement: &Agreement, cause: Doubt) -> Warning {
         Doubt::UnstableSolution => {
             "The solution is unstable: its neighbours move away from it, so the least error, even of \
              rounding, carries a run off it. Shorten the span, or solve from the other end."
+        }
+        Doubt::Offset => {
+            "The offset is the cause: so far from 0, the computer's numbers are too coarse for this solution. \
+             Measure from a nearer origin."
+        }
+        Doubt::Rounding => {
+            "Rounding decides them, as it does where a level is only grazed or nearly equal numbers are \
+             subtracted. Look for that in the model."
         }
         Doubt::StepTooLong => {
             "The step is too long: a tighter solution differs. Try a shorter step, or auto."

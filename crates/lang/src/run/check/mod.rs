@@ -21,8 +21,8 @@ use referee::{Referee, is_spent};
 
 /// With this many digits borne out, the first solution's rows are kept.
 const DIGITS_TO_KEEP: u32 = 6;
-/// With this many, the tighter of two solutions is good enough. It is one more than a warning needs.
-const DIGITS_TO_SETTLE: u32 = 4;
+/// With this many, the tighter of two solutions is good enough. Fewer may be two errors that happen to match.
+const DIGITS_TO_SETTLE: u32 = 5;
 /// Comparing this many rows costs about as much as a step.
 const ROWS_PER_STEP: u64 = 4;
 /// If tight solutions stay together this many times as long as a run's own does, its settings are at fault.
@@ -51,7 +51,7 @@ struct Inquiry {
     held: Solved,
     /// What is known of it so far.
     agreement: Option<Agreement>,
-    /// Where the rows must stay as they are and have been found wanting, the solution that they part from.
+    /// A solution that has found those rows wanting, but may not replace them.
     witness: Option<Solved>,
     referee: Referee,
 }
@@ -113,7 +113,8 @@ impl Check {
             Stage::Again(inquiry, run) => {
                 let tighter = self.count(run);
                 let at_rows_only = inquiry.witness.is_none() && self.settings.has_fixed_step();
-                let comparison = Comparison::new([inquiry.on_trial(), &tighter], at_rows_only);
+                let comparison =
+                    Comparison::new([inquiry.on_trial(), &tighter], at_rows_only, inquiry.referee.margin());
                 Stage::Comparing(inquiry, tighter, comparison)
             }
             Stage::Comparing(inquiry, tighter, comparison) => {
@@ -135,7 +136,7 @@ impl Check {
     }
 
     fn solve_again(&self, inquiry: Box<Inquiry>) -> Stage {
-        match inquiry.referee.begin(inquiry.held.model()) {
+        match inquiry.referee.begin(&inquiry.held) {
             Some(run) => Stage::Again(inquiry, run),
             None => Stage::Done(inquiry.held),
         }
@@ -156,16 +157,17 @@ impl Check {
                 cause.unwrap_or(Doubt::OutOfEffort),
             );
         }
-        if let Some(own) = inquiry.agreement.take_if(|_| inquiry.witness.is_some()) {
+        let may_tighten = self.settings.leaves_accuracy_open()
+            && self.settings.max_steps.is_none_or(|most| tighter.stats.steps <= most);
+        let may_replace = may_tighten && !inquiry.referee.is_nudged();
+        if let Some(own) = inquiry.agreement.take_if(|_| inquiry.witness.is_some() && !may_replace) {
             let is_own_fault = found.lasts() > OUTLASTING * own.lasts() || found.is_whole();
             let cause = if is_own_fault { self.coarseness() } else { cause::of(&found, &tighter) };
             let cause = if cause == Doubt::OutOfEffort { self.coarseness() } else { cause };
             return self.conclude(inquiry.held, own, cause);
         }
 
-        let may_replace = self.settings.leaves_accuracy_open()
-            && self.settings.max_steps.is_none_or(|most| tighter.stats.steps <= most);
-        let is_settled = found.is_whole() && (found.digits >= DIGITS_TO_SETTLE || !may_replace);
+        let is_settled = found.is_whole() && (found.digits >= DIGITS_TO_SETTLE || !may_tighten);
         let goes_on = !is_settled && inquiry.referee.tighten(self.evaluations);
         if !goes_on {
             let cause = self.blame(&found, &tighter);
@@ -174,7 +176,7 @@ impl Check {
         }
         inquiry.agreement = Some(found);
         if may_replace {
-            inquiry.held = tighter;
+            (inquiry.held, inquiry.witness) = (tighter, None);
         } else {
             inquiry.witness = Some(tighter);
         }
@@ -196,6 +198,9 @@ impl Check {
         // A fixed step has been judged against a solution that shares none of its faults.
         if !self.settings.has_fixed_step() && agreement.cut_short(unfelt::horizons(&solved)) {
             cause = Doubt::UnstableSolution;
+        }
+        if agreement.cut_short(unfelt::doubtful_poles(&solved)) {
+            cause = Doubt::Offset;
         }
         let start = solved.model().initial_time();
         let horizon = |way: usize| match (agreement.partings[way], solved.leg(way)) {

@@ -8,13 +8,15 @@ use crate::run::solved::Leg;
 
 /// No solution knows the other unknowns better than to this share.
 const BLUR: f64 = 1e-11;
-/// A slope within this many times its own uncertainty is noise.
+/// A slope within this many times what that blur does to it is noise.
 const MARGIN: f64 = 16.0;
 /// Noise that is integrated again is still noise. It is followed through this many equations.
 const DEEPEST: usize = 4;
+/// A start that is this many times the run's length from 0 has a coarse clock.
+const FAR: f64 = 1e3;
 
-/// Which unknowns two solutions dispute only because their slopes are no larger than the change that comes
-/// of blurring the time and the other unknowns. Noise that an equation magnifies is not among them.
+/// Which unknowns two solutions dispute only because their slopes are no larger than their own rounding and
+/// the change that comes of blurring the other unknowns. Noise that an equation magnifies is not among them.
 pub fn find(solved: &Solved, leg: &Leg, extents: &[Extent]) -> Vec<bool> {
     let (solution, n) = (&leg.solution, extents.len());
     let length = (solution.time(solution.len() - 1) - solution.time(0)).abs();
@@ -22,7 +24,8 @@ pub fn find(solved: &Solved, leg: &Leg, extents: &[Extent]) -> Vec<bool> {
     if !extents.iter().any(|extent| extent.is_disputed()) {
         return is_noise;
     }
-    let (mut blurred, mut slope, mut other) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
+    let (start, is_far) = (solution.time(0), solution.time(0).abs() > FAR * length);
+    let [mut blurred, mut slope, mut other, mut rounding, mut near_zero] = [(); 5].map(|()| vec![0.0; n]);
     for _ in 0..DEEPEST {
         let (mut steepest, mut spread) = (vec![0.0; n], vec![0.0; n]);
         for row in surveyed_rows(solution) {
@@ -35,15 +38,19 @@ pub fn find(solved: &Solved, leg: &Leg, extents: &[Extent]) -> Vec<bool> {
                 };
             }
             solved.slope_near(leg, row, t, state, &mut slope);
-            solved.slope_near(leg, row, t.next_up(), &blurred, &mut other);
+            solved.slope_near(leg, row, t, &blurred, &mut other);
+            // A coarse clock would make noise of any quick forcing, so rounding is also judged near t = 0.
+            solved.rounding_near(leg, row, t, &mut rounding);
+            solved.rounding_near(leg, row, t - start, &mut near_zero);
             for i in (0..n).filter(|&i| (slope[i] - other[i]).is_finite()) {
+                let rounding = if is_far { rounding[i].min(near_zero[i]) } else { rounding[i] };
                 steepest[i] = larger(steepest[i], slope[i].abs());
-                spread[i] = larger(spread[i], (slope[i] - other[i]).abs());
+                spread[i] = larger(spread[i], MARGIN * (slope[i] - other[i]).abs() + 2.0 * rounding);
             }
         }
         let mut has_grown = false;
         for (i, extent) in extents.iter().enumerate() {
-            let is_within = larger(steepest[i], extent.greatest / length) <= MARGIN * spread[i];
+            let is_within = larger(steepest[i], extent.greatest / length) <= spread[i];
             if extent.is_disputed() && is_within {
                 has_grown |= !std::mem::replace(&mut is_noise[i], true);
             }

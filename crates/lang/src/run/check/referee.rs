@@ -1,5 +1,6 @@
 //! How a run is solved again: by another method, on another mesh, ever more tightly.
 
+use numeric::linear::irregular;
 use ode::{Concern, Ending, Limit, MAX_IMPLICIT_UNKNOWNS, Method};
 
 use crate::model::Model;
@@ -8,6 +9,10 @@ use crate::run::{Run, Settings, Solved};
 /// Each relative tolerance, with the fewest steps to take over the span. Those are primes, so that no two
 /// meshes fall in step with each other, or with a round period.
 const RUNGS: [(f64, f64); 3] = [(1e-10, 61.0), (1e-12, 149.0), (1e-14, 347.0)];
+/// The middle rung starts about this share away, or all would share the rounding of the initial values.
+const NUDGE: f64 = 1e-14;
+/// Rounding may spoil the last rung as much as the one before, so they must agree this many times more closely.
+const LAST_MARGIN: f64 = 3.0;
 /// A solution judges only one whose tolerance is at least this many times its own.
 const TIGHTER: f64 = 10.0;
 /// A solution may take this many steps, and this many more for each of the first one's.
@@ -42,7 +47,17 @@ impl Referee {
         Referee { method, rung, max_steps, unknowns: unknowns as u64, ignore_zeno: settings.ignore_zeno }
     }
 
-    pub fn begin(&self, model: &Model) -> Option<Run> {
+    /// Whether the present solution may start from other values, and so must not be returned.
+    pub fn is_nudged(&self) -> bool {
+        self.rung == 1
+    }
+
+    pub fn margin(&self) -> f64 {
+        if self.rung + 1 == RUNGS.len() { LAST_MARGIN } else { 1.0 }
+    }
+
+    pub fn begin(&self, held: &Solved) -> Option<Run> {
+        let model = &if self.is_nudged() { nudged(held) } else { held.model().clone() };
         let ((rtol, fewest_steps), (from, to)) = (RUNGS[self.rung], model.span());
         let settings = Settings {
             rtol: Some(rtol),
@@ -67,6 +82,23 @@ impl Referee {
         self.rung += usize::from(may);
         may
     }
+}
+
+/// Each initial value moves the way that its unknown first goes, so none leaves its domain or an equilibrium.
+fn nudged(solved: &Solved) -> Model {
+    let model = solved.model();
+    // A guard may start on its level, and a history may meet the initial value.
+    let Some(leg) = solved.leg(0).filter(|_| !model.has_events() && !model.has_delays()) else {
+        return model.clone();
+    };
+    let mut state = model.initial_state().to_vec();
+    for (i, value) in state.iter_mut().enumerate() {
+        let mut moves = (0..leg.solution.len()).map(|row| leg.solution.state(row)[i] - *value);
+        if let Some(way) = moves.find(|&by| by != 0.0) {
+            *value += (NUDGE * irregular(i) * *value).copysign(way);
+        }
+    }
+    model.starting_from(model.initial_time(), &state, model.span())
 }
 
 /// Whether a run used up its steps or its memory.

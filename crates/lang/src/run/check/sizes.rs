@@ -10,7 +10,7 @@ const BLOCKS: usize = 32;
 const FEWEST_ROWS: usize = 4;
 const MOST_ROWS: usize = 512;
 /// A survey of two solutions looks at about this many rows.
-const SURVEYED: usize = 64;
+pub const SURVEYED: usize = 64;
 /// Two values within this share of each other bear each other out.
 const ALIKE: f64 = 0.01;
 

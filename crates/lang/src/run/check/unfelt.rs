@@ -1,12 +1,12 @@
-//! Growth that the equations have and no solution shows, so that any two would agree on a wrong answer.
+//! What the equations have and no solution shows, so that any two would agree on a wrong answer.
 //!
 //! There are two ways to lose a growing mode. Rounding can put an unknown exactly on an equilibrium, where it
 //! stays when that turns unstable. And an implicit method damps whatever its step does not resolve.
 
 use numeric::linear::{eigenvalues, larger};
-use ode::Complex;
+use ode::{Complex, Ending};
 
-use super::sizes::{FADED, surveyed_rows};
+use super::sizes::{FADED, SURVEYED, surveyed_rows};
 use crate::run::Solved;
 use crate::run::solved::Leg;
 
@@ -20,12 +20,44 @@ const SPOILS: f64 = 1e-3;
 const UNRESOLVED: f64 = 3.0;
 /// Eigenvalues of larger systems would cost more than the run.
 const MOST_UNKNOWNS: usize = 24;
+/// A spike of this many ticks of the clock can pass for a pole.
+const TICKS: f64 = 1000.0;
+/// The share of a run down to which pulses are to be found.
+const BRIEFEST: f64 = 1e-6;
+
+/// For each leg that ends in a blow-up where the clock is too coarse to tell that from a spike, a time before it.
+pub fn doubtful_poles(solved: &Solved) -> [Option<f64>; 2] {
+    [0, 1].map(|way| {
+        let outcome = &solved.leg(way).filter(|_| !solved.model().is_autonomous())?.solution.outcome;
+        let (lasted, blur) =
+            (outcome.t - solved.model().initial_time(), TICKS * f64::EPSILON * outcome.t.abs());
+        let is_doubtful = matches!(outcome.ending, Ending::BlowUp { .. }) && blur > BRIEFEST * lasted.abs();
+        is_doubtful.then(|| outcome.t - blur.min(lasted.abs()).copysign(lasted))
+    })
+}
 
 /// For each leg, the last time before such growth could have carried a rounding error into the third digit.
 pub fn horizons(solved: &Solved) -> [Option<f64>; 2] {
-    // With a delay, ∂f/∂y does not tell what grows.
-    let applies = solved.model().unknowns().len() <= MOST_UNKNOWNS && !solved.model().has_delays();
-    [0, 1].map(|way| horizon(solved, solved.leg(way).filter(|_| applies)?))
+    [0, 1].map(|way| horizon(solved, solved.leg(way).filter(|_| has_modes(solved))?))
+}
+
+/// The logarithm of all the growth that the fastest mode has had by a time. `None` if that cannot be told.
+pub fn growth(solved: &Solved, leg: &Leg, until: f64) -> Option<f64> {
+    let (solution, n) = (&leg.solution, solved.model().unknowns().len());
+    let last = solution.row_at(until).filter(|_| has_modes(solved))?;
+    let (mut jacobian, mut total, stride) = (vec![0.0; n * n], 0.0, last / SURVEYED + 1);
+    for row in (0..last).step_by(stride) {
+        let elapsed = solution.time(last.min(row + stride)) - solution.time(row);
+        solved.jacobian_in(leg, row, &mut jacobian);
+        let modes = modes(&jacobian, n, &(0..n).collect::<Vec<_>>());
+        total += modes.iter().map(|mode| mode.re * elapsed).fold(0.0, f64::max);
+    }
+    Some(total)
+}
+
+/// With a delay, ∂f/∂y does not tell what grows.
+fn has_modes(solved: &Solved) -> bool {
+    solved.model().unknowns().len() <= MOST_UNKNOWNS && !solved.model().has_delays()
 }
 
 fn horizon(solved: &Solved, leg: &Leg) -> Option<f64> {

@@ -27,6 +27,10 @@ pub enum Doubt {
     Chaos,
     /// The solution repels its neighbours, so the least error carries a run off it.
     UnstableSolution,
+    /// The time is so far from 0 that its numbers are too coarse for the solution.
+    Offset,
+    /// Nothing magnifies errors, yet rounding decides the result, as where a guard is only grazed.
+    Rounding,
     /// The fixed step is too long.
     StepTooLong,
     /// The tolerance is too loose, or the steps that it allows pass over something.
