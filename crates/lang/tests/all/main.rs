@@ -7,6 +7,7 @@ mod echo;
 mod fixes;
 mod interface;
 mod limits;
+mod manufactured;
 mod messages;
 mod open;
 mod properties;
