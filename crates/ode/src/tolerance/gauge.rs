@@ -23,6 +23,8 @@ const FINEST: f64 = 1e-13;
 const FIRST_STIR: f64 = 1e-12;
 /// Within this many of the shortest steps, time cannot tell when an unknown leaves 0 or reaches it.
 const INSTANT: f64 = 1024.0;
+/// Steps collapse to under this share of the longest as an unknown comes to rest at 0, but not as it passes through.
+const COLLAPSED: f64 = 1.0 / 32.0;
 /// This many unknowns at rest at 0 may be a chain, whose far links stir as higher powers of t than any method
 /// can follow. Until it can, they are measured against the largest unknown that began at 0.
 const CHAIN: usize = 5;
@@ -140,6 +142,7 @@ impl Gauge {
         let instant =
             INSTANT * larger(context.shortest_step(step.t), f64::EPSILON * (step.t - context.start).abs());
         let is_first_stir = h > 0.0 && h <= larger(FIRST_STIR * self.longest, 0.25 * instant);
+        let has_collapsed = h > 0.0 && h < lesser(instant, COLLAPSED * self.longest);
         context.reads_error = self.has_chain();
         let chain_floor = if context.reads_error { self.atol * self.largest_from_zero(step, h) } else { 0.0 };
 
@@ -165,8 +168,7 @@ impl Gauge {
                 floor
             };
 
-            let arrives =
-                h > 0.0 && h < instant && (y < 0.0) != (slope < 0.0) && y.abs() < instant * slope.abs();
+            let arrives = has_collapsed && (y < 0.0) != (slope < 0.0) && y.abs() < instant * slope.abs();
             record.dormant = y.abs() < UNDERFLOW && (record.dormant || slope == 0.0);
             record.spent = (record.spent || arrives) && !record.dormant && *asked * y.abs() < play;
             if record.spent {

@@ -1,10 +1,11 @@
 //! The check of a run: a second, tighter solution, and what the two agree on.
 //!
 //! `referee` chooses how to solve again. `agreement` compares two solutions, against `sizes` and leaving
-//! out `noise`. `unfelt` looks for growth that neither would show, and `cause` says why they part.
+//! out `noise`. `unfelt` and `clock` look for faults that neither would show, and `cause` says why they part.
 
 mod agreement;
 mod cause;
+mod clock;
 mod noise;
 mod referee;
 mod sizes;
@@ -199,8 +200,10 @@ impl Check {
         if !self.settings.has_fixed_step() && agreement.cut_short(unfelt::horizons(&solved)) {
             cause = Doubt::UnstableSolution;
         }
-        if agreement.cut_short(unfelt::doubtful_poles(&solved)) {
-            cause = Doubt::Offset;
+        for horizons in [clock::doubtful_poles(&solved), clock::lagging_resets(&solved)] {
+            if agreement.cut_short(horizons) {
+                cause = Doubt::Offset;
+            }
         }
         let start = solved.model().initial_time();
         let horizon = |way: usize| match (agreement.partings[way], solved.leg(way)) {

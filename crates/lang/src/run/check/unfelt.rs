@@ -4,7 +4,7 @@
 //! stays when that turns unstable. And an implicit method damps whatever its step does not resolve.
 
 use numeric::linear::{eigenvalues, larger};
-use ode::{Complex, Ending};
+use ode::Complex;
 
 use super::sizes::{FADED, SURVEYED, surveyed_rows};
 use crate::run::Solved;
@@ -20,21 +20,6 @@ const SPOILS: f64 = 1e-3;
 const UNRESOLVED: f64 = 3.0;
 /// Eigenvalues of larger systems would cost more than the run.
 const MOST_UNKNOWNS: usize = 24;
-/// A spike of this many ticks of the clock can pass for a pole.
-const TICKS: f64 = 1000.0;
-/// The share of a run down to which pulses are to be found.
-const BRIEFEST: f64 = 1e-6;
-
-/// For each leg that ends in a blow-up where the clock is too coarse to tell that from a spike, a time before it.
-pub fn doubtful_poles(solved: &Solved) -> [Option<f64>; 2] {
-    [0, 1].map(|way| {
-        let outcome = &solved.leg(way).filter(|_| !solved.model().is_autonomous())?.solution.outcome;
-        let (lasted, blur) =
-            (outcome.t - solved.model().initial_time(), TICKS * f64::EPSILON * outcome.t.abs());
-        let is_doubtful = matches!(outcome.ending, Ending::BlowUp { .. }) && blur > BRIEFEST * lasted.abs();
-        is_doubtful.then(|| outcome.t - blur.min(lasted.abs()).copysign(lasted))
-    })
-}
 
 /// For each leg, the last time before such growth could have carried a rounding error into the third digit.
 pub fn horizons(solved: &Solved) -> [Option<f64>; 2] {
