@@ -102,14 +102,14 @@ test("pointing reads values, and panning and zooming change them", () =>
   }));
 
 test("dragging turns the path in space, and Lorenz shows its horizon", () =>
-  withModel("x' = 10 (y - x); y' = x (28 - z) - y; z' = x y - 8z/3\nx(0) = y(0) = z(0) = 1; t in 0..30", async (lab, section) => {
+  withModel("x' = 10 (y - x); y' = x (28 - z) - y; z' = x y - 8z/3\nx(0) = y(0) = z(0) = 1; t in 0..50", async (lab, section) => {
     const before = await picture(section("space"));
     await dragAcross(section("space"), 0.4, 0.6);
     await lab.settled();
     assert.ok(Number(await lab.root.locator('[name="dial:turn"]').inputValue()) > -10);
     assert.notEqual(await picture(section("space")), before);
     await lab.press("Can I trust this?");
-    assert.match(await section("trust").textContent(), /stop agreeing at .{1,3}=\s2\d/u);
+    assert.match(await section("trust").textContent(), /Values after t = [23]\d.* looks like chaos/u);
   }));
 
 test("a model that would run for ever shows progress, can be cancelled, and gives way to the next edit", () =>

@@ -130,7 +130,17 @@ pub fn extent(points: &[Point], axis: usize) -> Option<Interval> {
     Interval::holding(points.iter().map(|point| point[axis]))
 }
 
+/// Beside a stretch of values this many times as wide, a curve's shape is lost.
+const DWARFS: f64 = 10.0;
+
 /// As [`extent`] for values against time, but a run that ends by exploding is framed on what came before.
+/// So is one that its errors carry far off an unstable solution.
 pub fn calm_extent(points: &[Point], solved: &Solved) -> Option<Interval> {
-    Interval::holding(calm(points, solved).map(|[_, value]| value))
+    let whole = Interval::holding(calm(points, solved).map(|[_, value]| value))?;
+    if !horizon::strays(solved) {
+        return Some(whole);
+    }
+    let firm = points.iter().filter(|[t, _]| !horizon::is_past(solved, *t)).map(|[_, value]| *value);
+    let dwarfed = Interval::holding(firm).filter(|firm| DWARFS * firm.width() < whole.width());
+    Some(dwarfed.map_or(whole, |firm| whole.within(firm.padded(0.5))))
 }

@@ -13,9 +13,23 @@ fn doubted(solved: &Solved) -> Option<(Checked, Doubt)> {
     solved.checked.and_then(|checked| Some((checked, checked.cause?)))
 }
 
+/// Whether a run leaves an unstable solution, so that its later values may be of any size.
+pub fn strays(solved: &Solved) -> bool {
+    doubted(solved).is_some_and(|(_, doubt)| doubt == Doubt::UnstableSolution)
+}
+
 pub fn is_past(solved: &Solved, t: f64) -> bool {
     doubted(solved)
         .is_some_and(|(Checked { since, until, .. }, _)| t < since.min(until) || t > since.max(until))
+}
+
+/// A run's horizons: onward, and then on the way back.
+pub fn times(solved: &Solved) -> Vec<f64> {
+    let Some((Checked { since, until, .. }, _)) = doubted(solved) else { return Vec::new() };
+    let [first, last] = sample::reach(solved);
+    // A doubt about how the run ends leaves all its rows within the horizon.
+    let onward = (until != last || since == first).then_some(until);
+    onward.into_iter().chain((since != first).then_some(since)).collect()
 }
 
 /// Which of a curve's `times` lie within the run's horizons, for [`Mark::firm`]. `None` if all do.
@@ -39,7 +53,7 @@ pub fn reason(doubt: Doubt) -> &'static str {
         Doubt::Offset => "the start is too far from 0",
         Doubt::Rounding => "rounding decides the result",
         Doubt::StepTooLong => "the step is too long",
-        Doubt::ToleranceTooLoose => "the tolerance is too loose",
+        Doubt::ToleranceTooLoose => "the tolerance allows too long a step",
         Doubt::OutOfEffort => "the check would take too long",
     }
 }

@@ -60,7 +60,9 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
 
 /// As [`for_method`], but checked. A tolerance that nobody chose is left to the automatic method, which may tighten it.
 pub fn for_check(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
-    let settings = Settings { check: Some(true), ..for_method(spec, state, model, method) };
+    // A named method takes the steps that it would unchecked, so that its faults are shown rather than mended.
+    let bounded = (method != Method::AUTO).then_some(false);
+    let settings = Settings { check: Some(true), bounded, ..for_method(spec, state, model, method) };
     let is_chosen = spec.tolerance.is_some() || tolerance(spec, state) != DEFAULT_TOLERANCE;
     if is_chosen || settings.atol.is_some() { settings } else { Settings { rtol: None, ..settings } }
 }

@@ -37,7 +37,9 @@ pub use initial::InitialValue;
 pub use model::{Model, Parameter, compile, compile_open, compile_with};
 pub use print::{EchoKind, EchoLine, name_mathml};
 pub use report::Request;
-pub use run::{Checked, Doubt, Event, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind};
+pub use run::{
+    Checked, Doubt, Event, Evidence, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind,
+};
 pub use scipy::{Script, Verdict};
 pub use syntax::characters::canonical as canonical_name;
 pub use syntax::highlight::{Highlight, highlight};

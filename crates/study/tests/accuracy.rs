@@ -1,15 +1,14 @@
 //! Errors, orders and cross-checks, against closed forms.
 
 use lang::Settings;
-use ode::Method;
 use std::f64::consts::E;
 use study::accuracy::agreement::Agreement;
 use study::accuracy::error_study::{ErrorStudy, Failure, Ladder, Trials};
 use study::accuracy::loop_gap::LoopGap;
+use study::accuracy::nudging::Nudging;
 use study::accuracy::pointwise::{self, Ratio};
 use study::accuracy::stretch::{FairStretch, Limit, Parting};
 use study::accuracy::target::{self, Target};
-use study::accuracy::trust::{CrossCheck, Verdict};
 use study::accuracy::{Mesh, Truth, propagation};
 use study::{Quantity, Study, Unlimited};
 
@@ -152,19 +151,12 @@ fn agreement_counts_the_digits_of_the_weakest_unknown() {
 }
 
 #[test]
-fn a_cross_check_tells_good_runs_from_bad() {
-    for (text, method, step, verdict) in [
-        (GROWTH, Method::RK4, Some(0.1), Verdict::Agree),
-        (GROWTH, Method::EULER, Some(0.1), Verdict::Part),
-        ("y' = y^2; y(0) = 1; t in 0..1.2", Method::EULER, Some(0.2), Verdict::Unreliable),
-        ("x[n+1] = 2.8 x[n] (1 - x[n]); x[0] = 0.2; n in 0..100", Method::AUTO, None, Verdict::Agree),
-        ("x[n+1] = 4 x[n] (1 - x[n]); x[0] = 0.2; n in 0..100", Method::AUTO, None, Verdict::Part),
-    ] {
-        let settings = step.map_or(Settings::default(), |_| by(method.name(), step));
-        let checked =
-            study(text).0.find(CrossCheck { runs: vec![(method, settings)], tolerance: 1e-8 }).unwrap();
-        assert_eq!(checked.checks[0].verdict(), verdict, "{text}");
-    }
+fn nudging_tells_a_calm_map_from_a_chaotic_one() {
+    let fewest = |rate: f64| {
+        let text = format!("x[n+1] = {rate} x[n] (1 - x[n]); x[0] = 0.2; n in 0..100");
+        study(&text).0.find(Nudging(Settings::default())).unwrap().agreement.fewest()
+    };
+    assert!(fewest(2.8) > 14.0 && fewest(4.0) < 1.0);
 }
 
 #[test]

@@ -1,3 +1,4 @@
+mod checking;
 mod drafts;
 pub mod editor;
 mod exports;

@@ -6,7 +6,7 @@ use session::{Action, Lab};
 
 const HELIX: &str = "x' = -y; y' = x; z' = 1; x(0) = 1; y(0) = z(0) = 0; t in 0..10";
 
-fn playground(model: &str) -> Lab {
+pub fn playground(model: &str) -> Lab {
     let (_, markdown) = pages().into_iter().find(|(name, _)| name == "playground").unwrap();
     let mut lab = labs_of(&markdown).next().unwrap();
     enter(&mut lab, "text", model);
@@ -18,7 +18,7 @@ fn is_open(lab: &Lab, section: &str) -> Option<bool> {
     lab.display.sections[lab.spec.sections.iter().position(|known| known.name == section).unwrap()]
 }
 
-fn figure<'a>(lab: &'a Lab, section: &str) -> &'a Figure {
+pub fn figure<'a>(lab: &'a Lab, section: &str) -> &'a Figure {
     let panel = lab.display.panels.iter().find(|panel| lab.views[panel.view].section == section);
     &panel.unwrap().as_plot().unwrap().figure
 }

@@ -13,7 +13,7 @@ mod system;
 
 use ode::{Integrator, Observer, Options};
 
-pub use check::{Checked, Doubt};
+pub use check::{Checked, Doubt, Evidence};
 pub(crate) use limits::mended_slope;
 pub use outcome::{Outcome, OutcomeKind, Warning, WarningKind};
 pub use settings::Settings;

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::check::Checked;
+use super::check::{Checked, Evidence};
 use super::journal::Journal;
 use super::limits;
 use super::outcome::{Outcome, Warning};
@@ -35,6 +35,7 @@ pub struct Solved {
     pub stats: ode::Stats,
     /// `None` if the run was not checked.
     pub checked: Option<Checked>,
+    pub evidence: Option<Box<Evidence>>,
     /// In the span's order.
     pub events: Vec<Event>,
     model: Model,
@@ -131,6 +132,7 @@ impl Solved {
             warnings,
             stats,
             checked: None,
+            evidence: None,
             events,
             model,
             rows,

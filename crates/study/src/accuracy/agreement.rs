@@ -1,10 +1,11 @@
-//! How many digits two runs of one model share, along the span.
+//! How many digits two given runs share at each of some times, where they may part and meet again.
+//! Whether a run of a differential equation can be trusted is for `lang`'s check to say.
 
 use crate::{Analysis, Halt, Quantity, Studied, Study, sample};
 use lang::{Model, Solved};
 
 /// Of a large family, the first few stand for the rest.
-pub const MOST_COMPARED: usize = 50;
+const MOST_COMPARED: usize = 50;
 /// About as many as a double has.
 pub const ALL_DIGITS: f64 = 16.0;
 /// Below this share of its greatest size so far, an unknown has died away, and its digits are counted against that share.
@@ -13,9 +14,10 @@ const FADED: f64 = 1e-4;
 pub const ENOUGH: f64 = 3.0;
 /// Two values within this share of each other bear each other out.
 const ALIKE: f64 = 0.01;
-/// From about one to a few for each pixel across a plot.
-const FEWEST_SAMPLES: usize = 400;
+/// A few for each pixel across a plot.
 const MOST_SAMPLES: usize = 1500;
+/// Later events are not matched, since each costs a pass over the times.
+const MOST_EVENTS: usize = 1500;
 /// A size is taken over this many samples to each side, so that passing through zero costs no digits.
 const NEIGHBOURS: usize = 10;
 /// Two runs' events are the same event if they are within this share of the span.
@@ -42,27 +44,14 @@ pub struct Agreement {
     pub digits: Vec<f64>,
     /// Which unknown that is.
     weakest: Vec<usize>,
-    /// Whether some unknown was counted against [`FADED`] of its greatest size.
-    pub has_faded: bool,
-    /// The digits at the last time, with no allowance for that.
-    pub last_digits: f64,
     start: f64,
 }
 
-/// Times to judge a run at: inside its steps if it is `smooth` there, and otherwise on them.
-pub fn sample_times(solved: &Solved, smooth: bool) -> Vec<f64> {
-    let (last, mut times) = (solved.len() - 1, Vec::new());
-    let parts = FEWEST_SAMPLES.div_ceil(last.max(1));
-    for row in (0..last).step_by(last.div_ceil(MOST_SAMPLES).max(1)) {
-        let (t, next) = (solved.time(row), solved.time(row + 1));
-        match smooth {
-            true => times.extend((0..parts).map(|part| t + (next - t) * (part as f64 + 0.5) / parts as f64)),
-            false => times.push(t),
-        }
-    }
-    times.push(solved.time(last));
-    times.dedup();
-    times
+/// The times of a run's rows, thinned if they are many, with the last.
+pub fn row_times(solved: &Solved) -> Vec<f64> {
+    let last = solved.len() - 1;
+    let rows = (0..last).step_by(last.div_ceil(MOST_SAMPLES).max(1)).chain([last]);
+    rows.map(|row| solved.time(row)).collect()
 }
 
 impl Agreement {
@@ -73,7 +62,7 @@ impl Agreement {
         let reach = sample::reach(other);
         // Between two timings of one event, only one of the runs has jumped.
         let near = SAME_EVENT * (reach[1] - reach[0]).abs();
-        for (a, b) in own.events.iter().zip(&other.events).take(MOST_SAMPLES) {
+        for (a, b) in own.events.iter().zip(&other.events).take(MOST_EVENTS) {
             times.retain(|&t| (a.t - b.t).abs() > near || !holds([a.t, b.t], t));
         }
         times.retain(|&t| holds(reach, t));
@@ -87,7 +76,7 @@ impl Agreement {
         let (count, start) = (times.len(), model.initial_time());
         let first = (0..count).min_by(|&a, &b| (times[a] - start).abs().total_cmp(&(times[b] - start).abs()));
         let (digits, weakest) = (vec![ALL_DIGITS; count], vec![0; count]);
-        let mut agreement = Self { times, digits, weakest, has_faded: false, last_digits: ALL_DIGITS, start };
+        let mut agreement = Self { times, digits, weakest, start };
         let Some(first) = first else { return agreement };
         for (unknown, (own, other)) in own.iter().zip(other).enumerate() {
             // An unknown that starts from nothing has no size to begin with, so it takes the greatest that both runs bear out.
@@ -96,14 +85,11 @@ impl Agreement {
                 0.0 => agreed.fold(0.0, |most: f64, (_, value)| most.max(value.abs())),
                 _ => 0.0,
             };
-            let (gap, size) = ((own[count - 1] - other[count - 1]).abs(), size_near(other, count - 1));
-            agreement.last_digits = agreement.last_digits.min(libm::log10(size / gap));
             for outward in [(first..count).collect::<Vec<_>>(), (0..=first).rev().collect()] {
                 let mut greatest = least;
                 for index in outward {
                     let size = size_near(other, index);
                     greatest = greatest.max(size);
-                    agreement.has_faded |= size < FADED * greatest;
                     let gap = (own[index] - other[index]).abs();
                     let digits =
                         if gap == 0.0 { ALL_DIGITS } else { libm::log10(size.max(FADED * greatest) / gap) };

@@ -4,12 +4,11 @@ pub mod agreement;
 pub mod error_study;
 pub mod loop_gap;
 mod mesh;
+pub mod nudging;
 pub mod pointwise;
 pub mod propagation;
-mod second_run;
 pub mod stretch;
 pub mod target;
-pub mod trust;
 mod truth;
 
 pub use mesh::Mesh;

@@ -31,6 +31,17 @@ pub fn place([t, y]: Point) -> Html {
     html!("({}, {})", number::rounded(t, 3), number::rounded(y, 3))
 }
 
+/// That of the solution from the initial value. Only a checked run can tell if it strays.
+fn own_extent(context: &mut Context) -> Shown<Option<Interval>> {
+    let own = context.spec.is_workbench().then(|| context.run(context.methods[0])).transpose()?;
+    if let Some(solved) = own.filter(|solved| lab::horizon::strays(solved)) {
+        let unknown = context.one_quantity(&None)?;
+        return Ok(curve::calm_extent(&curve::against_time(context, &solved, &unknown, true)?, &solved));
+    }
+    let solution = Solution::through(context, start(&context.model))?;
+    Ok(curve::calm_extent(&solution.points, &solution.solved))
+}
+
 /// The span, and the values to show. A field is about its window, so the `declared` one outlasts an edit
 /// as long as it holds the initial value. The student can move either edge.
 pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Interval; 2]> {
@@ -41,8 +52,7 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     let values = match declared.filter(|values| context.is_as_declared() || values.contains(start[1])) {
         Some(values) => values,
         None => {
-            let solution = Solution::through(context, start)?;
-            let held = curve::calm_extent(&solution.points, &solution.solved).unwrap_or_default();
+            let held = own_extent(context)?.unwrap_or_default();
             Interval::new(held.low().min(0.0), held.high().max(0.0)).padded(0.4)
         }
     };

@@ -42,7 +42,7 @@ fn passing_through_zero_dying_away_stiffness_pulses_and_jumps_raise_no_alarm() {
 fn lorenz_has_a_horizon_that_a_tighter_tolerance_only_delays() {
     let mut lab = trust(LORENZ, "");
     let horizon = lab.display.measures["horizon_auto"];
-    assert!((17.0..30.0).contains(&horizon) && says(&lab, "stop agreeing"), "{horizon}");
+    assert!((17.0..30.0).contains(&horizon) && says(&lab, "looks like chaos"), "{horizon}");
     enter(&mut lab, "tolerance", "1e-10");
     assert!((horizon + 2.0..horizon + 10.0).contains(&lab.display.measures["horizon_auto"]));
 }

@@ -43,6 +43,10 @@ pub struct Agreement {
     pub partings: [Option<Parting>; 2],
     /// Whether they part only because the tighter solution could not go on.
     pub tighter_gave_up: bool,
+    /// Each way, the digits as they are lost, each with the last time at which it held.
+    pub losses: [Vec<[f64; 2]>; 2],
+    /// The last unknown to lose a digit, in the way that has fewest.
+    pub weakest: usize,
     start: f64,
 }
 
@@ -108,6 +112,8 @@ impl Comparison {
             digits: self.walks.iter().map(|walk| walk.digits).min().unwrap_or(ENOUGH),
             partings: [0, 1].map(|way| self.walks.get(way).and_then(|walk| walk.parting)),
             tighter_gave_up: self.walks.iter().any(|walk| walk.tighter_gave_up),
+            losses: [0, 1].map(|way| self.walks.get(way).map_or(Vec::new(), Walk::losses)),
+            weakest: self.walks.iter().min_by_key(|walk| walk.digits).map_or(0, |walk| walk.weakest),
             start: self.start,
         }
     }
@@ -129,6 +135,8 @@ struct Walk {
     share: f64,
     passed: f64,
     fair_until: f64,
+    lost: Vec<[f64; 2]>,
+    weakest: usize,
     parting: Option<Parting>,
     tighter_gave_up: bool,
     is_done: bool,
@@ -158,6 +166,8 @@ impl Walk {
             share: libm::exp10(-f64::from(MOST_DIGITS)) / margin,
             passed: start,
             fair_until: start,
+            lost: Vec::new(),
+            weakest: 0,
             parting: None,
             tighter_gave_up: false,
             is_done: false,
@@ -233,13 +243,19 @@ impl Walk {
         }
     }
 
+    fn losses(&self) -> Vec<[f64; 2]> {
+        self.lost.iter().copied().chain([[self.passed, self.digits.into()]]).collect()
+    }
+
     /// False if there was none to spare, which ends the walk.
     fn lose_digit(&mut self, unknown: Option<usize>) -> bool {
+        self.weakest = unknown.unwrap_or(self.weakest);
         if self.digits == ENOUGH {
             self.parting = Some(Parting { t: self.passed, fair_until: self.fair_until, unknown });
             self.is_done = true;
             return false;
         }
+        self.lost.push([self.passed, self.digits.into()]);
         self.digits -= 1;
         self.share *= 10.0;
         true

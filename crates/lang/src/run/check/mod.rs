@@ -14,7 +14,7 @@ mod verdict;
 
 use ode::Observer;
 
-pub use verdict::{Checked, Doubt};
+pub use verdict::{Checked, Doubt, Evidence};
 
 use super::{Run, Settings, Solved, WarningKind};
 use agreement::{Agreement, Comparison};
@@ -153,7 +153,7 @@ impl Check {
             let agreement = inquiry.agreement.take();
             let cause = agreement.as_ref().map(|known| self.blame(known, &inquiry.held));
             return self.conclude(
-                inquiry.held,
+                [inquiry.held, inquiry.witness.unwrap_or(tighter)],
                 agreement.unwrap_or(found),
                 cause.unwrap_or(Doubt::OutOfEffort),
             );
@@ -165,7 +165,7 @@ impl Check {
             let is_own_fault = found.lasts() > OUTLASTING * own.lasts() || found.is_whole();
             let cause = if is_own_fault { self.coarseness() } else { cause::of(&found, &tighter) };
             let cause = if cause == Doubt::OutOfEffort { self.coarseness() } else { cause };
-            return self.conclude(inquiry.held, own, cause);
+            return self.conclude([inquiry.held, inquiry.witness.unwrap_or(tighter)], own, cause);
         }
 
         let is_settled = found.is_whole() && (found.digits >= DIGITS_TO_SETTLE || !may_tighten);
@@ -173,7 +173,11 @@ impl Check {
         if !goes_on {
             let cause = self.blame(&found, &tighter);
             let keeps = !may_replace || is_first && is_settled && found.digits >= DIGITS_TO_KEEP;
-            return self.conclude(if keeps { inquiry.held } else { tighter }, found, cause);
+            return self.conclude(
+                if keeps { [inquiry.held, tighter] } else { [tighter, inquiry.held] },
+                found,
+                cause,
+            );
         }
         inquiry.agreement = Some(found);
         if may_replace {
@@ -195,7 +199,12 @@ impl Check {
     }
 
     /// `cause` counts only if the agreement has a horizon.
-    fn conclude(&self, mut solved: Solved, mut agreement: Agreement, mut cause: Doubt) -> Stage {
+    fn conclude(
+        &self,
+        [mut solved, second]: [Solved; 2],
+        mut agreement: Agreement,
+        mut cause: Doubt,
+    ) -> Stage {
         // A fixed step has been judged against a solution that shares none of its faults.
         if !self.settings.has_fixed_step() && agreement.cut_short(unfelt::horizons(&solved)) {
             cause = Doubt::UnstableSolution;
@@ -220,6 +229,8 @@ impl Check {
         let warning = checked.cause.map(|cause| cause::warning(solved.model(), &agreement, cause));
         solved.warnings.extend(warning);
         solved.checked = Some(checked);
+        solved.evidence =
+            Some(Box::new(Evidence { second, digits: agreement.losses, weakest: agreement.weakest }));
         Stage::Done(solved)
     }
 }

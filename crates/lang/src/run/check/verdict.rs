@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::run::Solved;
+
 /// The names and the order of the serialised fields are released.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -18,6 +20,17 @@ pub struct Checked {
     /// Why the run is not vouched for past a horizon. `None` if all of it is.
     #[serde(skip)]
     pub cause: Option<Doubt>,
+}
+
+/// What a verdict rests on.
+#[non_exhaustive]
+pub struct Evidence {
+    /// The solution that the run was compared with. It is the looser one if the check has tightened the run.
+    pub second: Solved,
+    /// Onward and on the way back: each number of digits that the two share, falling, as `[until, digits]`.
+    pub digits: [Vec<[f64; 2]>; 2],
+    /// The unknown that agrees least.
+    pub weakest: usize,
 }
 
 /// Why fewer than three digits can be vouched for.
