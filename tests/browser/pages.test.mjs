@@ -60,7 +60,7 @@ async function worksItsLab(page, id) {
     }));
   const press = async (control, key) => {
     await control.press(key);
-    await lab.root.and(page.locator(':not([data-state="running"])')).waitFor();
+    await lab.root.and(page.locator(':not([data-state="running"], [data-checking])')).waitFor();
     assert.ok(await hasFocus(control), `${id} drops the focus`);
     return JSON.stringify(await shown());
   };
@@ -114,7 +114,7 @@ async function opensEverySection(page) {
     await page.locator(`[data-press="${name}"]`).press("Enter");
     assert.ok(await hasFocus(page.locator(".bench-switches")), name);
   }
-  await page.waitForFunction(() => !document.querySelector('[data-state="running"]'));
+  await page.waitForFunction(() => !document.querySelector('[data-state="running"], [data-checking]'));
 }
 
 async function fitsSmallWindows(page) {

@@ -95,6 +95,10 @@ pub enum Share {
     Undo,
     Export,
     ExportAll,
+    /// Begins a presentation, whose slides are the saved models.
+    Present,
+    Previous,
+    Next,
     ExportOne(String),
     Open(String),
     Delete(String),
@@ -223,7 +227,7 @@ impl Save {
 }
 
 impl Share {
-    const WORDS: [(Self, &str); 12] = [
+    const WORDS: [(Self, &str); 15] = [
         (Self::Link, "link"),
         (Self::Embed, "embed"),
         (Self::Copy, "copy"),
@@ -236,6 +240,9 @@ impl Share {
         (Self::Undo, "undo"),
         (Self::Export, "export"),
         (Self::ExportAll, "export all"),
+        (Self::Present, "present"),
+        (Self::Previous, "previous"),
+        (Self::Next, "next"),
     ];
 
     fn text(&self) -> String {

@@ -201,6 +201,12 @@ impl Lab {
         self.display.panels.get(panel)?.as_plot()
     }
 
+    /// The name of the section that an action switches on, if it does.
+    pub fn section_opened_by(&self, action: &Action) -> Option<String> {
+        let Action::Press(Change::Set(key, 1.0)) = action else { return None };
+        self.spec.sections.iter().find(|section| section.key() == *key).map(|section| section.name.clone())
+    }
+
     /// Whether the student may pan and zoom this panel.
     pub fn can_frame(&self, panel: usize) -> bool {
         self.spec.is_workbench() && self.plot(panel).is_some_and(|plot| plot.figure.ruled == [true; 2])

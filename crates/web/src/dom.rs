@@ -92,7 +92,15 @@ pub fn after(milliseconds: i32, callback: impl FnOnce() + 'static) {
         .set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), milliseconds);
 }
 
-/// Calls back with a promise's value, or with its error.
+/// Scrolls as little as will bring an element into view.
+pub fn reveal(element: &Element) {
+    let options = js_sys::Object::new();
+    let _ = js_sys::Reflect::set(&options, &"block".into(), &"nearest".into());
+    if let Ok(scroll) = js_sys::Reflect::get(element, &"scrollIntoView".into()) {
+        let _ = scroll.unchecked_into::<js_sys::Function>().call1(element, &options);
+    }
+}
+
 /// A callback that waits for one time at most.
 pub struct Timer {
     callback: js_sys::Function,
@@ -116,6 +124,7 @@ impl Timer {
     }
 }
 
+/// Calls back with a promise's value, or with its error.
 pub fn when_settled(promise: &js_sys::Promise, callback: impl FnOnce(JsValue) + 'static) {
     let callback = Closure::once_into_js(callback);
     if let Ok(then) = js_sys::Reflect::get(promise, &"then".into()) {

@@ -2,7 +2,7 @@
 
 use crate::mount::{Mounted, Shared};
 use crate::{dom, editing, export, field, framing, playback, pointer, share, upload};
-use lab::{Change, Command, Field};
+use lab::{Change, Command, Field, Share};
 use session::Action;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
@@ -130,11 +130,11 @@ fn click(mounted: &mut Mounted, event: &Event) -> Option<()> {
     }
     let (target, command) = (dom::target(event)?, command(event));
     // These buttons go away or move the page when they are pressed.
-    mounted.is_click_spent = matches!(target.closest(".share-notice button"), Ok(Some(_)))
-        || matches!(
-            command,
-            Some(Command::Share(_) | Command::Change(Change::RemoveMethod(_) | Change::Fix(_)))
-        );
+    mounted.is_click_spent = match command {
+        Some(Command::Share(Share::Previous | Share::Next)) => false,
+        Some(Command::Share(_) | Command::Change(Change::RemoveMethod(_) | Change::Fix(_))) => true,
+        _ => matches!(target.closest(".share-notice button"), Ok(Some(_))),
+    };
     match command {
         Some(Command::Change(fix @ Change::Fix(_))) => editing::fix(mounted, event, fix)?,
         Some(Command::Change(change)) => mounted.act(Action::Press(change)),

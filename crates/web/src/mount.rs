@@ -50,6 +50,8 @@ pub struct Mounted {
     pub keeper: Option<Keeper>,
     /// Whether the last click moved other things under the pointer, so that its double must do nothing.
     pub is_click_spent: bool,
+    /// The section that has just been switched on, and is to be brought into view once it is there.
+    pub awaited: Option<String>,
     pub recording: Option<Box<Recording>>,
     pub playback: Playback,
     pub announcer: Announcer,
@@ -82,6 +84,7 @@ pub fn mount(element: Element) {
             desk: None,
             keeper: None,
             is_click_spent: false,
+            awaited: None,
             recording: None,
             playback: Playback::new(handle.clone()),
             announcer: Announcer::new(handle.clone()),
@@ -130,6 +133,7 @@ impl Mounted {
             self.reader.cancel();
         }
         self.exporter.cancel();
+        self.awaited = self.lab.section_opened_by(&action);
         if !matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. }) {
             self.runner.expect_anything();
         }
@@ -236,6 +240,12 @@ impl Mounted {
         self.playback.start_if_endless(&mut self.lab.player);
         self.write();
         self.painter.lay_out(&self.lab);
+        let awaited = self.awaited.take_if(|_| !self.lab.busy);
+        if let Some(section) =
+            awaited.and_then(|name| dom::find(&self.element, &format!("section[data-key='{name}']")))
+        {
+            dom::reveal(&section);
+        }
         playback::keep_playing(self);
     }
 

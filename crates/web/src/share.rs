@@ -18,11 +18,11 @@ extern "C" {
     fn replace_address(state: JsValue, title: &str, address: &str) -> Result<(), JsValue>;
 }
 
-/// The page's address without its query, and its fragment.
+/// The page's address, and its fragment.
 fn address() -> (String, String) {
     let whole = dom::document().url().unwrap_or_default();
     let (page, fragment) = whole.split_once('#').unwrap_or((&whole, ""));
-    (page.split('?').next().unwrap_or(page).into(), fragment.into())
+    (page.into(), fragment.into())
 }
 
 /// Otherwise a reload would bring back the link in place of what was made of it.
@@ -36,7 +36,7 @@ pub fn drop_link() {
 /// Takes on the state that the address or the storage holds for this lab.
 pub fn arrive(mounted: &mut Mounted) {
     let (page, fragment) = address();
-    mounted.lab.sharing.page = page;
+    mounted.lab.sharing.page = page.split('?').next().unwrap_or(&page).into();
     if mounted.lab.embed(&fragment) {
         return;
     }

@@ -251,3 +251,34 @@ fn files_open_as_editors_save_them() {
         assert!(tab.says(cause) && tab.lab.text().starts_with("# °C"), "{cause}");
     }
 }
+
+#[test]
+fn a_presentation_goes_through_the_saved_models_in_order_and_back_to_the_unsaved_one_across_a_reload() {
+    let shelf = Memory::default();
+    let mut tab = Tab::new(&shelf);
+    for number in [10, 2] {
+        tab.command("new", "");
+        tab.write(&format!("y' = {number}; y(0) = 0"));
+        tab.command("save", &format!("Week {number}"));
+    }
+    shelf.set("slopewise.model/Week 5", "damaged").unwrap();
+    tab.command("new", "");
+    tab.write("y' = 0; y(0) = 0");
+    tab.command("present", "");
+    assert!(tab.says("1 of 3") && tab.command("previous", "") == Effect::Nothing);
+    assert_eq!(tab.command("next", ""), Effect::Solve);
+    assert!(tab.says("Week 2 2 of 3") && tab.lab.text() == "y' = 2; y(0) = 0");
+
+    let mut tab = Tab::at(&shelf, &tab.session, "");
+    assert!(tab.says("Week 2 2 of 3"));
+    tab.command("next", "");
+    assert!(tab.says("Week 10 3 of 3") && tab.command("next", "") == Effect::Nothing);
+    for _ in 0..2 {
+        tab.command("previous", "");
+    }
+    assert!(tab.says("1 of 3") && tab.lab.text() == "y' = 0; y(0) = 0");
+
+    tab.command("next", "");
+    tab.command("present", "");
+    assert!(tab.says("Week 2 1 of 2"));
+}

@@ -75,16 +75,32 @@ fn echo(lab: &Lab) -> Html {
     let mut echo = Html::default();
     // Statements that share a line in the text share one in the echo.
     for statements in lines[..lines.len().min(MOST_ECHOED)].chunk_by(|a, b| a.line == b.line) {
+        let class = if model.modes().is_empty() { role(statements) } else { "line" };
         let statements = statements.iter().map(|statement| {
             let note = statement.note.as_ref().map(|note| html!("<span class=\"words\">{}</span>", note));
             html!("{}{}", Html::trusted(&statement.mathml), note)
         });
-        echo.push(html!("<div>{}</div>", statements.collect::<Html>()));
+        echo.push(html!("<div class=\"{}\">{}</div>", class, statements.collect::<Html>()));
     }
     if lines.len() > MOST_ECHOED {
         echo.push(html!("<div class=\"words\">and {} more statements</div>", lines.len() - MOST_ECHOED));
     }
     echo
+}
+
+/// A workbench sets the equations first and the given numbers last, unless modes give their order a meaning.
+fn role(statements: &[EchoLine]) -> &'static str {
+    let is_datum = |kind| matches!(kind, EchoKind::Parameter | EchoKind::InitialValue | EchoKind::Span);
+    let kinds = || statements.iter().map(|statement| statement.kind);
+    if kinds().any(|kind| kind == EchoKind::Equation) {
+        "law"
+    } else if kinds().all(|kind| kind == EchoKind::Parameter) {
+        "datum parameter"
+    } else if kinds().all(is_datum) {
+        "datum"
+    } else {
+        "line"
+    }
 }
 
 /// The text in its colours, with its mistakes marked.

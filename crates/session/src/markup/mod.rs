@@ -9,6 +9,7 @@ mod downloads;
 mod editor;
 mod panels;
 mod points;
+mod presenter;
 mod share;
 mod table_field;
 mod transport;

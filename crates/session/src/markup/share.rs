@@ -2,6 +2,7 @@
 
 use super::buttons::{named, quiet};
 use super::common::{head, presets};
+use super::presenter::present_button;
 use crate::Lab;
 use crate::share::{Listed, Tray, link, persistence};
 use lab::markup::{AS_TYPED, note};
@@ -23,19 +24,20 @@ pub(super) fn bench_bar(lab: &Lab) -> Html {
     }
     let trouble = lab.sharing.trouble.map(|trouble| note(Tone::Warning, &html!("{}", trouble.sentence())));
     html!(
-        r#"<figcaption class="bench-bar"><span class="lab-title">{}</span><span class="bench-files">{}<a href="gallery.html"{}>Gallery</a>{}<a href="language.html" target="_blank">Language</a></span><span class="bench-sharing">{}{}{}</span></figcaption>{}{}<div class="share-trouble" role="status">{}</div>{}"#,
+        r#"<figcaption class="bench-bar"><span class="lab-title">{}</span><span class="bench-files">{}<a href="gallery.html"{}>Gallery</a>{}<a href="language.html" target="_blank">Language</a></span>{}<span class="bench-sharing">{}{}{}{}</span></figcaption>{}{}<div class="share-trouble" role="status">{}</div>"#,
         lab.spec.title,
         button(Share::New, "New"),
         // Leaving the page would lose work that could not be stored.
         trouble.as_ref().map(|_| html!(" target=\"_blank\"")),
         opener(lab, Share::Models, "My models", Tray::Models),
+        presets(lab),
         button(Share::Link, "Copy link"),
         opener(lab, Share::Embed, "Embed", Tray::Embed),
         quiet(Command::Change(Change::Reset), "Reset"),
+        present_button(lab),
         tray(lab),
         share_notice(lab),
         trouble,
-        presets(lab),
     )
 }
 

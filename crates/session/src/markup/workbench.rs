@@ -7,6 +7,7 @@ use super::downloads::downloads;
 use super::editor::editor;
 use super::panels::panels;
 use super::points::point_rows;
+use super::presenter::{heading, presenter};
 use super::share::{bench_bar, share_line};
 use super::transport::{animation_switch, transport};
 use crate::Lab;
@@ -24,22 +25,32 @@ pub(super) fn workbench(lab: &Lab) -> Html {
     // What a switch opens must appear under it, not a screen further down.
     open.sort_by_key(|(section, _)| !section.is_asked_for(&lab.state));
     let open = open.into_iter().map(|(section, _)| self::section(lab, section));
-    html!(
-        r#"{}<div class="bench"><div class="bench-model">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div><div class="lab-body{}"><div class="bench-switches" role="group" aria-label="Views">{}</div><div class="lab-notes">{}</div>{}{}{}{}{}{}</div></div>{}"#,
-        bench_bar(lab),
-        editor(lab),
+    let dials = html!(
+        r#"<div class="bench-dials">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div>"#,
+        transport(lab),
         control_group(lab, &parameters),
         method_menus(lab),
         control_group(lab, &settings),
-        lab.is_stale().then_some(" stale"),
-        switches.chain([animation_switch(lab)]).collect::<Html>(),
+    );
+    let stage = html!(
+        r#"<div class="bench-stage"><div class="lab-notes">{}</div>{}{}<div class="lab-body{}">{}{}{}</div></div>"#,
         notes(lab, |view| view.is_none()),
         check_mark(lab),
         progress(lab),
-        transport(lab),
+        lab.is_stale().then_some(" stale"),
         open.collect::<Html>(),
-        downloads(lab),
+        downloads(lab).filter(|_| !lab.is_blank()),
         lab.is_blank().then(super::share::prompt),
+    );
+    html!(
+        r#"{}<div class="bench"><div class="bench-model">{}{}{}</div><div class="bench-switches" role="group" aria-label="Views">{}</div>{}</div>{}{}"#,
+        bench_bar(lab),
+        heading(lab),
+        editor(lab),
+        dials,
+        switches.chain([animation_switch(lab)]).collect::<Html>(),
+        stage,
+        presenter(lab),
         share_line(lab),
     )
 }
@@ -70,8 +81,15 @@ fn section(lab: &Lab, section: &Section) -> Html {
     let controls = lab.controls().into_iter().filter(|control| is_within(control.view));
     // The table stands above its results, so that it stays under the hand as they come and go.
     let (above, controls): (Vec<_>, Vec<_>) = controls.partition(|control| control.kind == Kind::Table);
+    let own: Vec<_> = lab.display.panels.iter().filter(|panel| is_within(Some(panel.view))).collect();
+    let shape = match own.iter().any(|panel| panel.as_plot().is_some()) {
+        true if own.len() == 1 && above.is_empty() => " plotted single",
+        true => " plotted",
+        false => "",
+    };
     html!(
-        r#"<section class="bench-section" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes">{}</div></section>"#,
+        r#"<section class="bench-section{}" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes">{}</div></section>"#,
+        shape,
         section.name,
         section.title.plain(),
         section.title,

@@ -4,6 +4,7 @@ use super::drafts::Drafts;
 use super::file::{self, Contents};
 use super::models::{self, Models};
 use super::shelf::{self, DRAFT, Entry, MODEL, Storage};
+use super::slides::{Slide, Slides};
 use super::{Effect, Record, Snapshot, Tray, link};
 use crate::{Action, Lab};
 use lab::{Change, Command, Share, Tone, html, number};
@@ -29,6 +30,7 @@ impl Desk {
         let mut desk = Self { storage, present: lab.snapshot(), is_work: false, drafts, models };
         desk.resume(lab);
         desk.follow(lab, fragment);
+        desk.count_slides(lab);
         desk
     }
 
@@ -62,6 +64,7 @@ impl Desk {
         match link::read(fragment) {
             Some(Ok(state)) => {
                 self.replace(lab, &state);
+                self.count_slides(lab);
                 return true;
             }
             Some(Err(flaw)) => lab.sharing.say(
@@ -118,10 +121,31 @@ impl Desk {
             Share::ExportOne(key) => {
                 effect = self.find(key).map_or(effect, |entry| file::download(&entry.title(), entry.text))
             }
+            Share::Present => Slides::begin(&self.storage),
+            Share::Previous => effect = self.turn(lab, -1),
+            Share::Next => effect = self.turn(lab, 1),
             _ => effect = lab.share(command),
         }
         self.list(lab);
+        self.count_slides(lab);
         effect
+    }
+
+    fn slides(&self) -> Slides {
+        Slides::around(&self.storage, self.models.own.as_ref(), &self.present)
+    }
+
+    fn count_slides(&self, lab: &mut Lab) {
+        let Slides { all, index } = self.slides();
+        lab.sharing.slide = [index, all.len()];
+    }
+
+    fn turn(&mut self, lab: &mut Lab, by: isize) -> Effect {
+        match self.slides().turn(&self.storage, by) {
+            Some(Slide::Unsaved(state)) => self.replace(lab, &state),
+            Some(Slide::Saved(entry)) => self.reopen(lab, Some(entry)),
+            None => Effect::Nothing,
+        }
     }
 
     fn save(&mut self, lab: &mut Lab, name: &str) {

@@ -11,6 +11,7 @@ pub mod persistence;
 mod scope;
 mod sharing;
 mod shelf;
+mod slides;
 mod snapshot;
 
 pub use desk::Desk;

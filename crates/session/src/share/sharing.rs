@@ -24,6 +24,8 @@ pub struct Sharing {
     pub(crate) drafts: Vec<Listed>,
     /// The name that the model was last opened or saved under.
     pub name: String,
+    /// The model's index among the slides of a presentation, and their number.
+    pub slide: [usize; 2],
 }
 
 /// What has been pulled out from under the lab's buttons.

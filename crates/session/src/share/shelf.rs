@@ -67,11 +67,11 @@ impl Storage {
         Some(Entry { key: key.into(), text: self.shelf.get(key).ok()?? })
     }
 
-    /// In the order of their keys.
+    /// In the order of their keys, with "week 2" before "week 10".
     pub(super) fn entries(&self, prefix: &str) -> Vec<Entry> {
         let mut keys = self.shelf.list();
         keys.retain(|key| key.starts_with(prefix));
-        keys.sort();
+        keys.sort_by_cached_key(|key| with_numbers_aligned(key));
         keys.iter().filter_map(|key| self.entry(key)).collect()
     }
 
@@ -98,6 +98,16 @@ impl Storage {
             }
         }
     }
+}
+
+/// Each run of digits is padded to one length, so that it sorts as a number does.
+fn with_numbers_aligned(key: &str) -> Vec<u8> {
+    let mut aligned = Vec::new();
+    for run in key.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let padding = if run[0].is_ascii_digit() { LONGEST_NAME.saturating_sub(run.len()) } else { 0 };
+        aligned.extend(std::iter::repeat_n(b'0', padding).chain(run.iter().copied()));
+    }
+    aligned
 }
 
 /// The key for a name as it was typed or read. A model with no name is called by its first line.
