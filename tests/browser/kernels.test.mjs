@@ -36,6 +36,7 @@ const PATTERNS = [
   ...["A + B", "A - B", "A*B", "A/B", "-A", "A^2", "A^B", "|A|^1.5", "A^-1.5", "A^-2", "hypot(A, B)", "atan2(A, B)"],
   ...["min(A, B)", "max(A, B)", "mod(A, B)", "if A < B then A else 1", "if A >= 0 then sqrt(A) else B"],
   ...["not A > 0 or 0 < B <= 2", "table(A, -2, 1, 0, 0, 0.5, 1, 2, 0)"],
+  ...["A^(2/3)", "A^(1/3)", "erf(A)", "erfc(A)", "gamma(A)"],
   ..."sqrt cbrt exp ln log10 log2 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sign floor abs"
     .split(" ")
     .map((name) => `${name}(A)`),

@@ -1,5 +1,6 @@
 //! A model's modes and events in the words that they were typed in, for diagrams and tables.
 
+use crate::build::Source;
 use crate::model::Model;
 use crate::syntax::ast::{Action, Body};
 
@@ -20,7 +21,17 @@ pub struct Rule {
 pub fn rule(model: &Model, guard: usize) -> Rule {
     let (event, text) = (&model.shape.events[guard], model.text());
     let builder = model.shape.builder.borrow();
-    let Body::When { guard, level, actions, .. } = &builder.statements[event.statement].body else {
+    let statement = match event.source {
+        Source::When(statement) => statement,
+        Source::Impulse(span) => {
+            return Rule {
+                line: event.line,
+                condition: format!("{} acts", span.quote(text)),
+                ..Rule::default()
+            };
+        }
+    };
+    let Body::When { guard, level, actions, .. } = &builder.statements[statement].body else {
         return Rule::default();
     };
     let words = |action: &Action| match action {

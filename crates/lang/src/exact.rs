@@ -51,7 +51,7 @@ impl Check<'_> {
     }
 
     fn initial_values(&self) -> Option<(Span, String)> {
-        let (t, given) = (self.model.initial_time(), self.model.initial_state());
+        let (t, given) = (self.model.initial_time(), self.model.state_after_impulses());
         let exact = self.at(t);
         let scale = self.known.iter().map(|&(index, _)| given[index].abs()).fold(1e-3, f64::max);
         // A formula such as sin(t)/t has no value at the very start, and is not wrong for that.

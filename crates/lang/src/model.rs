@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::automaton::{self, Rule};
-use crate::build::{Settable, Shape, Starts, build};
+use crate::build::{Event, Settable, Shape, Starts, Target, build};
 use crate::diagnostic::{Diagnostic, locate};
 use crate::formula::Formula;
 use crate::graph::Inputs;
@@ -164,6 +164,32 @@ impl Model {
         self.start.windows.iter().find(|window| window.0 == unknown).map(|window| window.1)
     }
 
+    /// The guards of the impulses at the initial time.
+    pub(crate) fn opening_impulses(&self) -> Vec<usize> {
+        let events = &self.shape.events;
+        if !events.iter().any(Event::is_impulse) {
+            return Vec::new();
+        }
+        let guards = self.shape.programs.guards.values(&self.inputs(self.start.t, &self.start.state));
+        (0..events.len()).filter(|&index| events[index].is_impulse() && guards[index] == 0.0).collect()
+    }
+
+    /// The initial state once the impulses at the initial time have acted.
+    pub(crate) fn state_after_impulses(&self) -> Vec<f64> {
+        let mut state = self.start.state.clone();
+        for selected in self.opening_impulses() {
+            let event = &self.shape.events[selected];
+            let values =
+                self.shape.programs.actions.values(&Inputs { selected, ..self.inputs(self.start.t, &state) });
+            for (set, &value) in event.sets.iter().zip(&values[event.first_output..]) {
+                if let (Target::State(index), ode::Direction::Rising) = (set.0, event.direction) {
+                    state[index] = value;
+                }
+            }
+        }
+        state
+    }
+
     pub fn is_discrete(&self) -> bool {
         self.shape.discrete
     }
@@ -224,7 +250,7 @@ impl Model {
             .get_or_init(|| locate(self.text(), crate::exact::mismatch(self).into_iter().collect()))
     }
 
-    /// The number of guards: one for each `when`, and for each member of a family of them.
+    /// The number of guards: one for each `when`, and for each member of a family of them, then two for each impulse.
     pub fn guards(&self) -> usize {
         self.shape.events.len()
     }

@@ -8,7 +8,7 @@ use crate::print::number;
 use crate::syntax::characters::{canonical, spelling};
 
 /// How far a run goes when the model gives no span.
-const DEFAULT_LENGTH: f64 = 10.0;
+pub const DEFAULT_LENGTH: f64 = 10.0;
 
 /// An entry of the state, and the ends of what is shown of it.
 type Window = (usize, (f64, f64));

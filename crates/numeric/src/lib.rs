@@ -11,6 +11,7 @@ pub mod kronecker;
 pub mod least_squares;
 pub mod linear;
 pub mod newton;
+pub mod polygamma;
 pub mod roots;
 pub mod rounding;
 pub mod split_mix;

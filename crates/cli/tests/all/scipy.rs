@@ -100,6 +100,20 @@ fn modes_families_tables_and_both_directions_agree() {
 }
 
 #[test]
+fn impulses_roots_and_special_functions_agree() {
+    for model in [
+        "y'' + y = δ(t) + 2δ(t - pi) cos t + u_2(t); y(0) = y'(0) = 0",
+        "y' = δ(t) + δ(t - 1.5) + δ(t - 3) - y; y(1.5) = 1; t in 0..5",
+        "E = if t < 2 then t else 5; I' + I = E'; I(0) = 0",
+        "y' = -y(t - 1) + δ(t); y(0) = 0",
+        "y' = y^(1/3) - (y - 1)^(2/3); y(0) = -1",
+        "g = gamma(t + 1); y' = erf(t) - erfc(y) + sech t + coth(t + 1) + g''/t!; y(0) = 0; t in 0..5",
+    ] {
+        agrees(model, "", "0.5,1,2.5,4,5");
+    }
+}
+
+#[test]
 fn a_guard_that_starts_or_rests_on_its_level_fires_when_it_comes_back() {
     for model in [
         "T' = 0.1 (20 - T) + sin(t); T(0) = 20; when T falls to 20: stop",

@@ -28,6 +28,11 @@ impl Builder {
         match builtin {
             Builtin::Table => self.table(&ids, arguments, at),
             Builtin::Random => self.random(at),
+            Builtin::Direct(Op::Impulse) if self.scope.discrete => Err(fault(
+                at,
+                "An impulse belongs in a differential equation. In a difference equation, use if.",
+            )
+            .into()),
             _ if ids.len() == 1 => Ok(of_one(&mut self.graph, builtin, ids[0])),
             _ => Ok(ids[1..].iter().fold(ids[0], |a, &b| of_two(&mut self.graph, builtin, a, b))),
         }
@@ -94,6 +99,10 @@ fn of_one(graph: &mut Graph, builtin: Builtin, a: Id) -> Id {
         Builtin::Reciprocal(op) => {
             let below = graph.unary(op, a);
             graph.binary(Op::Divide, ONE, below)
+        }
+        Builtin::Factorial => {
+            let next = graph.binary(Op::Add, a, ONE);
+            graph.unary(Op::Gamma, next)
         }
         Builtin::Cot => {
             let (cosine, sine) = (graph.unary(Op::Cos, a), graph.unary(Op::Sin, a));

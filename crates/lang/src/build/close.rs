@@ -28,7 +28,18 @@ impl Builder {
         self.transform(at, &|graph| if discrete { graph.shift(id, 1) } else { graph.time_derivative(id) })
     }
 
+    /// The same, with the impulses that jumps give a derivative.
+    pub(super) fn advance_with_impulses(&mut self, id: Id, at: Span) -> Result<Id, Fault> {
+        let smooth = self.advance(id, at)?;
+        let jumps = if self.scope.discrete { ZERO } else { self.jumps_of(id, at) };
+        Ok(self.graph.binary(Op::Add, smooth, jumps))
+    }
+
     pub fn close(&mut self, root: Id, at: Span) -> Result<Id, Fault> {
+        self.close_with_impulses(root, at).map(|closed| self.graph.without_impulses(closed))
+    }
+
+    pub(super) fn close_with_impulses(&mut self, root: Id, at: Span) -> Result<Id, Fault> {
         // Each entry is a node and, once it has been entered, what stands in for it.
         let mut pending: Vec<(Id, Option<Option<Id>>)> = vec![(root, None)];
         let mut entered = HashSet::new();
@@ -92,7 +103,7 @@ impl Builder {
             }
             None => {
                 let rate = self.by_mode(unknown, None);
-                (highest..order).try_fold(rate, |id, _| self.advance(id, at)).map(Some)
+                (highest..order).try_fold(rate, |id, _| self.advance_with_impulses(id, at)).map(Some)
             }
         }
     }

@@ -73,8 +73,10 @@ impl Builder {
         {
             return Err(self.solved_twice(self.scope.spelling(*function), self.statements[statement].span));
         }
-        let (mut left, mut right) =
-            (self.node_for(sides[0], &instance.locals)?, self.node_for(sides[1], &instance.locals)?);
+        let (mut left, mut right) = (
+            self.node_with_impulses(sides[0], &instance.locals)?,
+            self.node_with_impulses(sides[1], &instance.locals)?,
+        );
         if self.scope.discrete {
             // x[n] = x[n-1] + x[n-2] is solved as x[n+2] = x[n+1] + x[n].
             let earliest = self.derivatives(&[left, right]).iter().map(|found| found.order as i32).min();

@@ -16,9 +16,17 @@ pub enum Target {
     Parameter(usize),
 }
 
+/// What an event was typed as.
+#[derive(Clone, Copy)]
+pub enum Source {
+    /// The statement with this index.
+    When(usize),
+    Impulse(Span),
+}
+
 pub struct Event {
     pub line: usize,
-    pub statement: usize,
+    pub source: Source,
     pub direction: ode::Direction,
     /// The mode to which it belongs, if any.
     pub mode: Option<usize>,
@@ -32,6 +40,10 @@ pub struct Event {
 }
 
 impl Event {
+    pub fn is_impulse(&self) -> bool {
+        matches!(self.source, Source::Impulse(_))
+    }
+
     pub fn resets(&self) -> bool {
         !self.sets.is_empty() || self.goto.is_some()
     }
@@ -43,7 +55,12 @@ impl Builder {
         self.close(id, expr.span)
     }
 
-    pub(super) fn events(&mut self, instances: &[Instance]) -> Result<Vec<Event>, Fault> {
+    /// The `when`s, followed by the events of the impulses.
+    pub(super) fn events(
+        &mut self,
+        instances: &[Instance],
+        impulses: Vec<Event>,
+    ) -> Result<Vec<Event>, Fault> {
         let statements = self.statements.clone();
         let (mut events, mut first_output) = (Vec::new(), 0);
         for instance in instances {
@@ -55,7 +72,7 @@ impl Builder {
             self.graph.origin = guard.span.to(level.span);
             let mut event = Event {
                 line: self.line(statement.span),
-                statement: instance.statement,
+                source: Source::When(instance.statement),
                 direction: *direction,
                 mode: instance.mode,
                 guard: self.graph.binary(Op::Subtract, value, level_value),
@@ -87,6 +104,11 @@ impl Builder {
             }
             first_output += event.sets.len();
             events.push(event);
+        }
+        for event in impulses {
+            let outputs = event.sets.len();
+            events.push(Event { first_output, ..event });
+            first_output += outputs;
         }
         Ok(events)
     }

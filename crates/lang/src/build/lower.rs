@@ -90,13 +90,15 @@ impl Builder {
 
     #[inline(never)]
     fn power(&mut self, base: &Expr, exponent: &Expr, locals: Locals, at: Span) -> Lowered {
+        let op = real_root(exponent).unwrap_or(Op::Power);
         let (base, exponent) = (self.lower(base, locals)?, self.lower(exponent, locals)?);
         match self.graph.as_number(base) {
             Some(E) => self.operation(Op::Exp, exponent, 0, at),
-            _ => self.operation(Op::Power, base, exponent, at),
+            _ => self.operation(op, base, exponent, at),
         }
     }
 
+    #[inline(never)]
     pub(super) fn derivative(&mut self, mut id: Id, primes: u32, at: Span) -> Lowered {
         if primes > 0 && self.scope.discrete {
             return Err(fault(
@@ -106,7 +108,7 @@ impl Builder {
             .into());
         }
         for _ in 0..primes {
-            id = self.transform(at, &|graph| graph.time_derivative(id))?;
+            id = self.advance_with_impulses(id, at)?;
         }
         Ok(id)
     }
@@ -255,19 +257,35 @@ impl Builder {
         if primes == 0 {
             return self.obtain(&Task::Call(function, arguments), at);
         }
-        let &[argument] = &arguments[..] else {
+        self.primed_call(function, primes, &arguments, at)
+    }
+
+    #[inline(never)]
+    fn primed_call(&mut self, function: Name, primes: u32, arguments: &[Id], at: Span) -> Lowered {
+        let &[argument] = arguments else {
             return Err(fault(at, "Only a function of one argument can take a prime.").into());
         };
         let symbol =
             self.graph.leaf(Op::Symbol, self.functions.get(&function).map_or(0, |&index| index as u32), 0);
         let mut id = self.obtain(&Task::Call(function, vec![symbol]), at)?;
-        for _ in 0..primes {
-            id = self.transform(at, &|graph| graph.partial_derivative(id, symbol))?;
-        }
         let leaf = self.graph.node(symbol);
-        Ok(self.transform(at, &|graph| {
-            graph.substitute(id, uses::SYMBOL, &mut |_, node| (node == leaf).then_some(argument))
-        })?)
+        let applied = |builder: &mut Builder, id: Id| {
+            builder.transform(at, &|graph| {
+                graph.substitute(id, uses::SYMBOL, &mut |_, node| (node == leaf).then_some(argument))
+            })
+        };
+        let pace = self.graph.zero_in_time(argument).filter(|_| !self.scope.discrete).map(|line| line.1);
+        let (mut value, mut jumps) = (applied(self, id)?, ZERO);
+        for _ in 0..primes {
+            if let Some(pace) = pace {
+                let whole = self.graph.binary(Op::Add, value, jumps);
+                jumps = self.jumps_of(whole, at);
+                jumps = if jumps == ZERO { ZERO } else { self.graph.binary(Op::Divide, jumps, pace) };
+            }
+            id = self.transform(at, &|graph| graph.partial_derivative(id, symbol))?;
+            value = applied(self, id)?;
+        }
+        Ok(self.graph.binary(Op::Add, value, jumps))
     }
 
     pub(super) fn lower_all(&mut self, list: &[Expr], locals: Locals) -> Lowered<Vec<Id>> {
@@ -327,5 +345,20 @@ impl Builder {
         };
         let message = format!("The definition of {name} is circular: {cause}.");
         fault(at, message).into()
+    }
+}
+
+/// The power that has a real value at negative numbers, if the exponent is written as a fraction with an odd
+/// denominator.
+fn real_root(exponent: &Expr) -> Option<Op> {
+    match &*exponent.form {
+        Form::Negative(inner) => real_root(inner),
+        Form::Product(parts) => {
+            let [above, below @ Part { inverted: true, .. }] = &parts[..] else { return None };
+            let (above, below) = (above.expr.signed_number()?.abs(), below.expr.signed_number()?.abs());
+            let is_root = above.fract() == 0.0 && below % 2.0 == 1.0 && above % below != 0.0;
+            is_root.then_some(if above % 2.0 == 0.0 { Op::EvenPower } else { Op::OddPower })
+        }
+        _ => None,
     }
 }

@@ -10,6 +10,8 @@ mod conditions;
 mod equations;
 mod events;
 mod expand;
+mod impulses;
+mod jumps;
 mod lower;
 mod names;
 mod shape;
@@ -19,14 +21,15 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use conditions::Placed;
-pub use events::{Event, Target};
+pub use events::{Event, Source, Target};
 pub use shape::{Settable, Shape, Starts, build};
 
 use crate::diagnostic::{Diagnostic, Fault, Lines, Span, fault};
 use crate::graph::{Graph, Id, Op, uses};
 use crate::limits;
 use crate::model::Parameter;
-use crate::syntax::ast::{Expr, Reference, Statement};
+use crate::syntax::ast::{Expr, Form, Reference, Statement};
+use crate::syntax::builtin::Builtin;
 use crate::syntax::characters::canonical;
 use crate::syntax::scope::{Name, Scope};
 
@@ -211,7 +214,17 @@ impl Builder {
         result
     }
 
+    /// The node for anything but a side of an equation, where impulses have no effect.
     fn node_for(&mut self, expr: &Expr, locals: &[(Name, Id)]) -> Result<Id, Fault> {
+        let id = self.node_with_impulses(expr, locals)?;
+        let is_impulse = |inner: &Expr| matches!(*inner.form, Form::Builtin(Builtin::Direct(Op::Impulse), _));
+        if self.graph.uses(id, uses::IMPULSE) && expr.any(&mut |inner| is_impulse(inner)) {
+            return Err(fault(expr.span, "An impulse has no value of its own. It belongs in an equation."));
+        }
+        Ok(self.graph.without_impulses(id))
+    }
+
+    fn node_with_impulses(&mut self, expr: &Expr, locals: &[(Name, Id)]) -> Result<Id, Fault> {
         self.drive(&|builder| builder.lower(expr, locals))
     }
 

@@ -11,6 +11,7 @@ use crate::diagnostic::{Fault, Span, fault};
 use crate::emit::{Batches, Swarm};
 use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
 use crate::model::Parameter;
+use crate::start::DEFAULT_LENGTH;
 use crate::syntax::ast::Body;
 use crate::syntax::characters::canonical;
 
@@ -136,7 +137,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     let mut order = builder.solve_equations(&instances)?;
     let given = builder.initial_values(&instances)?;
     let unknowns = builder.lay_out(&mut order, &given)?;
-    let rates = builder.rates(&order)?;
+    let mut rates = builder.rates(&order)?;
     let (initial, missing) = builder.match_initial_values(given, &order, unknowns.len())?;
     if starts == Starts::Required && !missing.is_empty() {
         return Err(missing);
@@ -148,7 +149,10 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     }
     let history = builder.curves(&instances, &order, unknowns.len(), false)?;
     let exact = builder.curves(&instances, &order, unknowns.len(), true)?;
-    let events = builder.events(&instances)?;
+    let t = builder.graph.value(initial[0].time.node);
+    let ends = span.map_or([t, t + DEFAULT_LENGTH], |ends| ends.map(|end| builder.graph.value(end.node)));
+    let impulses = builder.impulses(&mut rates, [t, ends[0], ends[1]])?;
+    let events = builder.events(&instances, impulses)?;
     let starting_mode = builder.starting_mode(&instances)?;
     let targets = events.iter().flat_map(|event| &event.sets);
     let mut assigned: Vec<usize> = targets
@@ -190,6 +194,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         swarm: Swarm::default(),
     };
 
+    let has_impulses = events.iter().any(Event::is_impulse);
     let (pinned, whole) = (std::mem::take(&mut builder.pinned), std::mem::take(&mut builder.whole));
     builder.parameters_in(&whole).into_iter().for_each(|index| builder.parameters[index].whole = true);
     Ok(Shape {
@@ -217,7 +222,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         divisors: divisors.iter().map(|divisor| builder.graph.origin_of(divisor.0)).collect(),
         slots,
         second_order: builder.second_order(&order, &rates),
-        is_autonomous: !rates.iter().any(|&rate| builder.graph.uses(rate, uses::TIME)),
+        is_autonomous: !has_impulses && !rates.iter().any(|&rate| builder.graph.uses(rate, uses::TIME)),
         is_lipschitz: builder.is_lipschitz(&rates),
         is_random: builder.draws > 0,
         programs,
@@ -248,7 +253,9 @@ impl Builder {
             for next in 1..=highest {
                 let leaf = self.graph.leaf(Op::Unknown, unknown as u32, next);
                 let rate = if next < highest { self.by_mode(unknown, Some(leaf)) } else { leaf };
-                rates.push(self.close(rate, equation.map_or(Span::default(), |equation| equation.1))?);
+                rates.push(
+                    self.close_with_impulses(rate, equation.map_or(Span::default(), |equation| equation.1))?,
+                );
             }
         }
         Ok(rates)
@@ -331,6 +338,9 @@ impl Builder {
                 Op::Divide if self.graph.uses(node.fields[1], uses::MOVING) => {
                     (&mut divisors, self.base_of_steep_power(node.fields[1]))
                 }
+                Op::EvenPower | Op::OddPower if self.graph.value(node.fields[1]) < 0.0 => {
+                    (&mut divisors, node.fields[0])
+                }
                 Op::Tan => (&mut divisors, self.graph.unary(Op::Cos, node.fields[0])),
                 _ => continue,
             };
@@ -353,7 +363,9 @@ impl Builder {
     fn is_lipschitz(&mut self, rates: &[Id]) -> bool {
         use Op::*;
         self.graph.using(rates, uses::STATE).into_iter().all(|id| match self.graph.node(id) {
-            Node { op: Power, fields } => self.graph.as_number(fields[1]).is_some_and(|power| power >= 1.0),
+            Node { op: Power | EvenPower | OddPower, fields } => {
+                self.graph.as_number(fields[1]).is_some_and(|power| power >= 1.0)
+            }
             Node { op, .. } => {
                 matches!(op, State | Add | Subtract | Multiply | Divide | Negate | Exp | Sin | Cos)
             }

@@ -95,6 +95,27 @@ impl Graph {
                 let power = self.binary(Power, a, lower);
                 self.binary(Scale, b, power)
             }
+            EvenPower | OddPower => {
+                let lower = self.binary(Subtract, b, ONE);
+                let power = self.binary(if op == EvenPower { OddPower } else { EvenPower }, a, lower);
+                self.binary(Multiply, b, power)
+            }
+            Erf | Erfc => {
+                let square = self.binary(Multiply, a, a);
+                let falling = self.unary(Negate, square);
+                let bell = self.unary(Exp, falling);
+                let height =
+                    self.number(std::f64::consts::FRAC_2_SQRT_PI * if op == Erf { 1.0 } else { -1.0 });
+                self.binary(Multiply, height, bell)
+            }
+            Gamma => {
+                let digamma = self.binary(Polygamma, a, ZERO);
+                self.binary(Multiply, id, digamma)
+            }
+            Polygamma => {
+                let next = self.binary(Add, b, ONE);
+                self.binary(Polygamma, a, next)
+            }
             Atan2 => self.over_squares(b, a, b),
             Hypot => self.binary(Divide, a, id),
             Table => self.make(Table, [a, b, c + 1]),

@@ -43,6 +43,8 @@ fn apply(op: Op, a: Wide, b: Wide) -> Wide {
         Log10 => (a.ln() * std::f64::consts::LOG10_E).into(),
         Log2 => (a.ln() * std::f64::consts::LOG2_E).into(),
         Power => a.pow(y),
+        EvenPower => a.abs().pow(y),
+        OddPower => a.abs().pow(y) * a.sign().into(),
         Sqrt => a.pow(0.5),
         Hypot => (a * a + b * b).pow(0.5),
         _ => plain.into(),

@@ -136,6 +136,10 @@ fn apply(op: Op, a: Sweep, b: Sweep) -> Sweep {
         Divide => a / b,
         Negate => -a,
         Power => a.pow(b),
+        EvenPower => a.even_power(b.range.low),
+        OddPower => a.odd_power(b.range.low),
+        Gamma => a.gamma(),
+        Polygamma => a.polygamma(b.range.low as u32),
         Atan2 => a.atan2(b),
         Hypot => a.hypot(b),
         Same => match a.range + -b.range {
@@ -150,12 +154,12 @@ fn apply(op: Op, a: Sweep, b: Sweep) -> Sweep {
         Acosh => a.on_domain(1.0, f64::INFINITY, at),
         Cbrt => a.singular_near_zero(0.0, at),
         Atan | Asinh => a.singular_near_zero(1.0, at),
-        Exp | Sinh | Tanh => a.exponential(a.range.monotone(at)),
+        Exp | Sinh | Tanh | Erf | Erfc => a.exponential(a.range.monotone(at)),
         Cosh => a.exponential(a.range.abs().monotone(at)),
         Sin => a.exponential(a.range.sin()),
         Cos => a.exponential(a.range.cos()),
         Tan => a.tan(),
         Number | Parameter | Time | Mode | Firing | Unknown | State | Direction | Symbol | Random
-        | Lagged | Delayed | Table | Select => Enclosure::EMPTY.into(),
+        | Lagged | Delayed | Table | Select | Impulse | Jumps => Enclosure::EMPTY.into(),
     }
 }

@@ -9,6 +9,7 @@ mod op;
 mod program;
 mod rounding;
 mod schedule;
+mod sides;
 mod spline;
 
 use std::collections::HashMap;
@@ -43,6 +44,9 @@ pub mod uses {
     pub const SYMBOL: u16 = 128;
     /// An unknown's derivative or shifted value.
     pub const PRIMED: u16 = 256;
+    /// A switch whose operand moves.
+    pub const SWITCH: u16 = 512;
+    pub const IMPULSE: u16 = 1024;
 
     /// Changes between events.
     pub const MOVING: u16 = TIME | UNKNOWN | STATE | PAST;
@@ -194,6 +198,8 @@ impl Graph {
             Op::Delayed => uses::PAST,
             Op::Random => uses::RANDOM,
             Op::Symbol => uses::SYMBOL,
+            Op::Impulse | Op::Jumps => uses::IMPULSE,
+            _ if op.is_switch() && self.uses(fields[0], uses::MOVING) => uses::SWITCH,
             _ => 0,
         };
         let uses = node.operands().iter().fold(own, |all, &id| all | self.entries[id as usize].uses);

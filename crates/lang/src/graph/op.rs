@@ -45,6 +45,11 @@ pub enum Op {
     Scale,
     Divide,
     Power,
+    /// |a|ᵇ, and the same with the sign of a: the real values of a power such as 2/3, and of one such as 1/3.
+    EvenPower,
+    OddPower,
+    /// The second operand is its order, a number.
+    Polygamma,
     Atan2,
     Hypot,
     /// 1 or 0, for values that do not vary continuously.
@@ -69,6 +74,15 @@ pub enum Op {
     Asinh,
     Acosh,
     Atanh,
+    Erf,
+    Erfc,
+    Gamma,
+
+    // These are 0 at almost every time, and gone once the model is built.
+    /// Dirac's δ.
+    Impulse,
+    /// The impulses in the operand's derivative.
+    Jumps,
 }
 
 impl Op {
@@ -77,6 +91,7 @@ impl Op {
         match self {
             Number | Parameter | Time | Mode | Firing | Unknown | State | Direction | Symbol | Random => 0,
             Add | Subtract | Multiply | Scale | Divide | Power | Atan2 | Hypot | Same => 2,
+            EvenPower | OddPower | Polygamma => 2,
             Select => 3,
             _ => 1,
         }
@@ -117,6 +132,9 @@ impl Op {
             Power if b == 1.5 => a * a.sqrt(),
             Power if b == -1.5 => 1.0 / (a * a.sqrt()),
             Power => libm::pow(a, b),
+            EvenPower => libm::pow(a.abs(), b),
+            OddPower => libm::pow(a.abs(), b).copysign(a),
+            Polygamma => numeric::polygamma::polygamma(b as u32, a),
             Atan2 => libm::atan2(a, b),
             Hypot => libm::hypot(a, b),
             Cbrt => libm::cbrt(a),
@@ -136,6 +154,9 @@ impl Op {
             Asinh => libm::asinh(a),
             Acosh => libm::acosh(a),
             Atanh => libm::atanh(a),
+            Erf => libm::erf(a),
+            Erfc => libm::erfc(a),
+            Gamma => libm::tgamma(a),
             _ => f64::NAN,
         }
     }

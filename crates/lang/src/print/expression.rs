@@ -26,6 +26,9 @@ fn leading(mut expr: &Expr) -> &Expr {
     loop {
         match &*expr.form {
             Form::Product(parts) => expr = &parts[0].expr,
+            Form::Builtin(Builtin::Factorial, arguments) if matches!(*arguments[0].form, Form::Number(_)) => {
+                expr = &arguments[0]
+            }
             Form::Power(base, _)
                 if matches!(*base.form, Form::Number(_) | Form::Reference(_) | Form::Builtin(..)) =>
             {
@@ -51,7 +54,7 @@ impl Pen<'_> {
             Form::Sum(_) => Rank::Sum,
             Form::Product(_) => Rank::Product,
             Form::Negative(_) => Rank::Signed,
-            Form::Power(..) => Rank::Power,
+            Form::Power(..) | Form::Builtin(Builtin::Factorial, _) => Rank::Power,
             Form::SumOver(..) if self.typeset => Rank::Product,
             Form::Number(value) if self.typeset && number(*value).contains('e') => Rank::Power,
             Form::Reference(Reference { primes: 1.., at: None, .. }) | Form::Derivative(..)
@@ -229,6 +232,7 @@ impl Pen<'_> {
         }
         if let (Form::Builtin(builtin, arguments), Form::Number(_)) = (&*base.form, &*exponent.form)
             && fences(*builtin).is_none()
+            && *builtin != Builtin::Factorial
         {
             self.out += "<msup>";
             self.function_name(*builtin);
@@ -253,10 +257,13 @@ impl Pen<'_> {
         self.out += "</msup>";
     }
 
+    #[inline(never)]
     fn function_name(&mut self, builtin: Builtin) {
         let name = builtin.name();
         let markup = match name.strip_prefix("log") {
             Some(base) => format!("<msub><mi>log</mi><mn>{base}</mn></msub>"),
+            None if builtin == Builtin::Direct(Op::Impulse) => "<mi>δ</mi>".into(),
+            None if builtin == Builtin::Direct(Op::Gamma) => r#"<mi mathvariant="normal">Γ</mi>"#.into(),
             None => format!("<mi>{name}</mi>"),
         };
         // The model's own name may hide it, but not in every case of letters.
@@ -270,6 +277,9 @@ impl Pen<'_> {
             self.out += open;
             self.grouped(&arguments[0]);
             self.out += close;
+        } else if builtin == Builtin::Factorial {
+            self.at_least(Rank::Atom, &arguments[0]);
+            self.either("!", r#"<mo lspace="0" rspace="0">!</mo>"#);
         } else {
             self.function_name(builtin);
             self.arguments(arguments);

@@ -1,7 +1,9 @@
 //! How text with two readings was read, in words.
 
 use crate::diagnostic::shorten;
+use crate::graph::Op;
 use crate::syntax::ast::{ReadAs, Reading};
+use crate::syntax::builtin::Builtin;
 
 impl Reading {
     /// A note for the echo.
@@ -10,6 +12,14 @@ impl Reading {
         match self.read_as {
             ReadAs::Name => format!("{typed} is {name} itself, not a product"),
             ReadAs::Number(value) => format!("{typed} is the number {}", super::number(value)),
+            ReadAs::Derivative(order) => format!("{typed} is the derivative of order {order}, not a power"),
+            ReadAs::Power | ReadAs::PowerBesideDerivative(_) => {
+                format!("{typed} is a power, not a derivative")
+            }
+            ReadAs::Function(Builtin::Heaviside) => format!("{typed} is a unit step"),
+            ReadAs::Function(Builtin::Direct(Op::Impulse)) => format!("{typed} is a unit impulse"),
+            ReadAs::Function(builtin) => format!("{name} is the {} function", builtin.name()),
+            ReadAs::FunctionOf => format!("the form is an equation for {typed} as a function of {name}"),
             ReadAs::ProductNotNumber => format!("{typed} is a product with the model's {name}"),
             ReadAs::ProductNotDelay | ReadAs::ProductNotCall => {
                 format!("{typed} is a product: {name} times the bracket")
@@ -22,7 +32,11 @@ impl Reading {
         let name = self.name.quote(text);
         let product = shorten(&format!("{name}*{}", self.name.after().to(self.span).of(text)));
         let advice = match self.read_as {
-            ReadAs::Name | ReadAs::Number(_) => return None,
+            ReadAs::Name | ReadAs::Number(_) | ReadAs::Function(_) => return None,
+            ReadAs::Derivative(_) | ReadAs::Power | ReadAs::FunctionOf => return None,
+            ReadAs::PowerBesideDerivative(order) => {
+                format!("For the derivative, use primes. If the power is meant, write {name}^{order}.")
+            }
             ReadAs::ProductNotDelay => {
                 format!(
                     "A delay must be constant, and have a history line. If the product is meant, write {product}."

@@ -201,8 +201,8 @@ impl Run {
 
 fn begin(model: &Model, end: f64, options: &Options) -> Result<(System, Integrator), ode::SetupError> {
     let mut system = System::new(model, end, options.bounded);
-    let integrator =
-        Integrator::new(&mut system, (model.initial_time(), end), model.initial_state(), options)?;
+    let state = system.first_state();
+    let integrator = Integrator::new(&mut system, (model.initial_time(), end), &state, options)?;
     Ok((system, integrator))
 }
 

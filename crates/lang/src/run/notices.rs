@@ -10,6 +10,7 @@ use crate::diagnostic::shorten;
 use crate::graph::{Id, Inputs, Node, Op, uses};
 use crate::model::Model;
 use crate::print::rounded;
+use crate::syntax::ast::ReadAs;
 
 /// The search for re-armed guards compares every pair of events, and is skipped if that would cost more
 /// operations than this.
@@ -21,14 +22,17 @@ const STEADY: f64 = 0.9999;
 const COLLAPSED: f64 = 1e-3;
 
 pub fn notices(model: &Model) -> Vec<Warning> {
-    read_as_delay(model).into_iter().chain(read_as_product(model)).chain(may_be_zeno(model)).collect()
+    read_as_delay(model).into_iter().chain(doubtful_reading(model)).chain(may_be_zeno(model)).collect()
 }
 
-fn read_as_product(model: &Model) -> Option<Warning> {
+fn doubtful_reading(model: &Model) -> Option<Warning> {
     let builder = model.shape.builder.borrow();
     let mut readings = builder.statements.iter().flat_map(|statement| &statement.readings);
-    let message = readings.find_map(|reading| reading.warning(model.text()))?;
-    Some(Warning { kind: WarningKind::ReadAsProduct, message })
+    readings.find_map(|reading| {
+        let is_power = matches!(reading.read_as, ReadAs::PowerBesideDerivative(_));
+        let kind = if is_power { WarningKind::ReadAsPower } else { WarningKind::ReadAsProduct };
+        Some(Warning { kind, message: reading.warning(model.text())? })
+    })
 }
 
 fn read_as_delay(model: &Model) -> Option<Warning> {
@@ -47,8 +51,9 @@ fn read_as_delay(model: &Model) -> Option<Warning> {
 /// at no fixed distance from its level.
 fn may_be_zeno(model: &Model) -> Option<Warning> {
     let (events, programs) = (&model.shape.events, &model.shape.programs);
-    let resetting: Vec<usize> =
-        (0..events.len()).filter(|&index| events[index].resets() && !events[index].stops).collect();
+    let resetting: Vec<usize> = (0..events.len())
+        .filter(|&index| events[index].resets() && !events[index].stops && !events[index].is_impulse())
+        .collect();
     let work = programs.slope.size() + 8 * (programs.guards.size() + programs.actions.size());
     if resetting.is_empty() || resetting.len() * work > EFFORT {
         return None;

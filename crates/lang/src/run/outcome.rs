@@ -48,6 +48,7 @@ pub enum WarningKind {
     PastGuard,
     ReadAsDelay,
     ReadAsProduct,
+    ReadAsPower,
     MayBeZeno,
     NotExact,
     Inaccurate,
@@ -144,7 +145,8 @@ impl Culprit {
         let cause = match builder.graph.node(id).op {
             Op::Divide if a == 0.0 && b == 0.0 => "is 0/0",
             Op::Divide if b == 0.0 => "divides by 0",
-            Op::Power if a == 0.0 => "divides by 0",
+            Op::Power | Op::EvenPower | Op::OddPower if a == 0.0 => "divides by 0",
+            Op::Gamma | Op::Polygamma if a <= 0.0 => "is at a pole of the gamma function",
             Op::Power if a < 0.0 && b.fract() != 0.0 => "raises a negative number to a fractional power",
             Op::Sqrt => "is the root of a negative number",
             Op::Ln | Op::Log10 | Op::Log2 if a == 0.0 => "is the logarithm of 0",

@@ -29,6 +29,8 @@ pub struct System {
     /// What made an action's value not finite.
     spoiled_by: Option<Culprit>,
     bounds: Bounds,
+    /// The guards of the impulses at the initial time, which are not watched.
+    spent: Vec<usize>,
 }
 
 impl System {
@@ -52,7 +54,13 @@ impl System {
             history: (f64::NAN, vec![0.0; shape.unknowns.len()]),
             spoiled_by: None,
             bounds: if is_bounded { Bounds::new(shape) } else { Bounds::default() },
+            spent: model.opening_impulses(),
         }
+    }
+
+    /// The state from which the run sets out. Initial values hold just before an impulse at their time.
+    pub fn first_state(&self) -> Vec<f64> {
+        if self.reach > 0.0 { self.model.state_after_impulses() } else { self.model.initial_state().to_vec() }
     }
 
     fn inputs<'a>(&'a self, at: &Point<'a>) -> Inputs<'a> {
@@ -121,6 +129,7 @@ impl ode::System for System {
 
     fn guard_values(&mut self, at: &Point, out: &mut [f64]) {
         self.model.shape.programs.guards.evaluate(&self.inputs(at), out);
+        self.spent.iter().for_each(|&guard| out[guard] = f64::NAN);
     }
 
     fn fire(&mut self, guard: usize, before: &Point, y: &mut [f64]) -> Action {
@@ -188,7 +197,9 @@ impl ode::System for System {
     }
 
     fn history(&mut self, unknown: usize, t: f64) -> Option<f64> {
-        self.model.shape.history[unknown]?;
+        if self.model.shape.history[unknown].is_none() {
+            return (!self.spent.is_empty()).then(|| self.model.initial_state()[unknown]);
+        }
         if self.history.0 != t {
             self.history.0 = t;
             self.model.shape.programs.history.evaluate(&self.model.inputs(t, &[]), &mut self.history.1);

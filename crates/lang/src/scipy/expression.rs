@@ -60,6 +60,8 @@ pub struct Printer {
     pub named: HashMap<Id, String>,
     pub looks_back: bool,
     pub draws: bool,
+    /// Whether `scipy.special` is needed.
+    pub is_special: bool,
     /// The delays that are longer than 0.
     pub lags: Vec<Id>,
 }
@@ -152,6 +154,17 @@ impl Printer {
             Op::Divide => call("np.divide", &[a, b]),
             Op::Power if is_numpy(a) => form("{}**{}", Power, &[(a, Atom), (b, Power)]),
             Op::Power => call("np.float_power", &[a, b]),
+            Op::EvenPower => form("np.float_power(abs({}), {})", Atom, &[(a, Choice), (b, Choice)]),
+            Op::OddPower => form(
+                "np.copysign(np.float_power(abs({}), {}), {})",
+                Atom,
+                &[(a, Choice), (b, Choice), (a, Choice)],
+            ),
+            Op::Erf | Op::Erfc | Op::Gamma | Op::Polygamma => {
+                self.is_special = true;
+                let operands = if node.op == Op::Polygamma { &[b, a][..] } else { &[a] };
+                call(&format!("special.{}", function(node.op)), operands)
+            }
             op => call(&format!("np.{}", function(op)), node.operands()),
         }
     }

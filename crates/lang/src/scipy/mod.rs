@@ -92,7 +92,7 @@ impl Script {
             (writer.printer.draws, RANDOM),
             (verdict.start_slope.is_some(), SINGULAR_START),
             (verdict.outruns_formulas, OUT_OF_RANGE),
-            (model.has_events(), EVENTS),
+            (model.shape.events.iter().any(|event| !event.is_impulse()), EVENTS),
             (!model.is_discrete() && !model.shape.switch_ops.is_empty(), JUMPS),
         ];
         let mut caveats: Vec<String> =

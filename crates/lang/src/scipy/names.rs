@@ -10,7 +10,7 @@ const WIDTH: usize = 88;
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield \
     ValueError abs any bool dict enumerate float hasattr int len list map max min next print range repr reversed round str zip \
-    np sys solve_ivp CubicSpline cache namedtuple state held mode rates step row history past draw generator \
+    np sys special solve_ivp CubicSpline cache namedtuple state held mode rates step row history past draw generator \
     solve main times_asked sample pieces Piece Event watch nudged has_crossed run_to held_at_start \
     START SPAN INITIAL COLUMNS SOLVER MAX_STEP EVENTS LAG INSTANT";
 

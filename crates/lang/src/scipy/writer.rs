@@ -42,9 +42,20 @@ impl<'a> Writer<'a> {
             || !held.is_empty()
             || model.has_delays()
             || shape.column_nodes.iter().any(|&id| builder.graph.uses(id, uses::PAST));
-        let (looks_back, draws, lags) = Default::default();
-        let printer =
-            Printer { names, time, state, parameters, modes, tables, named, looks_back, draws, lags };
+        let (looks_back, draws, is_special, lags) = Default::default();
+        let printer = Printer {
+            names,
+            time,
+            state,
+            parameters,
+            modes,
+            tables,
+            named,
+            looks_back,
+            draws,
+            is_special,
+            lags,
+        };
         Writer { model, printer, held, is_piecewise }
     }
 
@@ -74,6 +85,7 @@ impl<'a> Writer<'a> {
             (self.is_piecewise, "from collections import namedtuple\n"),
             (self.printer.draws, "from functools import cache\n"),
             (true, "\nimport numpy as np\n"),
+            (self.printer.is_special, "from scipy import special\n"),
             (!model.is_discrete(), "from scipy.integrate import solve_ivp\n"),
             (!self.printer.tables.is_empty(), "from scipy.interpolate import CubicSpline\n"),
             (self.printer.draws, include_str!("python/draw.py")),
@@ -209,9 +221,10 @@ impl<'a> Writer<'a> {
                 ode::Direction::Either => 0,
             };
             let mode = event.mode.map_or("None", |mode| &self.printer.modes[mode]);
-            let stops = if event.stops { "True" } else { "False" };
+            let [stops, impulse] =
+                [event.stops, event.is_impulse()].map(|holds| if holds { "True" } else { "False" });
             entries
-                .push(format!("Event({guard}, {action}, direction={direction}, mode={mode}, stops={stops})"));
+                .push(format!("Event({guard}, {action}, direction={direction}, mode={mode}, stops={stops}, impulse={impulse})"));
         }
         let mut held: Vec<Id> =
             (!model.modes().is_empty()).then_some(shape.starting_mode).into_iter().collect();
@@ -231,7 +244,7 @@ impl<'a> Writer<'a> {
                 &curves,
             );
         }
-        code + "\n\nEvent = namedtuple(\"Event\", \"guard action direction mode stops\")\nEVENTS = "
+        code + "\n\nEvent = namedtuple(\"Event\", \"guard action direction mode stops impulse\")\nEVENTS = "
             + &names::list(&entries, "")
             + "\n"
     }

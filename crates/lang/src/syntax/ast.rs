@@ -105,7 +105,7 @@ pub struct Statement {
 }
 
 /// A choice between two readings of some text, which the expression alone does not show.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Reading {
     pub span: Span,
     /// The name on which the choice turned.
@@ -125,6 +125,15 @@ pub enum ReadAs {
     ProductNotCall,
     /// `1.2 x 10^-4`, where the model has an x.
     ProductNotNumber,
+    /// `y^(4)`
+    Derivative(u32),
+    Power,
+    /// The `y^(2)` of `y^(4) + y^(2) = 0`.
+    PowerBesideDerivative(u32),
+    /// `u(t - 2)`, `δ(t)` or `gamma(x)`.
+    Function(Builtin),
+    /// The `y` of a differential form, whose `x` is the reading's name.
+    FunctionOf,
 }
 
 #[derive(Debug)]

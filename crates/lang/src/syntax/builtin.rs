@@ -16,6 +16,7 @@ pub enum Builtin {
     Min,
     Max,
     Heaviside,
+    Factorial,
     Table,
     Random,
     Sum,
@@ -74,20 +75,40 @@ pub const BUILTINS: &[(&str, Builtin)] = &[
     ("sum", Sum),
 ];
 
+/// The spellings that count only where a word has no other reading, not even as a product.
+const ADDED: &[(&str, Builtin)] = &[
+    ("sech", Reciprocal(Op::Cosh)),
+    ("csch", Reciprocal(Op::Sinh)),
+    ("cosech", Reciprocal(Op::Sinh)),
+    ("coth", Reciprocal(Op::Tanh)),
+    ("erf", Direct(Op::Erf)),
+    ("erfc", Direct(Op::Erfc)),
+    ("factorial", Factorial),
+    ("dirac", Direct(Op::Impulse)),
+    ("DiracDelta", Direct(Op::Impulse)),
+    ("UnitStep", Heaviside),
+    ("HeavisideTheta", Heaviside),
+];
+
 impl Builtin {
+    pub fn added(word: &str) -> Option<Builtin> {
+        ADDED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|entry| entry.1)
+    }
+
     pub fn named(word: &str) -> Option<Builtin> {
         BUILTINS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|entry| entry.1)
     }
 
     pub fn name(self) -> &'static str {
-        BUILTINS.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0)
+        let mut spellings = BUILTINS.iter().chain(ADDED).chain(&[("gamma", Direct(Op::Gamma))]);
+        spellings.find(|entry| entry.1 == self).map_or("", |entry| entry.0)
     }
 
     /// The fewest and the most arguments.
     pub fn arity(self) -> (usize, usize) {
         match self {
             Random => (0, 0),
-            Direct(Op::Atan2) | Mod | Sum => (2, 2),
+            Direct(Op::Atan2 | Op::Power) | Mod | Sum => (2, 2),
             Hypot | Min | Max => (2, usize::MAX),
             Table => (5, usize::MAX),
             _ => (1, 1),

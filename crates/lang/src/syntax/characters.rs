@@ -67,13 +67,14 @@ pub fn starts_name(c: char) -> bool {
 
 pub fn continues_name(c: char) -> bool {
     // Accents, and the vowel and joining signs of the scripts of South and South-East Asia.
-    let mark = matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{eff}');
+    let mark = matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{eff}' | '\u{20db}' | '\u{20dc}');
     starts_name(c) || c.is_ascii_digit() || c == '_' || mark
 }
 
-/// A word as plain characters.
+/// A word as plain characters, without what LaTeX puts in `\omega_{0}` and `\varphi`.
 pub fn spelling(typed: &str) -> String {
-    typed.chars().filter(|&c| !is_invisible(c)).map(plain).collect()
+    let is_shown = |&c: &char| !is_invisible(c) && !matches!(c, '\\' | '{' | '}');
+    typed.strip_prefix("\\var").unwrap_or(typed).chars().filter(is_shown).map(plain).collect()
 }
 
 /// The Greek letter that is spelt out so, as in `theta` and `Omega`.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::builtin::Builtin;
 use super::leibniz::{self, name_independent};
 use super::lines::{Line, Purpose};
+use super::notation;
 use super::scope::{Name, Role, Scope};
 use super::token::{Head, Keyword, Kind, Token, has_primes, is_indexed, kind_at, outermost};
 use super::words::{self, Locals, Vocabulary};
@@ -14,16 +15,19 @@ use crate::limits;
 /// Sets each line's purpose and each name's role, and resolves the lines' words.
 pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), Fault> {
     lines.iter().try_for_each(|line| check_depth(&line.tokens))?;
+    notation::wolfram::rewrite(lines, scope);
     for line in lines.iter() {
         let body = line.body();
         let spans = span_variable(body).map(|variable| variable.0);
-        for name in heads(body).iter().map(|head| head.name).chain(spans) {
+        let is_derivative = notation::wolfram::starts_with_derivative(body, text);
+        for name in heads(body).iter().skip(usize::from(is_derivative)).map(|head| head.name).chain(spans) {
             scope[name].heads_statement = true;
         }
     }
     for line in lines.iter_mut() {
         line.tokens = leibniz::rewrite(&line.tokens, text, scope)?;
     }
+    notation::derivatives(lines, text, scope)?;
     super::powers_of_ten::join(lines, text, scope);
 
     declare_definitions(lines, scope);
@@ -43,7 +47,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
     check_independent(lines, scope)?;
 
     for (line, locals) in lines.iter_mut().zip(&locals) {
-        line.tokens = words::resolve(&line.tokens, locals, text, scope);
+        line.tokens = words::resolve(&line.tokens, locals, text, scope, &mut line.readings);
     }
     spread_variation(lines, scope);
     super::usage::survey(lines, scope);
@@ -51,7 +55,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
 }
 
 /// Refuses deep brackets at once, since the searches below rescan what each bracket holds.
-fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
+pub fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
     let mut depth = 0;
     for token in tokens {
         match token.kind {
@@ -65,7 +69,7 @@ fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
 }
 
 /// What stands before each `=`, or nothing unless all of them are plain heads.
-fn heads(body: &[Token]) -> Vec<Head<'_>> {
+pub fn heads(body: &[Token]) -> Vec<Head<'_>> {
     let mut start = 0;
     let signs = outermost(body).filter(|&at| body[at].kind == Kind::Equals);
     let heads = signs.map(|at| Head::whole(&body[std::mem::replace(&mut start, at + 1)..at]));

@@ -2,6 +2,7 @@
 
 use super::ast::Relation;
 use super::characters::{continues_name, is_invisible, is_line_break, lowered, plain, starts_name};
+use super::notation;
 use super::scope::Scope;
 use super::token::{Keyword, Kind, Token};
 use crate::diagnostic::{Fault, Span};
@@ -19,11 +20,14 @@ const RESERVED: [(&str, Keyword); 7] = [
 
 /// A visible character in its plain form.
 #[derive(Clone, Copy)]
-struct Character {
-    plain: char,
-    raised: bool,
-    span: Span,
+pub struct Character {
+    pub plain: char,
+    pub raised: bool,
+    pub span: Span,
 }
+
+/// Parts two words that touch, as in `\omega\tau`. Being invisible, it is never among the typed characters.
+pub const WORD_BREAK: char = '\u{200b}';
 
 pub fn tokens(text: &str, scope: &mut Scope) -> Result<Vec<Token>, Fault> {
     if text.len() > limits::TEXT_BYTES {
@@ -36,6 +40,7 @@ pub fn tokens(text: &str, scope: &mut Scope) -> Result<Vec<Token>, Fault> {
             span: Span::new(at, at + c.len_utf8()),
         })
         .collect();
+    let characters = notation::pasted::clean(&characters);
 
     let mut tokens: Vec<Token> = Vec::new();
     let (mut at, mut spaced, mut raised) = (0, true, false);
@@ -48,9 +53,12 @@ pub fn tokens(text: &str, scope: &mut Scope) -> Result<Vec<Token>, Fault> {
             let kinds: &[Kind] = if raised { &[Kind::Caret, Kind::Open('(')] } else { &[Kind::Close(')')] };
             tokens.extend(kinds.iter().map(|&kind| Token { kind, span, spaced: false }));
         }
-        let Some(first) = next else { return Ok(tokens) };
-        if first.plain.is_whitespace() && !is_line_break(first.plain) {
-            (at, spaced) = (at + 1, true);
+        let Some(first) = next else {
+            notation::match_subscripts(&mut tokens, text, scope);
+            return Ok(tokens);
+        };
+        if first.plain.is_whitespace() && !is_line_break(first.plain) || first.plain == WORD_BREAK {
+            (at, spaced) = (at + 1, spaced || first.plain != WORD_BREAK);
             continue;
         }
         let (kind, length) = token(&characters[at..], scope);
@@ -103,8 +111,8 @@ fn token(rest: &[Character], scope: &mut Scope) -> (Kind, usize) {
 
 fn primes(c: char) -> u32 {
     match c {
-        '\'' => 1,
-        '"' => 2,
+        '\'' | '˙' => 1,
+        '"' | '¨' => 2,
         '‴' => 3,
         '⁗' => 4,
         _ => 0,
@@ -117,6 +125,7 @@ fn symbol(c: char) -> Kind {
         ')' | ']' | '}' => Kind::Close(c),
         '|' => Kind::Bar,
         '√' => Kind::Root,
+        '!' => Kind::Factorial,
         '+' => Kind::Plus,
         '-' => Kind::Minus,
         '*' => Kind::Times,

@@ -1,5 +1,6 @@
 //! Divides tokens into statements, and marks the keywords that depend on their place.
 
+use super::ast::Reading;
 use super::builtin::Builtin;
 use super::commas::is_between_digits;
 use super::scope::Scope;
@@ -23,11 +24,13 @@ pub struct Line {
     pub tokens: Vec<Token>,
     pub comment: Option<Span>,
     pub purpose: Purpose,
+    /// The choices made before it is parsed.
+    pub readings: Vec<Reading>,
 }
 
 impl Line {
     fn new(tokens: Vec<Token>) -> Line {
-        Line { tokens, comment: None, purpose: Purpose::Keyword }
+        Line { tokens, comment: None, purpose: Purpose::Keyword, readings: Vec::new() }
     }
 
     /// What follows its `for`s.
@@ -42,6 +45,7 @@ impl Line {
 }
 
 pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line>, Fault> {
+    let tokens = &super::notation::wolfram::unwrap(tokens, scope)[..];
     let mut lines = Vec::new();
     let mut current: Vec<Token> = Vec::new();
     let mut brackets = Brackets::default();

@@ -1,7 +1,7 @@
 //! Text to statements.
 //!
 //! How `rf` or `y(t - 1)` reads depends on what the model defines, in any order, so names are settled
-//! before expressions are parsed: `lexer`, `lines` and `leibniz` give each statement's tokens, `declare`
+//! before expressions are parsed: `lexer`, `lines`, `leibniz` and `notation` give each statement's tokens, `declare`
 //! finds what each statement defines, `words` resolves every word, and `statement` and `expression` parse.
 
 mod ambiguity;
@@ -17,6 +17,7 @@ pub mod highlight;
 mod leibniz;
 mod lexer;
 mod lines;
+mod notation;
 mod operand;
 mod parser;
 mod powers_of_ten;
@@ -70,8 +71,9 @@ fn statements(tokens: &[token::Token], text: &str, scope: &mut Scope) -> Result<
 pub fn parse_expression(text: &str, scope: &mut Scope) -> Result<Expr, Fault> {
     let mut tokens = lexer::tokens(text, scope)?;
     tokens.retain(|token| !matches!(token.kind, token::Kind::Newline | token::Kind::Comment));
+    declare::check_depth(&tokens)?;
     let tokens = leibniz::rewrite(&tokens, text, scope)?;
-    let tokens = words::resolve(&tokens, &words::indices(&tokens), text, scope);
+    let tokens = words::resolve(&tokens, &words::indices(&tokens), text, scope, &mut Vec::new());
     let tokens = commas::join_decimals(&tokens, text, scope)?;
     let mut parser = Parser::new(&tokens, text, scope);
     let expression = parser.expression()?;

@@ -1,7 +1,7 @@
 //! Operands: numbers, names, brackets and functions.
 //!
 //! ```text
-//! operand   = (number | reference | "(" expression ")" | "|" expression "|" | call | "√" power | choice) {"'"}
+//! operand   = (number | reference | "(" expression ")" | "|" expression "|" | call | "√" power | choice) ["!"] {"'"}
 //! reference = name ["[" expression "]"] {"'"} ["(" time ")"]
 //! call      = function ["^" exponent] ("(" expression {"," expression} ")" | unspaced product)
 //! choice    = "if" expression "then" expression "else" expression
@@ -36,12 +36,23 @@ impl Parser<'_> {
             Kind::Defined(_) => self.variable(),
             _ => self.atom(),
         }?;
+        self.with_suffixes(operand)
+    }
+
+    #[inline(never)]
+    fn with_suffixes(&mut self, mut operand: Expr) -> Parsed<Expr> {
+        let start = operand.span;
+        if self.eat(Kind::Factorial) {
+            operand = Expr::new(Form::Builtin(Builtin::Factorial, vec![operand]), self.since(start));
+        }
+        if self.eat(Kind::Factorial) {
+            let message =
+                "The double factorial is not built in. For the factorial of a factorial, use brackets.";
+            return Err(fault(self.since(start), message));
+        }
         Ok(match self.primes() {
             0 => operand,
-            primes => {
-                let span = self.since(operand.span);
-                Expr::new(Form::Derivative(operand, primes), span)
-            }
+            primes => Expr::new(Form::Derivative(operand, primes), self.since(start)),
         })
     }
 
@@ -329,11 +340,14 @@ impl Parser<'_> {
         &self,
         function: Function,
         exponent: Option<Expr>,
-        arguments: Vec<Expr>,
+        mut arguments: Vec<Expr>,
         start: Span,
     ) -> Parsed<Expr> {
         let (span, count) = (self.since(start), arguments.len());
         let (form, arity) = match function {
+            Function::Builtin(Builtin::Direct(Op::Power)) if count == 2 => {
+                (Form::Power(arguments.remove(0), arguments.remove(0)), (2, 2))
+            }
             Function::Builtin(builtin) => (Form::Builtin(builtin, arguments), builtin.arity()),
             Function::Own { name, primes, arity, .. } => {
                 (Form::Call { function: name, primes, arguments }, (arity, arity))

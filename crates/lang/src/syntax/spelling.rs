@@ -17,14 +17,14 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("ctg", "cot"),
     ("cotan", "cot"),
     ("arctg", "arctan"),
-    ("loge", "ln"),
+    ("loge", "log"),
     ("fabs", "abs"),
     ("signum", "sign"),
     ("ceiling", "ceil"),
 ];
 
 /// Well-known functions that are not built in, and so are neither slips nor parameters.
-const OTHER_FUNCTIONS: [&str; 8] = ["erf", "erfc", "sinc", "dirac", "diracdelta", "round", "lg", "pow"];
+const OTHER_FUNCTIONS: [&str; 3] = ["sinc", "round", "lg"];
 
 /// A known name that a word resembles.
 pub struct Likeness {

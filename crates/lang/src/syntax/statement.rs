@@ -28,6 +28,7 @@ impl Parser<'_> {
     pub fn statement(&mut self, line: &Line) -> Parsed<Statement> {
         const USAGE: &str = "A family is written as in for k in 1..n: x[k]' = 0.";
         let (start, mut loops) = (self.here(), Vec::new());
+        self.readings.clone_from(&line.readings);
         while self.eat_keyword(Keyword::For) {
             if loops.len() == limits::NESTING {
                 return Err(limits::too_deep(self.previous()));
@@ -50,7 +51,8 @@ impl Parser<'_> {
             Purpose::Equation => self.equation(),
         }?;
         self.finish()?;
-        let label = line.comment.map(|comment| comment.of(self.text).trim_start_matches(['#', '＃']).trim());
+        let label =
+            line.comment.map(|comment| comment.of(self.text).trim_start_matches(['#', '＃', '%']).trim());
         let label = label.filter(|label| !label.is_empty()).map(String::from);
         Ok(Statement {
             loops,
@@ -223,7 +225,7 @@ impl Parser<'_> {
         let rest = &self.tokens[self.at..];
         let has = |kind: Kind| rest.iter().find(|token| token.kind == kind);
         if has(Kind::Equals).is_none() && !rest.iter().any(|token| matches!(token.kind, Kind::Stray(_))) {
-            if let Some(sign) = has(Kind::Assign).or(has(Kind::Relation(Relation::Equal))) {
+            if let Some(sign) = has(Kind::Assign) {
                 let message = format!(
                     "An equation or a definition is written with =, not {}.",
                     sign.span.of(self.text)

@@ -34,6 +34,7 @@ pub enum Kind {
     Close(char),
     Bar,
     Root,
+    Factorial,
     Plus,
     Minus,
     Times,

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::ast::Constant;
+use super::ast::{Constant, Reading};
 use super::builtin::Builtin;
 use super::characters::{greek_letter, spelling, stem};
 use super::scope::{Name, Role, Scope};
-use super::token::{Keyword, Kind, Token, is_indexed};
+use super::token::{Keyword, Kind, Token, is_indexed, kind_at};
 use crate::diagnostic::Span;
 
 /// Longer words are not split, which keeps the search quick.
@@ -78,6 +78,10 @@ impl Vocabulary<'_> {
         }
         // `sine(t)` and `loge(t)` are misspelt functions, not sin(e t) and log(e t).
         let is_applied = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Open('(') && !next.spaced);
+        // Nor is `sech^2(t)` a secant, in a model with an h.
+        let takes_more =
+            matches!(kind_at(tokens, at + 1), Kind::Caret | Kind::Open(_) | Kind::Word(_) | Kind::Number(_));
+        let is_applied = is_applied || takes_more && Builtin::added(word).is_some();
         let is_function = |piece: &Token| matches!(piece.kind, Kind::Builtin(_));
         readings.retain(|pieces| {
             !is_applied || pieces.last().is_some_and(is_function) || !pieces.iter().any(is_function)
@@ -87,7 +91,13 @@ impl Vocabulary<'_> {
 }
 
 /// Replaces each word by its meaning. Undefined words stay, for the parser to report.
-pub fn resolve(tokens: &[Token], locals: &Locals, text: &str, scope: &Scope) -> Vec<Token> {
+pub fn resolve(
+    tokens: &[Token],
+    locals: &Locals,
+    text: &str,
+    scope: &Scope,
+    readings: &mut Vec<Reading>,
+) -> Vec<Token> {
     let vocabulary = Vocabulary { scope, locals, independent: scope.independent() };
     let mut resolved = Vec::with_capacity(tokens.len());
     for (at, &token) in tokens.iter().enumerate() {
@@ -103,5 +113,5 @@ pub fn resolve(tokens: &[Token], locals: &Locals, text: &str, scope: &Scope) -> 
             },
         }
     }
-    resolved
+    super::notation::functions::resolve(&resolved, &vocabulary, text, readings)
 }

@@ -39,3 +39,35 @@ fn names_are_typeset_and_escaped() {
     assert_eq!(lang::name_mathml("<b>&"), "<math><mi>&lt;b&gt;&amp;</mi></math>");
     assert!(!lang::name_mathml("x[<script>]").contains("<script"));
 }
+
+#[test]
+fn a_notation_is_echoed_as_it_was_read() {
+    for (typed, read, note) in [
+        (
+            "y^(3) = u_2(t); y(0) = y'(0) = y''(0) = 0",
+            "y''' = heaviside(t - 2)",
+            "y^(3) is the derivative of order 3, not a power; u_2(t) is a unit step",
+        ),
+        (
+            "y' + y^(3) = δ(t); y(0) = 1",
+            "y' + y^3 = dirac(t)",
+            "y^(3) is a power, not a derivative; δ(t) is a unit impulse",
+        ),
+        ("2xy dx + dy = 0; y(0) = 1", "2*x*y + y' = 0", "the form is an equation for y as a function of x"),
+        ("ẏ = Γ(t)/(t + 1)!; y(1) = 1", "y' = gamma(t)/(t + 1)!", "Γ is the gamma function"),
+    ] {
+        let model = model(typed);
+        assert_eq!(model.to_string().lines().next(), Some(read));
+        assert_eq!(model.echo()[0].note.as_deref(), Some(note));
+    }
+}
+
+#[test]
+fn a_slider_rewrites_the_whole_of_a_pasted_value() {
+    let model =
+        model(r"a = \frac{1}{2}; b = np.pi; c = \left(3\right); \ddot{x} = a + b + c; x(0) = \dot{x}(0) = 1");
+    assert_eq!(
+        model.written(&|_| Some("7".into())),
+        r"a = 7; b = 7; c = 7; \ddot{x} = a + b + c; x(0) = 7; \dot{x}(0) = 7"
+    );
+}

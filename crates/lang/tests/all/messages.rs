@@ -86,7 +86,7 @@ fn outcomes_and_warnings() {
         "y' = 1 + sin(t)/t^3; y(0) = 0",
         "t y' = 1; y(0) = 0",
         "y' = y^-0.5; y(0) = 0",
-        "y' = y^(1/3); y(0) = -1",
+        "y' = y^(1/4); y(0) = -1",
         "q = 2 sqrt(y - 2)\ny' = if t < 5 then q else ln(-y); y(0) = 1",
         "y' = ln y; y(0) = 0",
         "y' = log10(y); y(0) = -1",

@@ -10,6 +10,7 @@ use crate::model;
 
 const PIECES: &str = "y y x t a k n e pi theta θ f sin max table sum random ' '' ( ) ( ) [ ] { } | + - * / ^ = = := < >= , , ; .. : # \
     0 1 2 0.5 1e308 000 ² ⁻ √ ’ if then else and not in for when rises falls to crosses goto stop mode end start exact history \
+    ! ẋ ÿ ^(4) d/dt dx dy δ(t-1) u( u_2(t) \\frac \\dot \\left \\theta \\ _{ ^{\\prime y'[t] == np. $ % \
     dy/dt d^2x/dt^2 y(0) y(t-1) x[k] x[n+1] \n \r \u{feff}";
 
 fn soup() -> impl Strategy<Value = String> {
@@ -46,6 +47,15 @@ const SMOOTH: &[&str] = &[
     "log2(2 + sin(A))",
     "sqrt(2 + sin(A))",
     "cbrt(sin(A) - 2)",
+    "(sin(A) - 2)^(2/3)",
+    "(sin(A) - 2)^(-1/5)",
+    "erf(A)",
+    "erfc(A)",
+    "gamma(2 + sin(A))",
+    "(sin(A)/4 - 2.5)!",
+    "sech(sin(A))",
+    "csch(2 + sin(A))",
+    "coth(2 + sin(A))",
     "sec(sin(A))",
     "csc(1.5 + sin(A))",
     "cot(1.5 + sin(A))",

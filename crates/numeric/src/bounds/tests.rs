@@ -97,3 +97,25 @@ fn every_value_on_a_stretch_is_enclosed() {
         }
     }
 }
+
+#[test]
+fn special_functions_stay_within_their_bounds() {
+    use crate::polygamma::polygamma;
+    type Function = fn(f64) -> f64;
+    for (from, to) in [(0.2, 3.0), (1.4, 1.5), (4.0, 9.0), (-0.9, -0.1), (-1.7, -1.2), (-2.5, 0.5)] {
+        let x = Sweep::line(from, to);
+        let functions: [(Sweep, Function); 6] = [
+            (x.gamma(), libm::tgamma),
+            (x.polygamma(0), |x| polygamma(0, x)),
+            (x.polygamma(1), |x| polygamma(1, x)),
+            (x.even_power(2.0 / 3.0), |x| libm::cbrt(x * x)),
+            (x.odd_power(1.0 / 3.0), libm::cbrt),
+            (x.odd_power(-1.0 / 3.0), |x| 1.0 / libm::cbrt(x)),
+        ];
+        for (bounds, function) in functions {
+            let mut values = (1..101).map(|k| function(from + (to - from) * f64::from(k) / 101.0));
+            assert!(values.all(|value| bounds.range.contains(value)), "{bounds:?} from {from} to {to}");
+        }
+    }
+    assert_eq!(Sweep::line(3.0, 5.0).gamma().range, range(2.0, 24.0));
+}

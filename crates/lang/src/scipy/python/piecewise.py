@@ -37,6 +37,10 @@ def run_to(end):
     t, state = START, np.array(INITIAL, float)
     held, dt, fired_at = held_at_start(t, state), np.copysign(INSTANT, end - START), {}
     levels = {}  # of the guards that have just fired: 0, but for rounding
+    for event in EVENTS:
+        # The initial values hold just before an impulse at their time.
+        if event.impulse and event.direction > 0 and end > t and event.guard(t, state, held) == 0:
+            event.action(t, state, held)
     while t != end:
         events = [event for event in EVENTS if event.mode is None or event.mode == held[0]]
         guards = [watch(event, t, state, held, dt, levels.get(event)) for event in events]
