@@ -31,6 +31,8 @@ pub enum Change {
     Preset(usize),
     /// One of the fixes that the editor offers, counted through all its mistakes.
     Fix(usize),
+    /// Adds lines to the end of the text.
+    Append(String),
     /// Of a panel.
     Frame(usize, Framing),
     /// The one that has been typed for a view.
@@ -149,6 +151,7 @@ impl Change {
             Self::Redo => "redo".into(),
             Self::Preset(index) => format!("preset {index}"),
             Self::Fix(index) => format!("fix {index}"),
+            Self::Append(lines) => format!("append {lines}"),
             Self::Frame(panel, framing) => format!("frame {panel} {}", framing.word()),
             Self::AddPoint(view) => format!("add-point {view}"),
             Self::Clear(view) => format!("clear {view}"),
@@ -172,6 +175,7 @@ impl Change {
             "redo" => Self::Redo,
             "preset" => Self::Preset(index?),
             "fix" => Self::Fix(index?),
+            "append" => Self::Append(rest.into()),
             "frame" => {
                 let (panel, word) = pair?;
                 Self::Frame(panel.parse().ok()?, Framing::ALL.into_iter().find(|way| way.word() == word)?)
@@ -271,7 +275,11 @@ mod tests {
         let numbers = vec![("set:x(0)".to_owned(), -1e-7), ("set:k".to_owned(), 1.0 / 3.0)];
         let changes = [Reset, Undo, Redo, Adapt, AddMethod, Set("dial:a b".into(), 1e15), SetAll(numbers)];
         let indexed = [Preset, Fix, AddPoint, Clear, RemoveMethod].map(|change| change(12));
-        let changes = changes.into_iter().chain(indexed).chain(Framing::ALL.map(|way| Frame(3, way)));
+        let changes = changes
+            .into_iter()
+            .chain([Append("y(0) = 1\nt in 0..2".into())])
+            .chain(indexed)
+            .chain(Framing::ALL.map(|way| Frame(3, way)));
         let keyed = [Share::ExportOne, Share::Open, Share::Delete].map(|share| share("a/Week 1 (2)".into()));
         let commands = (changes.map(Command::Change).chain([Command::Cancel, Command::Data(4)]))
             .chain(Transport::ALL.map(Command::Clock))

@@ -4,7 +4,8 @@ use crate::clock::{Animation, Clock};
 use crate::context::{Context, Pass, Shown, Stop};
 use crate::view::{Placed, View};
 use crate::{
-    Check, Content, Display, Html, Note, Panel, Spec, State, Tone, horizon, key, number, settings, style,
+    Check, Content, Display, Html, Note, Panel, Spec, State, Tone, horizon, key, number, settings, start,
+    style,
 };
 use lang::{OutcomeKind, Solved, WarningKind};
 use study::{Halt, Meter, Studied, sample};
@@ -18,7 +19,11 @@ pub fn evaluate<V: AsRef<dyn View>>(
     pass: Pass,
     meter: &mut dyn Meter,
 ) -> Studied<Display> {
-    let applied = |model| settings::check_counts(spec, state, &model).and_then(|()| state.apply(&model));
+    let applied = |typed| {
+        settings::check_counts(spec, state, &typed)?;
+        let model = study::starts::with_natural_span(state.apply(&typed)?, &typed);
+        if spec.is_workbench() { Ok(model) } else { model.require_start().map(|()| model) }
+    };
     let model = study::compiled(&state.text).and_then(applied).map_err(Halt::Refused)?;
     let mut context = Context::new(spec, state, model, pass, meter);
     match fill(&mut context, views) {
@@ -45,6 +50,11 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
         }
     }
     context.dials.view = None;
+    if !context.model.has_start() {
+        let notice = start::notice(&mut context.study)?;
+        context.say(Tone::Plain, notice);
+        return Ok(());
+    }
     if spec.is_workbench() {
         // Whichever views are open, the student hears how the run ended.
         context.run(context.methods[0])?;
@@ -60,6 +70,10 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
 fn set_clock(context: &mut Context) -> Shown {
     let asked = (context.dials.value(key::ANIMATE, 0.0) != 0.0).then(Animation::default);
     let Some(animation) = context.spec.clock.as_ref().or(asked.as_ref()) else { return Ok(()) };
+    if !context.model.has_start() {
+        context.say(Tone::Plain, html!("Animation follows one solution, so it needs initial values."));
+        return Ok(());
+    }
     let solved = context.run(context.methods[0])?;
     let length = study::span_length(&context.model);
     let whole = context.model.is_discrete();
@@ -76,7 +90,11 @@ fn set_clock(context: &mut Context) -> Shown {
 
 fn place<V: AsRef<dyn View>>(context: &mut Context, placed: &Placed<V>) -> Shown {
     let first = context.display.panels.len();
-    match placed.view.as_ref().show(context) {
+    let shown = match placed.view.as_ref() {
+        view if context.model.has_start() || !view.needs_start() => view.show(context),
+        _ => Err(Stop::Unsuited(start::needed(&mut context.study)?)),
+    };
+    match shown {
         Err(Stop::Unsuited(reason)) => {
             context.display.panels.truncate(first);
             match context.display.panels.last_mut() {

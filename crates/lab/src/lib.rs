@@ -27,6 +27,7 @@ pub mod series;
 pub mod settings;
 pub mod spec;
 mod spoken;
+pub mod start;
 mod state;
 pub mod store;
 pub mod style;

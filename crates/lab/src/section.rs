@@ -40,6 +40,8 @@ pub enum Trait {
     Parameters,
     /// Two or more positions with their velocities, and nothing else.
     Masses,
+    /// It has its initial values, or is more than a field or a portrait of first-order equations shows.
+    Timed,
     /// More than one method is chosen.
     Compared,
 }
@@ -60,6 +62,15 @@ impl Trait {
             Self::Modes => !model.modes().is_empty(),
             Self::Parameters => !model.parameters().is_empty(),
             Self::Masses => unknowns >= 4 && study::dynamics::vibration::pairs(model).is_some(),
+            Self::Timed => {
+                let is_mapped = match model.unknowns() {
+                    [_] => true,
+                    [_, second] => model.is_autonomous() && !second.ends_with('\''),
+                    _ => false,
+                };
+                let is_plain = Self::Continuous.holds(model, state) && Self::Smooth.holds(model, state);
+                model.has_start() || !(is_mapped && is_plain)
+            }
             Self::Compared => state.methods.len() > 1,
         }
     }

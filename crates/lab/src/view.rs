@@ -13,6 +13,11 @@ pub trait View {
     /// When the work is called off, the model is refused, or the view does not suit it.
     fn show(&self, context: &mut Context) -> Shown;
 
+    /// Whether it has nothing to show of a model that lacks initial values.
+    fn needs_start(&self) -> bool {
+        true
+    }
+
     /// What the views beside it may ask for, through [`Context::declared`].
     fn declares(&self) -> Option<Box<dyn Any>> {
         None

@@ -12,6 +12,8 @@ pub struct Figure {
     pub y: Axis,
     /// A unit is as long on both axes; whichever has room to spare shows more.
     pub equal: bool,
+    /// The widths past which equal axes show no more. The frame shrinks instead.
+    pub widest: Option<Point>,
     /// Whether the x and the y axis have a grid, ticks and a label.
     pub ruled: [bool; 2],
     /// Painted in order; the moving ones go over the still ones.
@@ -20,7 +22,7 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, equal: false, ruled: [true; 2], marks: Vec::new() }
+        Self { x, y, equal: false, widest: None, ruled: [true; 2], marks: Vec::new() }
     }
 
     pub fn with_equal_axes(self) -> Self {

@@ -5,6 +5,8 @@ use crate::ticks::{Ticks, ticks};
 use crate::{Figure, Interval, Point, Scale, text};
 
 const LARGEST_SURFACE: f64 = 10_000.0;
+/// In pixels. A frame does not shrink past this, which has room for a tick.
+const NARROWEST_FRAME: f64 = 60.0;
 /// Pixels for each tick, across and up.
 const TICK_ROOM: [f64; 2] = [64.0, 40.0];
 /// Points further off than this many widths are pulled in along their ray, so that clipping cannot overflow.
@@ -44,11 +46,18 @@ impl Layout {
     fn with_left_margin(figure: &Figure, size: Point, left: f64) -> Self {
         let top = if figure.ruled[1] { 24.0 } else { 6.0 };
         let bottom = size[1] - if figure.ruled[0] { 40.0 } else { 6.0 };
-        let frame = Frame { left, top, right: size[0] - 14.0, bottom };
-        let sides = [frame.right - frame.left, frame.bottom - frame.top];
+        let mut frame = Frame { left, top, right: size[0] - 14.0, bottom };
+        let mut sides = [frame.right - frame.left, frame.bottom - frame.top];
         let mut shown = [figure.x.shown, figure.y.shown];
         if figure.equal {
             let unit = (shown[0].width() / sides[0]).max(shown[1].width() / sides[1]);
+            if let Some(widest) = figure.widest {
+                let needed = |i: usize| (widest[i].max(shown[i].width()) / unit).max(NARROWEST_FRAME);
+                let spare = [0, 1].map(|i| (sides[i] - needed(i)).max(0.0) / 2.0);
+                (frame.left, frame.right) = (frame.left + spare[0], frame.right - spare[0]);
+                (frame.top, frame.bottom) = (frame.top + spare[1], frame.bottom - spare[1]);
+                sides = [0, 1].map(|i| sides[i] - 2.0 * spare[i]);
+            }
             shown = [0, 1].map(|i| {
                 let (middle, reach) = (shown[i].at(0.5), unit * sides[i] / 2.0);
                 Interval::new(middle - reach, middle + reach)

@@ -337,6 +337,7 @@ impl Lab {
                 self.state.windows.clear();
             }
             Change::Fix(index) => self.edit(self.editor.fixed(&self.state.text, index)?),
+            Change::Append(lines) => self.edit(format!("{}\n{lines}", self.text().trim_end())),
             Change::Frame(panel, framing) => {
                 self.frame(panel, frames::moved(&self.state, &self.display, panel, framing))?
             }
@@ -393,7 +394,9 @@ impl Lab {
     fn compile(&mut self) {
         if self.is_blank() {
             (self.editor, self.display, self.refusal) = Default::default();
-        } else if !(self.editor.compile(&self.state.text) && self.spec.is_workbench()) {
+        } else if !(self.editor.compile(&self.state.text, !self.spec.is_workbench())
+            && self.spec.is_workbench())
+        {
             return;
         }
         // The unknowns are others, so the axes stand for something else.

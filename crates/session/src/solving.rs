@@ -29,7 +29,8 @@ impl Solving {
         let request: Request = serde_json::from_str(options).map_err(|problem| {
             refusal(&[Diagnostic::new(format!("The options cannot be read: {problem}."))])
         })?;
-        let run = request.start_from(text, study::compiled(text).ok()).map_err(|errors| refusal(&errors))?;
+        let known = study::compiled(text).ok().filter(lang::Model::has_start);
+        let run = request.start_from(text, known).map_err(|errors| refusal(&errors))?;
         Ok(Self { run, at: request.at })
     }
 

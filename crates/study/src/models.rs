@@ -6,13 +6,13 @@ use std::cell::RefCell;
 /// About one for each lab on a page.
 const MODELS_KEPT: usize = 8;
 
-/// Compiles a text, or recalls it, so that moving a slider compiles nothing.
+/// Compiles a text, or recalls it, so that moving a slider compiles nothing. The model may lack initial values.
 pub fn compiled(text: &str) -> Result<Model, Vec<Diagnostic>> {
     thread_local!(static RECENT: RefCell<Vec<(String, Model)>> = const { RefCell::new(Vec::new()) });
     RECENT.with_borrow_mut(|recent| {
         let entry = match recent.iter().position(|(known, _)| known == text) {
             Some(index) => recent.remove(index),
-            None => (text.into(), lang::compile(text)?),
+            None => (text.into(), lang::compile_open(text, &[])?),
         };
         let model = entry.1.clone();
         recent.insert(0, entry);

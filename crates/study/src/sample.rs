@@ -7,6 +7,9 @@ use numeric::Point;
 /// So many values take far less than a frame to read.
 pub const BETWEEN_TICKS: usize = 512;
 
+/// The share of a run that comes before its explosion.
+pub(crate) const CALM: f64 = 0.95;
+
 /// The first and the last time of a run.
 pub fn reach(solved: &Solved) -> [f64; 2] {
     solved.len().checked_sub(1).map_or([solved.outcome.t; 2], |last| [solved.time(0), solved.time(last)])
@@ -97,5 +100,5 @@ pub fn row_before(solved: &Solved, t: f64) -> usize {
 /// Values against time, less the very end of a run that explodes.
 pub fn calm<'a>(points: &'a [Point], solved: &Solved) -> impl Iterator<Item = Point> + use<'a> {
     let ([from, to], explodes) = (reach(solved), solved.outcome.kind == OutcomeKind::BlowUp);
-    points.iter().copied().filter(move |[t, _]| !explodes || (t - from) / (to - from) <= 0.95)
+    points.iter().copied().filter(move |[t, _]| !explodes || (t - from) / (to - from) <= CALM)
 }

@@ -3,6 +3,7 @@ mod drafts;
 pub mod editor;
 mod exports;
 mod keeping;
+mod portraits;
 mod released;
 mod restoring;
 pub mod sharing;

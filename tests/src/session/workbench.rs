@@ -14,7 +14,7 @@ pub fn playground(model: &str) -> Lab {
 }
 
 /// `None` if it is not offered.
-fn is_open(lab: &Lab, section: &str) -> Option<bool> {
+pub fn is_open(lab: &Lab, section: &str) -> Option<bool> {
     lab.display.sections[lab.spec.sections.iter().position(|known| known.name == section).unwrap()]
 }
 

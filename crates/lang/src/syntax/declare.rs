@@ -336,23 +336,48 @@ fn declare_primed(lines: &[Line], locals: &[Locals], variables: &[Name], text: &
                 readings.iter().any(ends_well)
             };
             if scope[name].role(indexed) == Role::Undefined && !variables.iter().any(is_product) {
-                found.push((name, indexed, is_in_sum));
+                let is_product = has_coefficient(lines, body, at, variables, scope);
+                found.push((name, indexed, is_in_sum, is_product));
             }
         }
     }
-    for (name, indexed, is_in_sum) in found {
+    for (name, indexed, is_in_sum, is_product) in found {
         // No initial value has named the x of `mx'' + kx = 0`, and it is x(0) that the error should ask for.
         let word = scope.spelling(name).to_string();
         let (factor, last) = word.split_at(word.char_indices().last().map_or(0, |last| last.0));
         let is_scaled = is_in_sum
             && last.starts_with(char::is_alphabetic)
             && scope.find(factor).is_some_and(|factor| scope[factor].role == Role::Constant);
-        let last = is_scaled.then(|| scope.intern(last)).filter(|&last| {
+        let last = (is_scaled || is_product).then(|| scope.intern(last)).filter(|&last| {
             !variables[..1].contains(&last)
                 && matches!(scope[last].role(indexed), Role::Undefined | Role::Unknown)
         });
         *scope[last.unwrap_or(name)].role_mut(indexed) = Role::Unknown;
     }
+}
+
+/// Whether a primed word of two letters is a product, though no initial value says so: `xy'`, `yy'`, or the
+/// `mx''` of `mx'' + kx = 0` while m has no value.
+fn has_coefficient(lines: &[Line], body: &[Token], at: usize, variables: &[Name], scope: &Scope) -> bool {
+    let letters = |name: Name| {
+        let mut letters = scope.spelling(name).chars();
+        let (last, first) = (letters.next_back().filter(|last| last.is_alphabetic())?, letters.next());
+        letters.next().is_none().then_some((first, last))
+    };
+    let Kind::Word(word) = body[at].kind else { return false };
+    let Some((Some(factor), last)) = letters(word) else { return false };
+    let occurs = |name: Name, is_primed: bool| {
+        let is_so =
+            |line: &Line, at: usize| matches!(kind_at(&line.tokens, at + 1), Kind::Primes(_)) == is_primed;
+        lines.iter().any(|line| words_of(&line.tokens).any(|found| found.1 == name && is_so(line, found.0)))
+    };
+    let is_variable = |&name: &Name| {
+        letters(name) == Some((None, factor)) && !scope[name].is_defined() && !occurs(name, true)
+    };
+    let is_term = heads(body).is_empty() || matches!(kind_at(body, at + 1), Kind::Primes(2..));
+    let has_fellow =
+        words_of(body).any(|(_, other)| other != word && letters(other).is_some_and(|found| found.1 == last));
+    variables.iter().any(is_variable) || (factor == last || is_term && has_fellow) && !occurs(word, false)
 }
 
 /// Whether the model uses an undefined x and no t.

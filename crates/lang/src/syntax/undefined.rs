@@ -270,7 +270,7 @@ impl Word<'_> {
             Some(_) => format!(". Give it a value, as in {shown} = 1."),
             None => format!(". If it is a product, give {0} a value, as in {0} = 1.", names[0]),
         });
-        if matches!(self.beside(1), Kind::Primes(_)) || self.scope[self.name].assigned {
+        if matches!(self.beside(1), Kind::Primes(_)) && whole.is_some() || self.scope[self.name].assigned {
             return error;
         }
         let place = first_mode(self.text, self.tokens[0].span).unwrap_or(self.tokens[0].span.before());

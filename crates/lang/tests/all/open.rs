@@ -31,6 +31,21 @@ fn a_model_says_which_initial_values_it_lacks_and_invents_none() {
 }
 
 #[test]
+fn a_coefficient_is_told_from_its_unknown_with_no_initial_value() {
+    let cases = [
+        ("xy' = 2y", "x y"),
+        ("ty' + 2y = 4t^2", "t y"),
+        ("yy' = x", "x y"),
+        ("xy'' + y' + xy = 0", "x y y'"),
+        ("x' = vx; 2vx' + x = 0", "t x vx"),
+        ("x' = 1; xy' = x", "t x xy"),
+    ];
+    for (text, columns) in cases {
+        assert_eq!(open(text).columns().join(" "), columns);
+    }
+}
+
+#[test]
 fn it_runs_once_it_is_given_a_start() {
     let decay = open("k = 2; y' = -k y; t in 1..3");
     assert_eq!(decay.initial_time(), 1.0);
@@ -89,6 +104,8 @@ fn one_fix_gives_every_undefined_letter_a_slider() {
         ("x' = ax - bxy\ny' = -c y + d x y", "a b c d"),
         ("S' = -beta S I/N, I' = beta S I/N - nu I", "beta N nu"),
         ("m x'' + c x' + k x = F cos(w t)", "m c k F w"),
+        ("mx'' + cx' + kx = 0", "m c k"),
+        ("mx'' = -kx", "m k"),
         ("P' = rP(1 - P/K) - h", "r K h"),
         ("y' = a + b y - aby", "a b"),
     ];

@@ -68,7 +68,8 @@ fn echo(lab: &Lab) -> Html {
     // Moving an initial value can part a statement in two, so then the written text is read afresh.
     let is_moved = |given: &lang::InitialValue| lab.state.number(&key::set(&given.name)).is_some();
     let written = model.initial_values().iter().any(is_moved).then(|| lab.state.written(model));
-    let mut lines = written.and_then(|text| lang::compile(&text).ok()).as_ref().unwrap_or(model).echo();
+    let mut lines =
+        written.and_then(|text| lang::compile_open(&text, &[]).ok()).as_ref().unwrap_or(model).echo();
     for line in lines.iter_mut().take(MOST_ECHOED).filter(|line| line.kind == EchoKind::Parameter) {
         echo_slider(lab, model, line);
     }

@@ -4,6 +4,7 @@ use super::field::Field;
 use super::level_curves::NullclinesIn;
 use super::linearisation::{Linearisation, doubt};
 use super::plane::Plane;
+use crate::starts::Samples;
 use crate::{Analysis, Studied, Study};
 use lang::Settings;
 use numeric::contour::CELL;
@@ -81,7 +82,7 @@ impl Analysis for EquilibriaIn {
     }
 }
 
-/// The equilibria found from a run with these settings, and from twice each unknown's size on both sides of 0.
+/// The equilibria found from a run with these settings, or a sample if there is no start, and from twice each unknown's size on both sides of 0.
 #[derive(PartialEq)]
 pub struct EquilibriaAround(pub Settings);
 
@@ -89,7 +90,15 @@ impl Analysis for EquilibriaAround {
     type Finding = Equilibria;
 
     fn run(&self, study: &mut Study) -> Studied<Equilibria> {
-        let (model, solved) = (study.model.clone(), study.run(self.0.clone())?);
+        let model = study.model.clone();
+        let (own, samples);
+        let solved = if model.has_start() {
+            own = study.run(self.0.clone())?;
+            &*own
+        } else {
+            samples = study.find(Samples)?;
+            &samples[0]
+        };
         let rows = (0..solved.len()).step_by(solved.len().div_ceil(SEEDS_ON_THE_RUN).max(1));
         let mut seeds: Vec<Vec<f64>> = rows.map(|row| solved.state(row).to_vec()).collect();
         let size = |j: usize| linear::largest(&seeds.iter().map(|state| state[j]).collect::<Vec<_>>());

@@ -5,5 +5,6 @@ pub mod field;
 pub mod level_curves;
 pub mod linearisation;
 pub mod orbits;
+pub mod overview;
 pub mod plane;
 pub mod vibration;

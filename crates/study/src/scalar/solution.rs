@@ -28,8 +28,12 @@ pub fn value_at(solved: &Solved, t: f64) -> f64 {
 }
 
 /// An accurate solution, both ways across the span. A point outside the span is moved onto its end.
-pub fn through(study: &mut Study, [t, y]: Point) -> Studied<Solved> {
-    let (from, to) = study.model.span();
+pub fn through(study: &mut Study, point: Point) -> Studied<Solved> {
+    across(study, point, study.model.span())
+}
+
+/// The same across another span.
+pub fn across(study: &mut Study, [t, y]: Point, (from, to): (f64, f64)) -> Studied<Solved> {
     let model = study.model.starting_from(t.clamp(from.min(to), from.max(to)), &[y], (from, to));
     // A tiny start must be followed to as many figures as any other.
     let atol = (y != 0.0).then(|| (1e-8 * y.abs()).clamp(1e-40, 1e-10));

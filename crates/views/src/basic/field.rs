@@ -1,8 +1,8 @@
 //! The direction field of one equation, with the solutions through the student's points.
 
-use super::isocline;
+use super::{family, isocline};
 use crate::common::scalar::{self, Solution};
-use crate::common::time_plot;
+use crate::common::{time_plot, window};
 use lab::{
     Context, Gesture, Html, Panel, Plot, Shown, Style, Tone, View, curve, horizon, html, number, style,
 };
@@ -12,6 +12,8 @@ use plot::{Colour, Dash, Interval, Mark, Marker, Motion, Point, Shape};
 use serde::{Deserialize, Serialize};
 
 const MOST_FLOWING: usize = 40;
+/// Equal axes would make a window that is any longer than this a strip.
+const MOST_ASPECT: f64 = 3.0;
 const FORMULA_SAMPLES: u32 = 300;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,10 +35,18 @@ pub struct Field {
 }
 
 impl View for Field {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         scalar::needs_one_equation(context)?;
         let window = scalar::window(context, self.y)?;
         let mut plot = scalar::field(context, window);
+        if context.spec.is_workbench() {
+            plot.figure.equal = window::is_equal(context, "field", is_geometric(context, window));
+            plot.figure.widest = Some(window.map(Interval::width));
+        }
         if self.isocline.unwrap_or_else(|| context.dials.toggle("isocline", html!("Show an isocline"), false))
         {
             isocline::add(context, &mut plot, window)?;
@@ -53,7 +63,9 @@ impl View for Field {
             plot.figure.add(if context.display.clock.is_some() { line.motion(trail) } else { line });
             riders.push(solution);
         }
-        if !self.bare {
+        if !context.model.has_start() {
+            family::add(context, &mut plot, window)?;
+        } else if !self.bare {
             add_own(context, &mut plot)?;
         }
         if !self.inert {
@@ -95,6 +107,12 @@ impl Field {
         context.measure("formulas", drawn as f64);
         Ok(())
     }
+}
+
+/// Whether the picture is of curves in a plane, as for y′ = −x/y, rather than of a quantity in time.
+fn is_geometric(context: &Context, [across, up]: [Interval; 2]) -> bool {
+    let (model, aspect) = (&context.model, across.width() / up.width());
+    model.independent() == "x" && !model.has_start() && (1.0 / MOST_ASPECT..=MOST_ASPECT).contains(&aspect)
 }
 
 /// The graph of a formula, if its derivative agrees with the field wherever both have values.

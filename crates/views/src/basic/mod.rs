@@ -2,6 +2,7 @@
 
 mod drawn_path;
 pub mod ensemble;
+mod family;
 pub mod field;
 mod isocline;
 pub mod matching;

@@ -1,6 +1,6 @@
 //! The path of three quantities, in a box that can be turned.
 
-use crate::common::axes;
+use crate::common::{axes, samples, window};
 use lab::{
     Context, Html, Panel, Plot, Series, Shown, Style, Symbolic, Track, View, curve, describe, html, key,
     number,
@@ -52,6 +52,10 @@ fn in_box(value: f64, side: Interval) -> f64 {
 const EDGES: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
 
 impl View for Space {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let axes = match (self.show.len() == 3).then(|| context.quantities(&self.show, 3)).transpose()? {
             Some(axes) if axes.len() == 3 => axes,
@@ -65,16 +69,20 @@ impl View for Space {
         let [turn, tilt] = [0, 1].map(|index| libm::sincos(angles[index].1.to_radians()));
         let camera = Camera { turn, tilt };
 
-        let mut paths = Vec::new();
-        for method in context.methods.clone() {
+        let (mut paths, mut sampled, has_start) = (Vec::new(), Vec::new(), context.model.has_start());
+        for method in context.methods.clone().into_iter().filter(|_| has_start) {
             let (solved, is_smooth) = (context.run(method)?, context.adapts(method));
-            let level = curve::path(context, &solved, [&axes[0], &axes[1]], is_smooth)?;
-            let upright = curve::path(context, &solved, [&axes[2], &axes[2]], is_smooth)?.points;
-            let path: Vec<_> = level.points.iter().zip(upright).map(|(&[x, y], [z, _])| [x, y, z]).collect();
+            let (path, level) = trace(context, &solved, &axes, is_smooth)?;
             paths.push((method, path, level));
         }
-        let values = |axis: usize| paths.iter().flat_map(|(_, path, _)| path).map(move |point| point[axis]);
-        let sides = [0, 1, 2].map(|axis| Interval::holding(values(axis)).unwrap_or_default());
+        for solved in samples::runs(context)?.iter() {
+            sampled.push(trace(context, solved, &axes, true)?.0);
+        }
+        let all = || paths.iter().map(|(_, path, _)| path).chain(&sampled).flatten();
+        let sides = [0, 1, 2].map(|axis| {
+            let held = || Interval::holding(all().map(|point| point[axis]));
+            window::typed(context, &axes[axis]).or_else(held).unwrap_or_default()
+        });
         let window = Axis::linear("", Interval::new(-REACH, REACH));
         let mut plot =
             Plot::new(Figure { ruled: [false; 2], ..Figure::new(window.clone(), window).with_equal_axes() });
@@ -103,8 +111,14 @@ impl View for Space {
             .zip(sides)
             .map(|(axis, side)| html!("{} from {} to {}", axis.name, side.low(), side.high()));
         plot.description = format!("A path in three dimensions, with {}.", Html::join(ranges, ", ").plain());
-        plot.description +=
-            &describe::faintness(&*context.run(context.methods[0])?).unwrap_or_default().plain();
+        if has_start {
+            plot.description +=
+                &describe::faintness(&*context.run(context.methods[0])?).unwrap_or_default().plain();
+        } else {
+            let flat = |path: &Vec<[f64; 3]>| path.iter().map(|point| camera.flat(boxed(point))).collect();
+            let curves: Vec<Vec<Point>> = sampled.iter().map(flat).collect();
+            samples::add(context, &mut plot, &curves, "path");
+        }
         let series = paths.iter().map(|(method, path, _)| {
             let headings = axes.iter().map(|axis| axis.caption()).collect();
             Series::new(html!("{}", method.title()), headings, path.as_flattened())
@@ -114,6 +128,32 @@ impl View for Space {
         context.show(Panel::plot(Html::default(), plot).sized(12, 440));
         Ok(())
     }
+}
+
+/// A run's points, and its path on the floor. It is cut where it runs away, and hidden outside a typed window.
+fn trace(
+    context: &mut Context,
+    solved: &lang::Solved,
+    axes: &[Quantity],
+    is_smooth: bool,
+) -> Shown<(Vec<[f64; 3]>, curve::Path)> {
+    let level = curve::path(context, solved, [&axes[0], &axes[1]], is_smooth)?;
+    let upright = curve::path(context, solved, [&axes[2], &axes[2]], is_smooth)?.points;
+    let runaway = window::out_of_sight(context, solved);
+    if runaway.is_some() {
+        context.say(lab::Tone::Plain, html!("The path runs away, so the box holds only its beginning."));
+    }
+    let typed = [0, 1, 2].map(|axis| window::typed(context, &axes[axis]));
+    let shown = |((&[x, y], [z, _]), &t): ((&Point, Point), &f64)| {
+        let is_inside =
+            typed.iter().zip([x, y, z]).all(|(side, value)| side.is_none_or(|side| side.contains(value)));
+        if is_inside && runaway.is_none_or(|runaway| runaway.tame.contains(t)) {
+            [x, y, z]
+        } else {
+            [f64::NAN; 3]
+        }
+    };
+    Ok((level.points.iter().zip(upright).zip(&level.times).map(shown).collect(), level))
 }
 
 fn add_box(figure: &mut Figure, camera: &Camera, axes: &[Quantity], sides: [Interval; 3]) {

@@ -1,8 +1,7 @@
 //! Quantities against time, by one method or several.
 
-use crate::common::axes;
 use crate::common::time_plot::{MOST_MARKERS, add_cursor, add_truth, frame, time_axis, widen};
-use crate::common::truth;
+use crate::common::{axes, samples, truth, window};
 use lab::{
     AXIS, Context, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, horizon, html,
     number, style,
@@ -45,6 +44,10 @@ pub struct Time {
 }
 
 impl View for Time {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let quantities = match self.choose {
             true => axes::ticked_quantities(context, MOST_CURVES)?,
@@ -70,21 +73,59 @@ impl View for Time {
         });
         let mut plot = Plot::new(Figure::new(time_axis(context), Axis::linear(&label, Interval::default())));
         let (mut true_extent, mut run_extent, mut described) = (None, None, Vec::new());
+        let samples = samples::runs(context)?;
+        let has_start = context.model.has_start();
+        let own = (has_start && self.choose).then(|| context.run(methods[0])).transpose()?;
+        let runaway =
+            own.as_deref().into_iter().chain(&*samples).find_map(|run| window::out_of_sight(context, run));
+        let is_free = !log && !log_time && context.window().is_none();
+        let runaway =
+            runaway.filter(|_| is_free && !context.dials.toggle("whole-run", html!("Whole run"), false));
+        let held = |points: &[Point], solved: &Solved| {
+            let tame = points.iter().filter(|at| runaway.is_none_or(|runaway| runaway.tame.contains(at[0])));
+            curve::calm_extent(&tame.copied().collect::<Vec<_>>(), solved)
+        };
+        if let Some(runaway) = runaway {
+            plot.figure.x.shown = plot.figure.x.shown.within(runaway.tame);
+            context.focus = Some(plot.figure.x.shown);
+            let size = number::rounded(runaway.size, 2);
+            let whose = if has_start { "The solution" } else { "A sample" };
+            context
+                .say(Tone::Plain, html!("{} reaches {}, so the plot shows only its beginning.", whose, size));
+        }
         for (index, quantity) in quantities.iter().enumerate() {
+            if !has_start {
+                let mut curves = Vec::new();
+                for solved in samples.iter() {
+                    let points = curve::against_time(context, solved, quantity, true)?;
+                    widen(&mut run_extent, held(&points, solved));
+                    curves.push(points);
+                }
+                let style = if quantities.len() == 1 { samples::STYLE } else { self.own_style(index) }
+                    .without_marker();
+                plot.figure.add(Mark {
+                    colour: style.colour,
+                    dash: style.dash.unwrap_or_default(),
+                    ..samples::line(&curves)
+                });
+                plot.name(style, html!("samples of {}", quantity.symbol()));
+                described.push(html!("{} sample solutions for {}.", curves.len(), quantity.symbol()));
+                continue;
+            }
             let truth = match self.exact {
                 Some(true) => Some(truth::of(context, quantity)?),
                 Some(false) => None,
                 None => Truth::exact(&context.model, quantity),
             };
             if let Some(truth) = &truth {
-                widen(&mut true_extent, add_truth(context, &mut plot, truth)?);
+                widen(&mut true_extent, add_truth(context, &mut plot, truth)?.filter(|_| runaway.is_none()));
             }
             for &method in &methods {
                 let solved = context.run(method)?;
                 let by_method = methods.len() > 1 || (quantities.len() == 1 && self.colours.is_empty());
                 let style = if by_method { Style::of(method) } else { self.own_style(index) };
                 let (style, points) = self.add_run(context, &mut plot, (method, &solved), quantity, style)?;
-                widen(&mut run_extent, curve::calm_extent(&points, &solved));
+                widen(&mut run_extent, held(&points, &solved));
                 if described.len() < describe::MOST_CURVES {
                     let by = (methods.len() > 1).then(|| html!("By {}, ", method.title()));
                     described.push(html!("{}{}", by, describe::quantity(&quantity.name, &points, &solved)));
@@ -113,7 +154,12 @@ impl View for Time {
             run_extent.is_none_or(|runs| runs.low() <= window.high() && window.low() <= runs.high())
         };
         let drawn = || plot.figure.marks.iter().flat_map(|mark| &mark.points);
-        plot.figure.y = match self.y.filter(|window| context.is_as_declared() && is_seen(window)) {
+        let typed: Option<Vec<Interval>> =
+            quantities.iter().map(|quantity| window::typed(context, quantity)).collect();
+        let typed = typed
+            .and_then(|all| all.into_iter().reduce(Interval::union))
+            .filter(|all| !log || all.low() > 0.0);
+        plot.figure.y = match typed.or(self.y.filter(|window| context.is_as_declared() && is_seen(window))) {
             Some(window) if log => Axis::log(label, [window.low(), window.high()]),
             Some(window) => Axis::linear(label, window),
             None if log => Axis::log(label, drawn().map(|point| point[1])),
@@ -128,7 +174,7 @@ impl View for Time {
             context.say(Tone::Warning, text);
         }
         let unknowns = context.model.unknowns().len();
-        if self.show.is_empty() && unknowns > MOST_CURVES {
+        if has_start && self.show.is_empty() && unknowns > MOST_CURVES {
             let text = html!("The plot shows the first {} of {} unknowns.", MOST_CURVES, unknowns);
             context.say(Tone::Plain, text);
         }
@@ -136,7 +182,9 @@ impl View for Time {
         let curves = quantities.len() * methods.len();
         described.extend((curves > described.len()).then(|| html!("There are {} curves in all.", curves)));
         let by = (methods.len() > 1).then(|| html!("By {}: ", methods[0].title()));
-        described.push(html!("{}{}", by, describe::run(&*context.run(methods[0])?)));
+        if has_start {
+            described.push(html!("{}{}", by, describe::run(&*context.run(methods[0])?)));
+        }
         plot.description = Html::join(described, " ").plain();
         let title = self.only.map(|_| style::method(methods[0])).unwrap_or_default();
         context.show(Panel::plot(title, plot));

@@ -29,15 +29,17 @@ fn menu(context: &mut Context, plot: &str, role: &str, names: &[String], default
     context.quantity(&names[chosen])
 }
 
-/// A tick box for each of the model's columns. The unknowns start ticked, up to `most`.
+/// A tick box for each of the model's columns. The unknowns start ticked, up to `most`, or with no start
+/// the first alone, since it has several samples.
 pub fn ticked_quantities(context: &mut Context, most: usize) -> Shown<Vec<Quantity>> {
     let (columns, unknowns) = (context.model.columns()[1..].to_vec(), context.model.unknowns().len());
     // Of a large family, only the first few members are offered, to leave room for the named quantities.
     let offered = columns.iter().enumerate().filter(|(index, _)| !(most..unknowns).contains(index));
+    let at_first = if context.model.has_start() { unknowns } else { 1 };
     let mut ticked = Vec::new();
     for (index, name) in offered.take(MOST_TICK_BOXES) {
         if columns.len() == 1
-            || context.dials.toggle(&format!("plot-{name}"), style::symbol(name), index < unknowns)
+            || context.dials.toggle(&format!("plot-{name}"), style::symbol(name), index < at_first)
         {
             ticked.push(context.quantity(name)?);
         }

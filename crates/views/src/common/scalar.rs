@@ -1,6 +1,6 @@
 //! What the views of one first-order equation share: its window, and its solution through any point.
 
-use super::{slopes, time_plot};
+use super::{samples, slopes, time_plot, window};
 use lab::{Context, Html, Plot, Shown, Stop, Tone, Track, curve, html, number, settings, style};
 use lang::Solved;
 use plot::{Axis, Colour, Figure, Interval, Mark, Marker, Point};
@@ -38,8 +38,11 @@ fn own_extent(context: &mut Context) -> Shown<Option<Interval>> {
         let unknown = context.one_quantity(&None)?;
         return Ok(curve::calm_extent(&curve::against_time(context, &solved, &unknown, true)?, &solved));
     }
-    let solution = Solution::through(context, start(&context.model))?;
-    Ok(curve::calm_extent(&solution.points, &solution.solved))
+    let Solution { mut points, solved, .. } = Solution::through(context, start(&context.model))?;
+    if let Some(runaway) = window::out_of_sight(context, &solved) {
+        points.retain(|at| runaway.tame.contains(at[0]));
+    }
+    Ok(curve::calm_extent(&points, &solved))
 }
 
 /// The span, and the values to show. A field is about its window, so the `declared` one outlasts an edit
@@ -49,8 +52,13 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
         return Ok(window);
     }
     let start = start(&context.model);
+    let span = time_plot::time_axis(context).shown;
+    if let Some(typed) = context.model.window(0) {
+        return Ok([span, Interval::new(typed.0, typed.1)]);
+    }
     let values = match declared.filter(|values| context.is_as_declared() || values.contains(start[1])) {
         Some(values) => values,
+        None if !context.model.has_start() => scalar::natural_values(&context.model),
         None => {
             let held = own_extent(context)?.unwrap_or_default();
             Interval::new(held.low().min(0.0), held.high().max(0.0)).padded(0.4)
@@ -64,7 +72,6 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     let [low, high] = if declared == Some(values) { values.into() } else { outward(values) };
     let [lowest, highest] = outward(values.padded(2.0));
     let middle = outward(Interval::new(values.at(0.5), values.high()))[0];
-    let span = time_plot::time_axis(context).shown;
     if context.spec.is_workbench() {
         return Ok([span, Interval::new(low, high)]);
     }
@@ -84,7 +91,8 @@ pub fn axes(context: &Context, window: [Interval; 2]) -> Plot {
 
 pub fn field(context: &Context, window: [Interval; 2]) -> Plot {
     let mut plot = axes(context, window);
-    plot.figure.add(slopes::of_scalar(&context.model, window, CELLS).size(9.0).opacity(0.7));
+    let (size, opacity) = if context.model.has_start() { (9.0, 0.7) } else { (6.5, samples::FIELD_OPACITY) };
+    plot.figure.add(slopes::of_scalar(&context.model, window, CELLS).size(size).opacity(opacity));
     let Figure { x, y, .. } = &plot.figure;
     let ends = |axis: &Axis| html!("{} from {} to {}", axis.label, axis.shown.low(), axis.shown.high());
     plot.description = html!("The direction field for {} and {}.", ends(x), ends(y)).plain();
@@ -100,7 +108,13 @@ pub struct Solution {
 
 impl Solution {
     pub fn through(context: &mut Context, point: Point) -> Shown<Self> {
-        let solved = scalar::through(&mut context.study, point)?;
+        let (from, to) = context.model.span();
+        // A span that nobody chose follows the student's window.
+        let is_free = !context.model.has_span() && !context.model.has_start();
+        let wider =
+            context.window().filter(|_| is_free).map(|[times, _]| times.union(Interval::new(from, to)));
+        let span = wider.map_or((from, to), |times| (times.low(), times.high()));
+        let solved = scalar::across(&mut context.study, point, span)?;
         let unknown = context.one_quantity(&None)?;
         let points = curve::against_time(context, &solved, &unknown, true)?;
         Ok(Self { start: start(solved.model()), solved, points })
@@ -124,13 +138,14 @@ impl Solution {
 /// Draws the solution through each of the student's points, and tells of the latest.
 pub fn add_clicked(context: &mut Context, plot: &mut Plot) -> Shown<Vec<Solution>> {
     let mut solutions = Vec::new();
+    let colour = if context.model.has_start() { Colour::Blue } else { samples::CLICKED.colour };
     for start in context.points().to_vec() {
         let solution = Solution::through(context, start)?;
-        solution.draw(plot, Mark::line(Vec::new(), Colour::Blue));
+        solution.draw(plot, Mark::line(Vec::new(), colour));
         solutions.push(solution);
     }
     let starts = solutions.iter().map(|solution| solution.start).collect();
-    plot.figure.add(Mark::dots(starts, Marker::Disc, Colour::Blue));
+    plot.figure.add(Mark::dots(starts, Marker::Disc, colour));
     context.measure("clicked", solutions.len() as f64);
     if let Some(latest) = solutions.last() {
         tell_of(context, latest);
@@ -152,7 +167,8 @@ fn tell_of(context: &mut Context, solution: &Solution) {
         }
         _ => html!("{}", solved.outcome.message),
     };
-    let text = html!("At {} the slope is {}. {}", place(*start), number::rounded(slope, 3), course);
+    let offer = samples::offer_start(context, start[0], &start[1..]);
+    let text = html!("At {} the slope is {}. {}{}", place(*start), number::rounded(slope, 3), course, offer);
     context.say(Tone::Plain, text);
     for warning in &solved.warnings {
         context.say(Tone::Warning, html!("{}", warning.message));

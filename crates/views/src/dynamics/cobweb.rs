@@ -1,6 +1,7 @@
 //! A cobweb diagram: the graph of a map, the diagonal, and the sequence stepping between them.
 
 use super::long_run;
+use crate::common::window;
 use lab::{
     Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Style, Symbolic, Tone, View, curve, html, key,
     number,
@@ -55,7 +56,8 @@ impl View for Cobweb {
         if held.padded(0.5).contains(0.0) {
             held = held.union(Interval::new(-0.03 * held.width(), 0.03 * held.width()));
         }
-        let window = self.x.filter(|_| context.is_as_declared()).unwrap_or(held);
+        let window =
+            window::typed(context, &quantity).or(self.x.filter(|_| context.is_as_declared())).unwrap_or(held);
 
         let (name, index) = (quantity.caption(), model.independent());
         let [across, up] = [format!("{name}_{index}"), format!("{name}_{index}+{}", map.stride)]

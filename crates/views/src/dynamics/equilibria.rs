@@ -15,6 +15,10 @@ const MOST_LISTED: usize = 30;
 pub struct Equilibria {}
 
 impl View for Equilibria {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         if context.model.unknowns().len() > 2 {
             return beyond_the_plane(context);
@@ -42,8 +46,11 @@ fn beyond_the_plane(context: &mut Context) -> Shown {
             MOST_UNKNOWNS
         )));
     }
-    // The student hears how the run that seeds the search ended.
-    context.run(context.methods[0])?;
+    let has_start = context.model.has_start();
+    if has_start {
+        // The student hears how the run that seeds the search ended.
+        context.run(context.methods[0])?;
+    }
     let found = context.study.find(EquilibriaAround(context.settings(context.methods[0])))?;
     if found.has_continuum {
         let text =
@@ -52,11 +59,13 @@ fn beyond_the_plane(context: &mut Context) -> Shown {
     }
     context.measure("equilibria_found", found.points.len() as f64);
     context.say(Tone::Plain, html!(
-        "The search is by Newton’s method, from points on and around this run. It can miss equilibria, and misses most that are not isolated, as when some total is conserved."
+        "The search is by Newton’s method, from points on and around {}. It can miss equilibria, and misses most that are not isolated, as when some total is conserved.",
+ if has_start { "this run" } else { "a sample solution" }
     ));
     let names = context.model.unknowns().iter().map(|name| style::symbol(name));
     let content = table(names, &found.points[..found.points.len().min(MOST_LISTED)], stability, "");
-    context.show(Panel::text(html!("Equilibria near the run"), content).sized(12, 180));
+    let title = if has_start { "Equilibria near the run" } else { "Equilibria" };
+    context.show(Panel::text(html!("{}", title), content).sized(12, 180));
     Ok(())
 }
 

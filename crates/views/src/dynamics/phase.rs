@@ -3,6 +3,7 @@
 use super::framing::{self, Framing};
 use super::kinds::coordinates;
 use super::portrait::{self, Layer, Portrait};
+use crate::common::samples;
 use lab::{
     Context, Gesture, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, html, number,
 };
@@ -25,7 +26,7 @@ pub struct Phase {
     pub equal: bool,
     /// What the portrait shows at first. Default: the field and the equilibria.
     pub layers: Vec<Layer>,
-    /// The layers that have a tick box. Default: all but the particles.
+    /// The layers that have a tick box. Default: all but the particles and the samples.
     pub switches: Vec<Layer>,
     /// A quantity whose level curves are drawn.
     pub levels: Option<String>,
@@ -37,7 +38,7 @@ pub struct Phase {
     pub drag: Option<[String; 2]>,
     /// Says how long the orbit takes to close.
     pub period: bool,
-    /// The student chooses the axes, and the window widens to hold the equilibria nearby.
+    /// The student chooses the axes, and whether they are equal. The window widens to hold the equilibria nearby.
     pub choose: bool,
 }
 
@@ -45,7 +46,10 @@ impl Default for Phase {
     fn default() -> Self {
         let (show, x, y, equal, levels, starts, drag, period) = Default::default();
         let layers = vec![Layer::Field, Layer::Equilibria];
-        let switches = Layer::ALL.into_iter().filter(|&layer| layer != Layer::Particles).collect();
+        let switches = Layer::ALL
+            .into_iter()
+            .filter(|layer| !matches!(layer, Layer::Particles | Layer::Samples))
+            .collect();
         Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period, choose: false }
     }
 }
@@ -55,21 +59,30 @@ impl View for Phase {
         Some(Box::new(self.framing()))
     }
 
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let framed = self.framing().frame(context, context.view)?;
         let [across, up] = [0, 1].map(|axis| Axis::linear(framed.axes[axis].caption(), framed.window[axis]));
-        let mut plot = Plot::new(Figure { equal: self.equal, ..Figure::new(across, up) });
+        let mut plot =
+            Plot::new(Figure { equal: framed.equal, widest: framed.widest, ..Figure::new(across, up) });
         let mut on_top = Vec::new();
         if let Some(plane) = &framed.plane {
             let Self { layers, switches, levels, starts, .. } = self;
-            on_top = Portrait { plane, axes: &framed.axes, layers, switches, levels, starts }
+            let (axes, is_quadrant) = (&framed.axes, framed.is_quadrant);
+            on_top = Portrait { plane, axes, is_quadrant, layers, switches, levels, starts }
                 .draw(context, &mut plot)?;
             plot.gesture = self.click.then_some(Gesture::Click);
             let start = framing::handle(context, &self.drag, plane.start(), "The start");
             plot.handles.extend(start.filter(|start| plane.holds(start.at, 0.0)));
-            if self.period {
+            if self.period && context.model.has_start() {
                 report_period(context, plane)?;
             }
+        }
+        if !framed.samples.is_empty() {
+            samples::add(context, &mut plot, &framed.samples, "path");
         }
         for (method, path) in framed.paths {
             add_run(context, &mut plot, method, path, framed.plane.as_ref());

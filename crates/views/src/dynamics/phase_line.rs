@@ -42,6 +42,10 @@ fn equilibria(features: &[Feature]) -> impl Iterator<Item = (f64, Stability)> {
 }
 
 impl View for PhaseLine {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         scalar::needs_one_equation(context)?;
         if !context.model.is_autonomous() {

@@ -1,17 +1,23 @@
 //! The layers of a phase portrait, under and over the lab's own runs.
 
 use super::kinds;
+use crate::common::samples::{self, joined};
 use crate::common::slopes;
 use lab::{Context, Flow, Plot, Shown, Style, Symbolic, Tone, html, number, style};
-use plot::{Colour, Dash, GAP, Mark, Point, Shape};
+use plot::{Colour, Dash, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::Quantity;
 use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
 use study::dynamics::level_curves::{NullclinesIn, level_curves};
 use study::dynamics::orbits::{self, MOST_SADDLES};
 use study::dynamics::plane::Plane;
+use study::spread::Spread;
 
 const LEVELS: usize = 8;
+/// About the shape of a plot on the screen, if its axes are not equal.
+const ASPECT: f64 = 1.8;
+/// The field's arrows along the shorter side of a plot that is all drawn on, and the most along the longer.
+const ARROWS: [f64; 2] = [14.0, 60.0];
 /// A particle of middling speed crosses this share of the window in a frame.
 const PACE: f64 = 1.0 / 700.0;
 /// On a path shorter than this share of the window, an arrow would hide it.
@@ -28,11 +34,19 @@ pub enum Layer {
     Separatrices,
     Levels,
     Particles,
+    Samples,
 }
 
 impl Layer {
-    pub const ALL: [Self; 6] =
-        [Self::Field, Self::Nullclines, Self::Equilibria, Self::Separatrices, Self::Levels, Self::Particles];
+    pub const ALL: [Self; 7] = [
+        Self::Field,
+        Self::Nullclines,
+        Self::Equilibria,
+        Self::Separatrices,
+        Self::Levels,
+        Self::Particles,
+        Self::Samples,
+    ];
 
     /// The name of its dial, and the words of its tick box.
     fn words(self) -> (&'static str, &'static str) {
@@ -43,6 +57,7 @@ impl Layer {
             Self::Separatrices => ("separatrices", "Separatrices"),
             Self::Levels => ("levels", "Level curves"),
             Self::Particles => ("particles", "Particles"),
+            Self::Samples => ("samples", "Sample orbits"),
         }
     }
 }
@@ -50,6 +65,8 @@ impl Layer {
 pub struct Portrait<'a> {
     pub plane: &'a Plane,
     pub axes: &'a [Quantity; 2],
+    /// Samples keep to the first quadrant.
+    pub is_quadrant: bool,
     pub layers: &'a [Layer],
     pub switches: &'a [Layer],
     pub levels: &'a Option<String>,
@@ -61,18 +78,30 @@ impl Portrait<'_> {
     pub fn draw(&self, context: &mut Context, plot: &mut Plot) -> Shown<Vec<Mark>> {
         let plane = self.plane;
         let level = self.levels.as_ref().and_then(|text| context.quantity(text).ok());
-        let [field, nullclines, equilibria, separatrices, levels, particles] = Layer::ALL.map(|layer| {
-            let (is_on, (name, words)) =
-                (self.layers.contains(&layer) || layer == Layer::Levels, layer.words());
-            let is_offered = self.switches.contains(&layer) && (layer != Layer::Levels || level.is_some());
-            if is_offered { context.dials.toggle(name, html!("{}", words), is_on) } else { is_on }
-        });
+        let [field, nullclines, equilibria, separatrices, levels, particles, sampled] =
+            Layer::ALL.map(|layer| {
+                let is_needed =
+                    !context.model.has_start() && matches!(layer, Layer::Samples | Layer::Separatrices);
+                let (is_on, (name, words)) =
+                    (self.layers.contains(&layer) || layer == Layer::Levels || is_needed, layer.words());
+                let is_offered =
+                    self.switches.contains(&layer) && (layer != Layer::Levels || level.is_some());
+                if is_offered { context.dials.toggle(name, html!("{}", words), is_on) } else { is_on }
+            });
         if particles {
             self.add_particles(context, plot);
         }
         if field {
-            let cells = if plot.figure.equal { [30, 18] } else { [17, 13] };
-            plot.figure.add(slopes::marks(plane.window, cells, true, |at| plane.field(at)).size(6.0));
+            let cells = match (plot.figure.equal, plot.figure.widest) {
+                (true, Some([width, height])) => {
+                    [width, height].map(|side| (ARROWS[0] * side / width.min(height)).min(ARROWS[1]) as u16)
+                }
+                (true, None) => [30, 18],
+                (false, Some(_)) => [24, 14],
+                (false, None) => [17, 13],
+            };
+            let arrows = slopes::marks(plane.window, cells, true, |at| plane.field(at)).size(6.0);
+            plot.figure.add(if sampled { arrows.opacity(samples::FIELD_OPACITY) } else { arrows });
         }
         if let Some(quantity) = level.filter(|_| levels) {
             self.add_levels(context, plot, &quantity)?;
@@ -80,10 +109,14 @@ impl Portrait<'_> {
         if nullclines {
             self.add_nullclines(context, plot)?;
         }
-        if separatrices {
-            self.add_separatrices(context, plot)?;
+        let under = plot.figure.marks.len();
+        let drawn = if separatrices { self.add_separatrices(context, plot)? } else { Vec::new() };
+        if sampled {
+            let over = plot.figure.marks.split_off(under);
+            self.add_samples(context, plot, &drawn)?;
+            plot.figure.marks.extend(over);
         }
-        self.add_orbits(context, plot)?;
+        self.add_orbits(context, plot, sampled)?;
         if equilibria { mark_equilibria(context, plot, plane) } else { Ok(Vec::new()) }
     }
 
@@ -122,7 +155,8 @@ impl Portrait<'_> {
         Ok(())
     }
 
-    fn add_separatrices(&self, context: &mut Context, plot: &mut Plot) -> Shown {
+    /// Returns the curves.
+    fn add_separatrices(&self, context: &mut Context, plot: &mut Plot) -> Shown<Vec<Vec<Point>>> {
         let found = orbits::separatrices(&mut context.study, self.plane)?;
         if found.is_cut_short {
             let text = html!("Separatrices are drawn for only {} of the saddles.", MOST_SADDLES);
@@ -139,19 +173,60 @@ impl Portrait<'_> {
             plot.figure.add(arrows(heads.flatten().collect(), style.colour));
             plot.name(style, html!("{}", name));
         }
+        Ok(lines.clone())
+    }
+
+    /// Fills the room that the curves already `drawn` leave.
+    fn add_samples(&self, context: &mut Context, plot: &mut Plot, drawn: &[Vec<Point>]) -> Shown {
+        let (plane, [width, height]) = (self.plane, self.plane.widths());
+        let mut spread = Spread::new(plane.window, if plot.figure.equal { width / height } else { ASPECT });
+        if self.is_quadrant {
+            spread.keep_positive();
+        }
+        let found = context.study.find(EquilibriaIn(plane.clone()))?;
+        found.points.iter().for_each(|one| spread.avoid(&[one.point()]));
+        drawn.iter().chain(&found.curves).for_each(|curve| spread.avoid(curve));
+        let (mut paths, mut heads) = (Vec::new(), Vec::new());
+        for _ in 0..samples::MOST {
+            let Some(start) = spread.emptiest(samples::GAP_BETWEEN) else { break };
+            let path = orbits::orbit(&mut context.study, plane, start)?;
+            if path.len() > 1 {
+                spread.avoid(&path);
+                paths.push(path);
+                heads.extend([start, plane.field(start)]);
+            }
+        }
+        samples::add(context, plot, &paths, "orbit");
+        plot.figure.add(arrows(heads, samples::STYLE.colour));
         Ok(())
     }
 
-    fn add_orbits(&self, context: &mut Context, plot: &mut Plot) -> Shown {
+    fn add_orbits(&self, context: &mut Context, plot: &mut Plot, is_among_samples: bool) -> Shown {
         let declared = if context.is_as_declared() { self.starts } else { &[] };
         let (mut paths, mut heads) = (Vec::new(), Vec::new());
         for start in [declared, context.points()].concat() {
             paths.push(orbits::orbit(&mut context.study, self.plane, start)?);
             heads.extend([start, self.plane.field(start)]);
         }
-        if !paths.is_empty() {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        if is_among_samples {
+            let style = samples::CLICKED;
+            plot.figure.add(style.line(joined(&paths)));
+            plot.figure.add(Mark::dots(context.points().to_vec(), Marker::Disc, style.colour));
+            let heads = paths.iter().filter_map(|path| arrow(self.plane, path, None));
+            plot.figure.add(arrows(heads.flatten().collect(), style.colour).width(2.0));
+        } else {
             plot.figure.add(Mark::line(joined(&paths), Colour::Blue).width(1.1).opacity(0.75));
             plot.figure.add(arrows(heads, Colour::Blue));
+        }
+        if let Some(&latest) = context.points().last() {
+            let state = [latest[self.plane.across], latest[1 - self.plane.across]];
+            if let Some(offer) = samples::offer_start(context, context.model.initial_time(), &state) {
+                let place = kinds::coordinates(latest.map(|value| number::round_to(value, 3)));
+                context.say(Tone::Plain, html!("Your latest orbit passes through {}.{}", place, offer));
+            }
         }
         Ok(())
     }
@@ -174,10 +249,6 @@ fn mark_equilibria(context: &mut Context, plot: &mut Plot, plane: &Plane) -> Sho
     }
     kinds::report_gaps(context, &found);
     Ok(marks)
-}
-
-fn joined(curves: &[Vec<Point>]) -> Vec<Point> {
-    curves.iter().flat_map(|curve| curve.iter().copied().chain([GAP])).collect()
 }
 
 /// `pairs` holds a place and a direction for each.
