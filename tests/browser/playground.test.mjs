@@ -41,6 +41,18 @@ test("the equilibria of competing species are found and classified", () =>
     assert.deepEqual(found.sort(), ["0,0 unstable node", "0,2 stable node", "1,1 saddle", "3,0 stable node"]);
   }));
 
+test("a matrix is echoed, has its portrait, and is written out as a system", () =>
+  withModel("k = 2\nx' = [0 1; -k -3] x\nx(0) = [1, 0]", async (lab, section) => {
+    assert.equal(await lab.root.locator(".echo mtable").first().locator("mtd").count(), 4);
+    const kinds = async () => (await rows(section("equilibria"))).map((row) => row.at(-1));
+    assert.deepEqual(await kinds(), ["stable node"]);
+    await lab.enter("set:k", "-2");
+    assert.deepEqual(await kinds(), ["saddle"]);
+    await lab.press("First-order system");
+    const written = await section("first-order").locator("dd math").allTextContents();
+    assert.equal(written[1].replaceAll("\u2062", ""), "x2′=−kx1−3x2");
+  }));
+
 test("RK4's order is measured on a typed equation, against a reference that is named", () =>
   withModel("y' = sin(t y)\ny(0) = 1\nt in 0..2", async (lab, section) => {
     await lab.enter("method:0", "rk4");

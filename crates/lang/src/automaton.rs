@@ -50,7 +50,7 @@ pub fn rule(model: &Model, guard: usize) -> Rule {
 
 pub fn equations_by_mode(model: &Model) -> Vec<Vec<String>> {
     let (mut modes, mut is_inside) = (Vec::<Vec<String>>::new(), false);
-    for statement in model.shape.builder.borrow().statements.iter() {
+    for statement in model.shape.builder.borrow().typed.iter() {
         match (&statement.body, modes.last_mut()) {
             (Body::Mode(_), _) => {
                 modes.push(Vec::new());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Model;
+use crate::build::Given;
 use crate::print::number;
 
 /// An initial value that a slider can change.
@@ -22,9 +23,13 @@ pub fn initial_values(model: &Model) -> Vec<InitialValue> {
     let (shape, builder) = (&model.shape, model.shape.builder.borrow());
     let loops = builder.statements.iter().filter(|statement| !statement.loops.is_empty());
     let (graph, loops) = (&builder.graph, loops.map(|statement| statement.span.range()).collect::<Vec<_>>());
+    let places = |given: &Given| (given.target, given.value.span);
     let mut found = Vec::new();
     for ((given, unknown), &value) in shape.initial.iter().zip(model.unknowns()).zip(model.initial_state()) {
-        let is_repeated = loops.iter().any(|span| span.contains(&given.target.range().start));
+        // The entries of `x(0) = 2[1, 0]` have no number of their own in the text.
+        let is_twin = |other: &&Given| places(other) == places(given);
+        let is_repeated = loops.iter().any(|span| span.contains(&given.target.range().start))
+            || builder.scope.has_lists && shape.initial.iter().filter(is_twin).count() > 1;
         if is_repeated
             || given.is_missing
             || graph.as_number(given.value.node).and(graph.as_number(given.time.node)).is_none()

@@ -21,6 +21,7 @@ mod formula;
 mod graph;
 mod initial;
 pub mod limits;
+mod matrices;
 mod model;
 mod print;
 pub mod report;
@@ -35,7 +36,7 @@ pub use emit::{Host, set_host};
 pub use formula::Formula;
 pub use initial::InitialValue;
 pub use model::{Model, Parameter, compile, compile_open, compile_with};
-pub use print::{EchoKind, EchoLine, name_mathml};
+pub use print::{EchoKind, EchoLine, FirstOrder, FirstOrderSystem, Unwritten, name_mathml};
 pub use report::Request;
 pub use run::{
     Checked, Doubt, Event, Evidence, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind,

@@ -10,6 +10,10 @@ pub const NESTING: usize = 200;
 pub const UNKNOWNS: usize = 2_000;
 /// The most operations once families, functions and derivatives are expanded.
 pub const OPERATIONS: usize = 200_000;
+/// The most equations that are solved together for their highest derivatives.
+pub const COUPLED: usize = 30;
+/// The most unknowns of a model that is written out as a first-order system.
+pub const WRITTEN_UNKNOWNS: usize = 24;
 /// The most errors reported for one text.
 pub(crate) const ERRORS: usize = 20;
 
@@ -26,6 +30,10 @@ pub(crate) fn too_deep(at: Span) -> Fault {
 
 pub(crate) fn too_many_unknowns(at: Span) -> Fault {
     fault(at, "The model has more unknowns than the limit of 2,000.")
+}
+
+pub(crate) fn too_many_coupled(at: Span) -> Fault {
+    fault(at, "More equations than the limit of 30 must be solved together for their highest derivatives.")
 }
 
 pub(crate) fn too_many_operations(at: Span) -> Fault {

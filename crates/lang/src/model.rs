@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, locate};
 use crate::formula::Formula;
 use crate::graph::Inputs;
 use crate::initial::{self, InitialValue};
-use crate::print::{self, EchoLine};
+use crate::print::{self, EchoLine, FirstOrder, Unwritten};
 use crate::start::{Start, merge_settings, setting_key};
 
 /// A number that a slider or `--set` can change.
@@ -278,6 +278,11 @@ impl Model {
     /// The text with the numbers that `moved` gives for some parameters and initial values.
     pub fn written(&self, moved: &dyn Fn(&str) -> Option<String>) -> String {
         initial::written(self, moved)
+    }
+
+    /// The first-order system that is solved, typeset.
+    pub fn first_order(&self) -> Result<FirstOrder, Unwritten> {
+        print::first_order(self)
     }
 
     /// Each statement, typeset as it was read.

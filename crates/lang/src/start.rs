@@ -118,6 +118,7 @@ impl Start {
                 format!("The initial value {target} must be a finite number, but {value} is not."),
             ));
         }
+        shape.couplings.iter().try_for_each(|coupling| coupling.check(t, &start.state, &start.values))?;
         start.mode = start.starting_mode(shape);
         Ok(start)
     }

@@ -66,6 +66,7 @@ views! {
     Extremes(traffic::extremes),
     Fan(methods::fan),
     Field(basic::field),
+    FirstOrder(basic::first_order),
     Fit(data::fit),
     Gaps(traffic::gaps),
     March(methods::march),

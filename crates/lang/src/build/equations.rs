@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::coupled::Paired;
 use super::{Builder, Instance, Member};
 use crate::diagnostic::{Fault, Span, fault};
 use crate::graph::{Id, Op, uses};
@@ -9,22 +10,22 @@ use crate::limits;
 use crate::syntax::ast::{Body, Expr, Form};
 use crate::syntax::scope::Role;
 
-struct Equation {
-    left: Id,
-    right: Id,
-    mode: Option<usize>,
-    span: Span,
+pub(super) struct Equation {
+    pub left: Id,
+    pub right: Id,
+    pub mode: Option<usize>,
+    pub span: Span,
     /// The derivatives in it, or just the one that stands alone on its left.
-    candidates: Vec<Derivative>,
+    pub candidates: Vec<Derivative>,
     is_lone: bool,
     /// Its place in written order.
-    position: usize,
+    pub position: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Derivative {
-    unknown: usize,
-    order: u32,
+pub(super) struct Derivative {
+    pub unknown: usize,
+    pub order: u32,
 }
 
 impl Builder {
@@ -47,17 +48,33 @@ impl Builder {
                 self.graph.effort += equation.candidates.len();
                 self.charge(0, equation.span)?;
                 match self.highest(&equation)[..] {
-                    [only] => solved.push((equation.position, self.solve_for(&equation, only)?)),
+                    [only] => {
+                        let unknown = self.solve_for(&equation, only)?;
+                        solved.push(Paired { equation, unknown, partners: Vec::new() });
+                    }
                     _ => pending.push(equation),
                 }
+            }
+            if pending.len() == count {
+                solved.extend(self.share_out(&mut pending)?);
             }
             if pending.len() == count {
                 return Err(self.undecided(&pending[0]));
             }
         }
-        solved.sort_unstable();
+        self.solve_together(&solved)?;
+        solved.sort_by_key(|one| one.equation.position);
         let mut listed = HashSet::new();
-        Ok(solved.into_iter().map(|entry| entry.1).filter(|&unknown| listed.insert(unknown)).collect())
+        let mut order: Vec<usize> =
+            solved.iter().map(|one| one.unknown).filter(|&unknown| listed.insert(unknown)).collect();
+        if self.scope.has_lists {
+            // A matrix on the left may give a vector's entries in any order.
+            let member = |unknown: &usize| self.unknowns[*unknown].member;
+            order
+                .chunk_by_mut(|a, b| member(a).name == member(b).name)
+                .for_each(|run| run.sort_by_key(|one| member(one).index));
+        }
+        Ok(order)
     }
 
     fn equation(
@@ -120,7 +137,7 @@ impl Builder {
             .replace(definition.span, format!("{}(0)", definition.span.of(&self.text)))
     }
 
-    fn derivatives(&mut self, roots: &[Id]) -> Vec<Derivative> {
+    pub(super) fn derivatives(&mut self, roots: &[Id]) -> Vec<Derivative> {
         let nodes = self.graph.nodes_using(roots, uses::PRIMED).filter(|node| node.op == Op::Unknown);
         nodes.map(|node| Derivative { unknown: node.fields[0] as usize, order: node.fields[1] }).collect()
     }
@@ -129,10 +146,19 @@ impl Builder {
         self.unknowns[unknown].rates.iter().any(|rate| rate.0.is_none() || mode.is_none() || rate.0 == mode)
     }
 
+    /// Its derivatives of unknowns that have no equation yet.
+    pub(super) fn open(&self, equation: &Equation) -> Vec<Derivative> {
+        equation
+            .candidates
+            .iter()
+            .copied()
+            .filter(|found| !self.has_rate(found.unknown, equation.mode))
+            .collect()
+    }
+
     /// The highest derivatives that no other equation gives or, failing that, the first that one does.
     fn highest(&self, equation: &Equation) -> Vec<Derivative> {
-        let is_open = |found: &Derivative| !self.has_rate(found.unknown, equation.mode);
-        let mut open: Vec<Derivative> = equation.candidates.iter().copied().filter(is_open).collect();
+        let mut open = self.open(equation);
         if open.is_empty() {
             open.extend(equation.candidates.iter().max_by_key(|found| found.order));
         }
@@ -149,17 +175,18 @@ impl Builder {
             .map(|found| self.derivative_name(found.unknown, found.order))
             .collect();
         let message = match &names[..] {
-            [first, second] => format!("This equation has more than one highest derivative: {first} and {second}. Solve for each, and give it an equation of its own."),
+            [first, second] => format!("This equation has more than one highest derivative: {first} and {second}. There must be as many equations as unknowns."),
             _ => "This equation has no derivative in it. Write y' = … for a rate, x[n+1] = … for a sequence, or a single name on the left to define it.".into(),
         };
         fault(equation.span, message)
     }
 
-    fn solve_for(
-        &mut self,
+    /// Refuses a second equation for an unknown, or one of another order.
+    pub(super) fn check_order(
+        &self,
         equation: &Equation,
         Derivative { unknown, order }: Derivative,
-    ) -> Result<usize, Fault> {
+    ) -> Result<(), Fault> {
         let (span, name) = (equation.span, self.member_name(self.unknowns[unknown].member));
         if order as usize > limits::UNKNOWNS {
             return Err(limits::too_many_unknowns(span));
@@ -181,6 +208,16 @@ impl Builder {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn solve_for(
+        &mut self,
+        equation: &Equation,
+        Derivative { unknown, order }: Derivative,
+    ) -> Result<usize, Fault> {
+        self.check_order(equation, Derivative { unknown, order })?;
+        let span = equation.span;
         let inside = self.derivatives(&[equation.right]);
         let shown = self.derivative_name(unknown, order);
         if let Some(higher) = inside.iter().find(|found| found.unknown == unknown && found.order > order) {

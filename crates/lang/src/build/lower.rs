@@ -46,6 +46,7 @@ impl Builder {
             Form::All(parts) => self.connective(parts, ZERO, locals),
             Form::Any(parts) => self.connective(parts, ONE, locals),
             Form::If { condition, then, otherwise } => self.choice(condition, [then, otherwise], locals),
+            Form::Matrix(_) | Form::Transpose(_) => Err(not_single(expr.span)),
             Form::SumOver(over, term) => self.sum_over(over, term, locals, expr.span),
         };
         self.depth -= 1;
@@ -346,6 +347,11 @@ impl Builder {
         let message = format!("The definition of {name} is circular: {cause}.");
         fault(at, message).into()
     }
+}
+
+#[cold]
+fn not_single(at: Span) -> Halt {
+    fault(at, "A single number is needed here, not something of a larger size.").into()
 }
 
 /// The power that has a real value at negative numbers, if the exponent is written as a fraction with an odd

@@ -7,6 +7,7 @@
 mod builtins;
 mod close;
 mod conditions;
+mod coupled;
 mod equations;
 mod events;
 mod expand;
@@ -20,7 +21,8 @@ mod slips;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-pub use conditions::Placed;
+pub use conditions::{Given, Placed};
+pub use coupled::Coupling;
 pub use events::{Event, Source, Target};
 pub use shape::{Settable, Shape, Starts, build};
 
@@ -108,6 +110,8 @@ pub struct Builder {
     /// The text that spans refer to: the model's, or a formula's while that is lowered.
     pub text: Rc<str>,
     lines: Lines,
+    /// As typed, and with their matrices written out.
+    pub typed: Rc<[Statement]>,
     pub statements: Rc<[Statement]>,
     pub scope: Scope,
     pub graph: Graph,
@@ -126,6 +130,7 @@ pub struct Builder {
     /// Those of them that must be whole numbers.
     whole: Vec<Id>,
     lags: Vec<Lag>,
+    blocks: Vec<coupled::Block>,
 
     done: HashMap<Task, Id>,
     under_way: HashSet<Task>,
@@ -147,10 +152,15 @@ pub struct Lag {
 
 impl Builder {
     fn new(text: &str, set: &[(String, f64)]) -> Result<Builder, Vec<Fault>> {
-        let (statements, scope) = crate::syntax::parse(text)?;
+        let (typed, mut scope) = crate::syntax::parse(text)?;
+        let typed: Rc<[Statement]> = typed.into();
+        let statements = match scope.has_lists {
+            true => crate::matrices::write_out(&typed, text, &mut scope)?.into(),
+            false => typed.clone(),
+        };
         let overrides = set.iter().map(|(name, value)| (canonical(name), *value)).collect();
-        let (lines, statements) = (Lines::new(text), statements.into());
-        Ok(Builder { text: text.into(), lines, statements, scope, overrides, ..Builder::default() })
+        let lines = Lines::new(text);
+        Ok(Builder { text: text.into(), lines, typed, statements, scope, overrides, ..Builder::default() })
     }
 
     pub fn line(&self, span: Span) -> usize {

@@ -222,9 +222,18 @@ impl Graph {
     /// The value of a leaf that makes `left` equal `right`, if they are linear in it.
     pub fn solve(&mut self, left: Id, right: Id, leaf: Id) -> Option<Id> {
         let (origin, difference) = (self.origin, self.binary(Op::Subtract, left, right));
+        let (coefficient, rest) = self.linear_parts(difference, leaf)?;
+        self.origin = origin;
+        let above = self.unary(Op::Negate, rest);
+        (coefficient != ZERO).then(|| self.binary(Op::Divide, above, coefficient))
+    }
+
+    /// The coefficient of an unknown or an entry of the state, and the rest, if the root is linear in it.
+    pub fn linear_parts(&mut self, root: Id, leaf: Id) -> Option<(Id, Id)> {
         // Each node that holds the leaf, as coefficient × leaf + rest.
         let mut split = HashMap::from([(leaf, (ONE, ZERO))]);
-        for id in self.search(&[difference], &|graph, id| id > leaf && graph.uses(id, uses::UNKNOWN)) {
+        for id in self.search(&[root], &|graph, id| id > leaf && graph.uses(id, uses::UNKNOWN | uses::STATE))
+        {
             let node = self.node(id);
             let holds = |position: usize| {
                 node.operands().get(position).is_some_and(|operand| split.contains_key(operand))
@@ -250,10 +259,7 @@ impl Graph {
             };
             split.insert(id, pair);
         }
-        let (coefficient, rest) = *split.get(&difference)?;
-        self.origin = origin;
-        let above = self.unary(Op::Negate, rest);
-        (coefficient != ZERO).then(|| self.binary(Op::Divide, above, coefficient))
+        Some(*split.get(&root).unwrap_or(&(ZERO, root)))
     }
 
     fn scale_parts(&mut self, op: Op, (coefficient, rest): (Id, Id), factor: Id) -> (Id, Id) {

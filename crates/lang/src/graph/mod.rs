@@ -5,6 +5,7 @@
 mod calculus;
 mod careful;
 mod enclose;
+mod linear;
 mod op;
 mod program;
 mod rounding;

@@ -54,6 +54,7 @@ impl Pen<'_> {
             Form::Sum(_) => Rank::Sum,
             Form::Product(_) => Rank::Product,
             Form::Negative(_) => Rank::Signed,
+            Form::Transpose(_) => Rank::Power,
             Form::Power(..) | Form::Builtin(Builtin::Factorial, _) => Rank::Power,
             Form::SumOver(..) if self.typeset => Rank::Product,
             Form::Number(value) if self.typeset && number(*value).contains('e') => Rank::Power,
@@ -123,7 +124,28 @@ impl Pen<'_> {
             Form::Any(parts) => self.joined(parts, " or ", Rank::All),
             Form::If { .. } => self.choice(expr),
             Form::SumOver(over, term) => self.sum_over(over, term),
+            Form::Matrix(rows) => self.matrix(rows),
+            Form::Transpose(inner) => {
+                self.tag("<msup><mrow>");
+                self.at_least(Rank::Atom, inner);
+                self.either("^T", r#"</mrow><mi mathvariant="normal">T</mi></msup>"#);
+            }
         }
+    }
+
+    #[inline(never)]
+    fn matrix(&mut self, rows: &[Vec<Expr>]) {
+        self.either("[", "<mrow><mo>[</mo><mtable>");
+        for (down, row) in rows.iter().enumerate() {
+            self.either(if down == 0 { "" } else { "; " }, "<mtr>");
+            for (across, entry) in row.iter().enumerate() {
+                self.either(if across == 0 { "" } else { ", " }, "<mtd>");
+                self.expression(entry);
+                self.tag("</mtd>");
+            }
+            self.tag("</mtr>");
+        }
+        self.either("]", "</mtable><mo>]</mo></mrow>");
     }
 
     /// Two signs never stand side by side in typeset text.

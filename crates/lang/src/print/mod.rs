@@ -1,10 +1,13 @@
 //! Shows how a model was read: typeset in MathML Core, or as plain text that reads back the same.
 
 mod expression;
+mod first_order;
 mod pen;
 mod readings;
 mod statement;
+mod terms;
 
+pub use first_order::{FirstOrder, FirstOrderSystem, Unwritten, first_order};
 use pen::Pen;
 
 use crate::build::Builder;
@@ -104,11 +107,14 @@ pub fn primed_markup(markup: &str) -> String {
     format!("<msup><mrow><mo>(</mo>{markup}<mo>)</mo></mrow>{}</msup>", pen::primes(1))
 }
 
-/// The formula of an `exact` line or, for a derivative or a member of a family, just its name.
+/// The formula of an `exact` line or, for a derivative or a member of a family or a vector, just its name.
 pub fn exact_markup(builder: &Builder, span: Span, name: &str) -> String {
-    match builder.statements.iter().find(|statement| statement.span == span) {
+    let mut copies = builder.statements.iter().filter(|statement| statement.span == span);
+    match copies.next() {
         Some(Statement { body: Body::Exact { target, value }, loops, .. })
-            if loops.is_empty() && name.matches('\'').count() == target.primes as usize =>
+            if loops.is_empty()
+                && copies.next().is_none()
+                && name.matches('\'').count() == target.primes as usize =>
         {
             markup(value, &builder.scope)
         }
@@ -131,7 +137,7 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
             kind: EchoKind::of(&statement.body),
         }
     };
-    builder.statements.iter().map(line).collect()
+    builder.typed.iter().map(line).collect()
 }
 
 fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
@@ -160,7 +166,7 @@ fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
 
 pub fn plain(builder: &Builder, span: (f64, f64)) -> String {
     let mut pen = Pen::new(&builder.scope, false);
-    for statement in builder.statements.iter() {
+    for statement in builder.typed.iter() {
         pen.statement(statement);
         pen.out += &statement.label.as_ref().map_or("\n".into(), |label| format!("  # {label}\n"));
     }

@@ -6,7 +6,7 @@ use super::builtin::Builtin;
 use super::scope::Name;
 use crate::diagnostic::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub form: Box<Form>,
     /// With its brackets, if it has any.
@@ -14,7 +14,7 @@ pub struct Expr {
     pub bracketed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Form {
     Number(f64),
     Constant(Constant),
@@ -45,10 +45,13 @@ pub enum Form {
         otherwise: Expr,
     },
     SumOver(Loop, Expr),
+    /// Rows of equal length. These two are gone once `matrices` has written the model out.
+    Matrix(Vec<Vec<Expr>>),
+    Transpose(Expr),
 }
 
 /// A term that is added or subtracted, or a factor that multiplies or divides.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Part {
     pub inverted: bool,
     pub expr: Expr,
@@ -71,7 +74,7 @@ pub enum Relation {
 }
 
 /// `x`, `x'`, `v[k]`, `y(t - 1)` or, in an initial value, `y(0)`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reference {
     pub name: Name,
     pub index: Option<Expr>,
@@ -81,19 +84,19 @@ pub struct Reference {
 }
 
 /// `k in 1..n`
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub index: Name,
     pub range: Interval,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Interval {
     pub from: Expr,
     pub to: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Statement {
     /// The `for`s in front of it, outermost first.
     pub loops: Vec<Loop>,
@@ -136,7 +139,7 @@ pub enum ReadAs {
     FunctionOf,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Body {
     Define {
         targets: Vec<Reference>,
@@ -185,7 +188,7 @@ pub enum Body {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Action {
     Set(Reference, Expr),
     Goto(Name, Span),
@@ -236,6 +239,8 @@ impl Expr {
                 | Form::Any(list) => pending.extend(list),
                 Form::Compare(first, rest) => pending.extend(rest.iter().map(|link| &link.1).chain([first])),
                 Form::If { condition, then, otherwise } => pending.extend([condition, then, otherwise]),
+                Form::Matrix(rows) => pending.extend(rows.iter().flatten()),
+                Form::Transpose(inner) => pending.push(inner),
                 Form::SumOver(over, term) => pending.extend([&over.range.from, &over.range.to, term]),
             }
         }

@@ -163,7 +163,7 @@ impl Parser<'_> {
         self.is_time(&terms[0].expr) && terms[1..].iter().all(|term| self.is_constant(&term.expr))
     }
 
-    fn is_constant(&self, expr: &Expr) -> bool {
+    pub fn is_constant(&self, expr: &Expr) -> bool {
         !expr.any(&mut |inner| match &*inner.form {
             Form::Reference(name) => self.scope[name.name].role(name.index.is_some()) != Role::Constant,
             Form::Call { function, .. } => {

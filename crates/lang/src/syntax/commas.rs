@@ -19,6 +19,7 @@ pub fn join_decimals(tokens: &[Token], text: &str, scope: &Scope) -> Result<Vec<
     while let [token, after @ ..] = rest {
         rest = after;
         match (token.kind, joined.last_mut(), after.first()) {
+            (super::lists::OPEN, ..) => holds_list.push(true),
             (Kind::Open(_), last, _) => {
                 holds_list.push(last.is_some_and(|last| takes_list(last.kind, scope)))
             }

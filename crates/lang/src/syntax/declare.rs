@@ -13,7 +13,7 @@ use crate::diagnostic::{Fault, fault};
 use crate::limits;
 
 /// Sets each line's purpose and each name's role, and resolves the lines' words.
-pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), Fault> {
+pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(), Fault> {
     lines.iter().try_for_each(|line| check_depth(&line.tokens))?;
     notation::wolfram::rewrite(lines, scope);
     for line in lines.iter() {
@@ -28,6 +28,7 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
         line.tokens = leibniz::rewrite(&line.tokens, text, scope)?;
     }
     notation::derivatives(lines, text, scope)?;
+    super::lists::mark(lines, text, scope);
     super::powers_of_ten::join(lines, text, scope);
 
     declare_definitions(lines, scope);
@@ -51,6 +52,9 @@ pub fn declare(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), 
     }
     spread_variation(lines, scope);
     super::usage::survey(lines, scope);
+    if scope.has_lists {
+        super::lists::admit_entries(lines, text, scope);
+    }
     Ok(())
 }
 

@@ -94,7 +94,8 @@ impl Parser<'_> {
     }
 
     pub fn starts_tight_factor(&self) -> bool {
-        self.starts_factor() && self.is_tight()
+        // A matrix is never part of a divisor, an exponent or an argument, however closely it follows.
+        self.starts_factor() && self.is_tight() && self.peek() != super::lists::OPEN
     }
 
     /// A factor that follows another with no sign between them.

@@ -29,7 +29,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn new(tokens: Vec<Token>) -> Line {
+    pub fn new(tokens: Vec<Token>) -> Line {
         Line { tokens, comment: None, purpose: Purpose::Keyword, readings: Vec::new() }
     }
 
@@ -160,6 +160,7 @@ pub fn partner(open: char) -> char {
     match open {
         '(' => ')',
         '[' => ']',
+        '⟦' => '⟧',
         _ => '}',
     }
 }
@@ -168,6 +169,8 @@ pub fn partner(open: char) -> char {
 #[derive(Default)]
 struct Brackets {
     open: Vec<Open>,
+    /// How many were open at a semicolon, and the error if that ended a statement and not a matrix's row.
+    parted: Option<(usize, Fault)>,
 }
 
 struct Open {
@@ -212,7 +215,7 @@ impl Brackets {
                         format!("The bracket {open} is closed by {bracket}, which does not match it.");
                     return Err(fault(token.span, message).replace(token.span, partner(open)));
                 }
-                Some(_) => {}
+                Some(_) => drop(self.parted.take_if(|parted| parted.0 > self.open.len())),
             },
             Kind::Stray('\u{1b}') => {
                 // The code that follows holds a bracket, which would otherwise get the blame.
@@ -221,7 +224,15 @@ impl Brackets {
                     "This is a terminal's colour code. Copy the model as plain text.",
                 ));
             }
-            Kind::Semicolon => self.finish(last)?,
+            Kind::Semicolon if self.parted.is_none() => {
+                // A matrix that is left open does not end at its first row.
+                let is_square = self.open.last().is_some_and(|open| open.bracket == '[');
+                self.parted = self
+                    .finish(last)
+                    .err()
+                    .map(|unclosed| (self.open.len(), unclosed.fixable_if(!is_square)));
+            }
+            Kind::Equals if self.parted.is_some() => self.finish(last)?,
             Kind::Newline | Kind::Comment => {
                 for open in self.open.iter_mut().rev().take_while(|open| open.line_end.is_none()) {
                     open.line_end = last.map(|token| token.span.after());
@@ -233,6 +244,9 @@ impl Brackets {
     }
 
     fn finish(&self, last: Option<&Token>) -> Result<(), Fault> {
+        if let Some((_, unclosed)) = &self.parted {
+            return Err(unclosed.clone());
+        }
         let (Some(&Open { bracket, span, line_end, places }), Some(last)) = (self.open.last(), last) else {
             return Ok(());
         };

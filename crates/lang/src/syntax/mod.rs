@@ -17,6 +17,8 @@ pub mod highlight;
 mod leibniz;
 mod lexer;
 mod lines;
+mod lists;
+mod matrix;
 mod notation;
 mod operand;
 mod parser;

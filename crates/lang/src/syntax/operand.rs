@@ -27,6 +27,7 @@ enum Function {
 impl Parser<'_> {
     pub fn operand(&mut self) -> Parsed<Expr> {
         let operand = match self.peek() {
+            super::lists::OPEN => self.matrix(),
             Kind::Open(_) => self.bracketed(),
             Kind::Bar => self.absolute(),
             Kind::Root => self.root(),
@@ -50,6 +51,7 @@ impl Parser<'_> {
                 "The double factorial is not built in. For the factorial of a factorial, use brackets.";
             return Err(fault(self.since(start), message));
         }
+        let operand = self.transposed(operand);
         Ok(match self.primes() {
             0 => operand,
             primes => Expr::new(Form::Derivative(operand, primes), self.since(start)),
@@ -239,6 +241,9 @@ impl Parser<'_> {
         let (function, exponent) = self.function()?;
         let name = self.since(start);
         let arguments = match function {
+            Function::Own { of_time: true, .. } if self.peek() == super::lists::OPEN => {
+                vec![Expr::new(Form::Independent, name)]
+            }
             _ if matches!(self.peek(), Kind::Open(_)) => self.inside(Self::arguments)?,
             Function::Own { of_time: true, .. } if !self.starts_factor() => {
                 vec![Expr::new(Form::Independent, name)]
@@ -328,7 +333,9 @@ impl Parser<'_> {
         {
             return Err(self.ambiguous_application(name, argument.span));
         }
-        let goes_on = self.starts_factor() && (self.is_tight() || !self.starts_function());
+        let goes_on = self.starts_factor()
+            && self.peek() != super::lists::OPEN
+            && (self.is_tight() || !self.starts_function());
         if goes_on || self.peek() == Kind::Times && self.is_tight() && argument.is_literal() {
             return Err(self.ambiguous_argument(name, argument.span));
         }

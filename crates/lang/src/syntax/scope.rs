@@ -77,12 +77,19 @@ pub struct Scope {
     pub named_independent: Option<Name>,
     /// Whether the model is a difference equation.
     pub discrete: bool,
+    /// Whether the model has a matrix or a vector.
+    pub has_lists: bool,
 }
 
 impl Default for Scope {
     fn default() -> Scope {
-        let mut scope =
-            Scope { entries: Vec::new(), by_text: HashMap::new(), named_independent: None, discrete: false };
+        let mut scope = Scope {
+            entries: Vec::new(),
+            by_text: HashMap::new(),
+            named_independent: None,
+            discrete: false,
+            has_lists: false,
+        };
         for name in ["t", "x", "e", "pi"] {
             scope.intern(name);
         }

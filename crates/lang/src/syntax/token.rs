@@ -40,6 +40,8 @@ pub enum Kind {
     Times,
     Slash,
     Caret,
+    /// `^T`
+    Transposed,
     Relation(Relation),
     Equals,
     Assign,

@@ -22,6 +22,9 @@ pub fn exercise(text: &str) {
         assert!(line.mathml.starts_with("<math") && line.mathml.ends_with("</math>"));
         assert_eq!(line.mathml.matches('<').count(), 2 * line.mathml.matches("</").count());
     }
+    for system in model.first_order().iter().flat_map(|written| &written.systems) {
+        assert_eq!(system.equations.len(), model.unknowns().len());
+    }
     reads_back(&model);
     if model.unknowns().len() <= 20
         && let Ok(run) = Run::new(&model, &Settings { max_steps: Some(BUDGET), ..Settings::default() })

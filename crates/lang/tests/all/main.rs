@@ -8,6 +8,7 @@ mod fixes;
 mod interface;
 mod limits;
 mod manufactured;
+mod matrices;
 mod messages;
 mod open;
 mod properties;

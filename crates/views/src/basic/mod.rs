@@ -4,6 +4,7 @@ mod drawn_path;
 pub mod ensemble;
 mod family;
 pub mod field;
+pub mod first_order;
 mod isocline;
 pub mod matching;
 mod piece;

@@ -1,2 +1,3 @@
 mod fields;
+mod first_order;
 mod paths;

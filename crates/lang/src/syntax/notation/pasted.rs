@@ -386,7 +386,8 @@ impl Cleaner<'_> {
         for _ in 0..skipped {
             self.at = self.partners.get(self.at).copied().flatten().map_or(self.at, |close| close + 1);
         }
-        let is_matrix = name.ends_with("matrix") && name != "vmatrix";
+        let is_bracketed = if begins { matches!(self.last_sign(), '(' | '[') } else { self.in_matrix };
+        let is_matrix = name.ends_with("matrix") && name != "vmatrix" || name == "array" && is_bracketed;
         let text = match (is_matrix, begins) {
             (true, true) => "[",
             (true, false) => "]",
