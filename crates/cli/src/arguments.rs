@@ -20,8 +20,22 @@ pub enum Command {
     Solve(Solve),
     /// Fit parameters of the model in a file to a table of observations
     Fit(Fit),
+    /// Judge the exact lines of the model in a file, as an answer to it
+    Check(Check),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The model with its answer, or - for standard input
+    pub file: PathBuf,
+    /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, f64)>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
 }
 
 #[derive(Args)]

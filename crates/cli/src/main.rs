@@ -1,6 +1,7 @@
 //! The `slopewise` command line.
 
 mod arguments;
+mod check;
 mod fit;
 mod input;
 mod output;
@@ -10,7 +11,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Command, Export, Fit, Format, Solve};
+use arguments::{Check, Command, Export, Fit, Format, Solve};
 use lang::{Diagnostic, Script};
 
 const FAILED_RUN: u8 = 1;
@@ -24,6 +25,9 @@ fn main() -> ExitCode {
             with_model(&command.file, command.format, |text| solve(&command, text))
         }
         Ok(Command::Fit(command)) => with_model(&command.file, command.format, |text| fit(&command, text)),
+        Ok(Command::Check(command)) => {
+            with_model(&command.file, command.format, |text| check(&command, text))
+        }
         Ok(Command::ExportScipy(command)) => {
             with_model(&command.file, Format::Table, |text| export_scipy(&command, text))
         }
@@ -62,6 +66,11 @@ fn solve(command: &Solve, text: &str) -> Refusable<u8> {
 fn fit(command: &Fit, text: &str) -> Refusable<u8> {
     let report = fit::run(command, text)?;
     Ok(print(if report.converged { 0 } else { FAILED_RUN }, |out| report.write(command.format, out)))
+}
+
+fn check(command: &Check, text: &str) -> Refusable<u8> {
+    let report = check::run(command, text)?;
+    Ok(print(if report.is_right() { 0 } else { FAILED_RUN }, |out| report.write(command.format, out)))
 }
 
 fn export_scipy(command: &Export, text: &str) -> Refusable<u8> {

@@ -95,6 +95,8 @@ pub enum Kind {
     Toggle,
     /// The field for [`State::table`](crate::State::table).
     Table,
+    /// The field for the student’s own solution, with an example of what to type.
+    Solution(String),
     Button(Change),
 }
 

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 pub struct Display {
     /// Stands above the panels.
     pub preface: Html,
+    /// How the student's own solution was read and judged. It stands under its field.
+    pub verdict: Html,
     pub panels: Vec<Panel>,
     /// For each section of a workbench: whether it is open, or `None` if it is not offered.
     pub sections: Vec<Option<bool>>,

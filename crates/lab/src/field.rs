@@ -8,6 +8,8 @@ pub enum Field {
     Equations,
     /// Of observations.
     Table,
+    /// One of the [texts](crate::State::texts), by its key.
+    Words(String),
     Method(usize),
     /// One coordinate of a point that is typed for a view.
     Point {
@@ -24,6 +26,7 @@ impl Field {
         match (name.split(':').next(), &indices[..]) {
             (Some("text"), []) => Self::Equations,
             (Some("table"), []) => Self::Table,
+            _ if crate::key::TEXTS.contains(&name) => Self::Words(name.into()),
             (Some("method"), &[index]) => Self::Method(index),
             (Some("point"), &[view, axis]) => Self::Point { view, axis },
             _ => Self::Number(name.into()),
@@ -38,7 +41,7 @@ impl Part for Field {
             Self::Table => "table".write(markup),
             Self::Method(index) => format!("method:{index}").write(markup),
             Self::Point { view, axis } => format!("point:{view}:{axis}").write(markup),
-            Self::Number(key) => key.write(markup),
+            Self::Number(key) | Self::Words(key) => key.write(markup),
         }
     }
 }

@@ -7,6 +7,7 @@
 mod html;
 mod kinds;
 
+pub mod answer;
 mod bench;
 pub mod clock;
 mod command;

@@ -42,6 +42,8 @@ pub enum Trait {
     Masses,
     /// It has its initial values, or is more than a field or a portrait of first-order equations shows.
     Timed,
+    /// Its `exact` lines have arbitrary constants or are implicit.
+    Answered,
     /// More than one method is chosen.
     Compared,
 }
@@ -71,6 +73,7 @@ impl Trait {
                 let is_plain = Self::Continuous.holds(model, state) && Self::Smooth.holds(model, state);
                 model.has_start() || !(is_mapped && is_plain)
             }
+            Self::Answered => model.has_open_answer(),
             Self::Compared => state.methods.len() > 1,
         }
     }

@@ -24,6 +24,8 @@ pub struct State {
     pub numbers: BTreeMap<String, f64>,
     /// The key of the entry that was chosen from each menu, which outlasts a change in the others.
     pub choices: BTreeMap<String, String>,
+    /// What has been typed in fields of words or formulas, by the keys in [`key`]. None is empty.
+    pub texts: BTreeMap<String, String>,
     /// What has been clicked or drawn on each view, by its index.
     pub points: BTreeMap<usize, Vec<Point>>,
     /// Where the student has panned or zoomed, by a view's index and a panel's place within the view.
@@ -50,6 +52,12 @@ pub mod key {
     /// The dial that gives a workbench a clock.
     pub const ANIMATE: &str = "animate";
 
+    /// Of texts: the student’s own solution, and the title and name on a saved figure.
+    pub const SOLUTION: &str = "answer";
+    pub const TITLE: &str = "title";
+    pub const AUTHOR: &str = "author";
+    pub const TEXTS: [&str; 3] = [SOLUTION, TITLE, AUTHOR];
+
     /// A parameter.
     pub fn set(name: &str) -> String {
         format!("{SET}{name}")
@@ -68,6 +76,15 @@ impl State {
 
     pub fn number(&self, key: &str) -> Option<f64> {
         self.numbers.get(key).copied()
+    }
+
+    pub fn typed(&self, key: &str) -> &str {
+        self.texts.get(key).map_or("", String::as_str)
+    }
+
+    pub fn enter(&mut self, key: String, text: String) {
+        self.texts.insert(key, text);
+        self.texts.retain(|_, text| !text.is_empty());
     }
 
     /// Windows and clicks mean nothing once a view's axes stand for something else.

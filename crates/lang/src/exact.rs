@@ -1,14 +1,19 @@
 //! Checks `exact` lines against the equations and the initial values.
 
+use numeric::significance::exceeds;
+
+use crate::answer::substitution::Substitution;
 use crate::build::Placed;
 use crate::diagnostic::{Fault, Span, fault};
-use crate::graph::{Id, Inputs, NAN, Op, Program, Slots, uses};
+use crate::graph::{Id, NAN, Op, Program, Slots, uses};
 use crate::model::Model;
 use crate::print::rounded;
 use crate::run::{Run, Settings};
 
 /// Relative to the size of the terms compared.
 const FORMULA_TOLERANCE: f64 = 1e-7;
+/// A residual below this is let pass, whatever the terms.
+const FLOOR: f64 = 1e-14;
 const NUMERICAL_TOLERANCE: f64 = 1e-4;
 const SAMPLES: usize = 24;
 const TRIAL_STEPS: u64 = 2_000;
@@ -51,7 +56,8 @@ impl Check<'_> {
     }
 
     fn initial_values(&self) -> Option<(Span, String)> {
-        let (t, given) = (self.model.initial_time(), self.model.state_after_impulses());
+        let t = self.model.initial_time();
+        let given = self.model.after_impulses(t, self.model.initial_state());
         let exact = self.at(t);
         let scale = self.known.iter().map(|&(index, _)| given[index].abs()).fold(1e-3, f64::max);
         // A formula such as sin(t)/t has no value at the very start, and is not wrong for that.
@@ -80,32 +86,20 @@ impl Check<'_> {
 
     fn by_substitution(&self, curves: &[Id]) -> Option<(Span, String)> {
         let (model, n) = (self.model, curves.len());
-        let advanced = {
+        let substitution = {
             let builder = &mut *model.shape.builder.borrow_mut();
             builder.begin_afresh();
-            let nodes: Vec<Id> =
+            let advanced: Vec<Id> =
                 curves.iter().map(|&curve| builder.advance(curve, Span::default()).unwrap_or(NAN)).collect();
-            Program::new(&mut builder.graph, &nodes, &Slots::default())
+            Substitution::new(model, &mut builder.graph, &model.shape.rates, curves, &advanced)
         };
-        let (mut right, mut nudged) = (vec![0.0; n], vec![0.0; n]);
         let mut has_value = vec![false; n];
         for t in self.times().map(|t| if model.is_discrete() { t.floor() } else { t }) {
-            let (state, left) =
-                (self.at(t), advanced.values(&Inputs::new(t, &[], &model.start.values, model.start.mode)));
-            model.slope(t, &state, &mut right);
-            // How far rounding in the state could move the slope, which in a stiff equation is far.
-            let off: Vec<f64> = state
-                .iter()
-                .enumerate()
-                .map(|(i, y)| y * (1.0 + 1e-12 * (1 + i % 3) as f64) + 1e-14)
-                .collect();
-            model.slope(t, &off, &mut nudged);
+            let sides = substitution.at(&model.inputs(t, &[f64::NAN, 1.0]), false);
             for &(index, span) in &self.known {
-                let (left, right) = (left[index], right[index]);
-                let allowed =
-                    FORMULA_TOLERANCE * (left.abs() + right.abs()) + (nudged[index] - right).abs() + 1e-14;
-                has_value[index] |= state[index].is_finite();
-                if (left - right).abs() > allowed {
+                let (left, right) = (sides.own[index].value, sides.asked[index].value);
+                has_value[index] |= sides.state[index].value.is_finite();
+                if exceeds(sides.residual(index), FORMULA_TOLERANCE * (left.abs() + right.abs()) + FLOOR) {
                     let (variable, t, left, right) =
                         (model.independent(), rounded(t), rounded(left), rounded(right));
                     return Some((

@@ -12,6 +12,7 @@
 //! assert!((y - 1.270670566).abs() < 1e-8);
 //! ```
 
+mod answer;
 mod automaton;
 mod build;
 mod diagnostic;
@@ -30,6 +31,7 @@ mod scipy;
 mod start;
 mod syntax;
 
+pub use answer::{Answer, Place, Sides};
 pub use automaton::Rule;
 pub use diagnostic::{Cause, Diagnostic, Fix};
 pub use emit::{Host, set_host};

@@ -166,21 +166,32 @@ impl Model {
 
     /// The guards of the impulses at the initial time.
     pub(crate) fn opening_impulses(&self) -> Vec<usize> {
+        self.impulses_at(self.start.t)
+    }
+
+    fn impulses_at(&self, t: f64) -> Vec<usize> {
         let events = &self.shape.events;
         if !events.iter().any(Event::is_impulse) {
             return Vec::new();
         }
-        let guards = self.shape.programs.guards.values(&self.inputs(self.start.t, &self.start.state));
+        let guards = self.shape.programs.guards.values(&self.inputs(t, &self.start.state));
         (0..events.len()).filter(|&index| events[index].is_impulse() && guards[index] == 0.0).collect()
     }
 
-    /// The initial state once the impulses at the initial time have acted.
-    pub(crate) fn state_after_impulses(&self) -> Vec<f64> {
-        let mut state = self.start.state.clone();
-        for selected in self.opening_impulses() {
+    /// When each impulse acts, whether in the span or not.
+    pub fn impulse_times(&self) -> Vec<f64> {
+        let guards = self.shape.programs.guards.values(&self.inputs(0.0, &self.start.state));
+        let forward =
+            |(event, _): &(&Event, f64)| event.is_impulse() && event.direction == ode::Direction::Rising;
+        self.shape.events.iter().zip(guards).filter(forward).map(|(_, guard)| 0.0 - guard).collect()
+    }
+
+    /// A state once the impulses at a time have acted on it.
+    pub fn after_impulses(&self, t: f64, state: &[f64]) -> Vec<f64> {
+        let mut state = state.to_vec();
+        for selected in self.impulses_at(t) {
             let event = &self.shape.events[selected];
-            let values =
-                self.shape.programs.actions.values(&Inputs { selected, ..self.inputs(self.start.t, &state) });
+            let values = self.shape.programs.actions.values(&Inputs { selected, ..self.inputs(t, &state) });
             for (set, &value) in event.sets.iter().zip(&values[event.first_output..]) {
                 if let (Target::State(index), ode::Direction::Rising) = (set.0, event.direction) {
                     state[index] = value;
@@ -242,6 +253,17 @@ impl Model {
     pub fn exact(&self, unknown: usize) -> Option<Formula> {
         let curve = (*self.shape.exact.get(unknown)?)?;
         self.check_exact().is_empty().then(|| Formula::exact(self, unknown, curve.node))
+    }
+
+    /// Whether the `exact` lines have arbitrary constants or are implicit, so that only an [`Answer`](crate::Answer)
+    /// can judge them.
+    pub fn has_open_answer(&self) -> bool {
+        self.shape.builder.borrow().has_open_answer()
+    }
+
+    /// Whether there are `exact` lines of any kind.
+    pub fn has_answer(&self) -> bool {
+        self.shape.builder.borrow().statements.iter().any(|statement| statement.is_answer())
     }
 
     /// Why the `exact` lines do not hold at the present values. Empty if they do, or if there are none.

@@ -14,6 +14,7 @@ pub mod newton;
 pub mod polygamma;
 pub mod roots;
 pub mod rounding;
+pub mod significance;
 pub mod split_mix;
 pub mod wide;
 

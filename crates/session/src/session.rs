@@ -304,6 +304,7 @@ impl Lab {
                 self.state.table = text;
                 self.inbox.forget_file();
             }
+            Field::Words(key) => self.state.enter(key, text),
             Field::Point { view, axis } => self.points.enter(view, axis, text),
             Field::Method(index) => {
                 if let Some(method) = self.state.methods.get_mut(index) {

@@ -1,8 +1,9 @@
-//! A model in, typed findings out. Nothing here draws or words a finding.
+//! A model in, typed findings out. Nothing here draws a finding, and only what several crates say alike is worded.
 //!
 //! An [`Analysis`] is a question about a model. A [`Study`] answers each once, however many views ask.
 
 pub mod accuracy;
+pub mod answer;
 pub mod bifurcation;
 pub mod dynamics;
 pub mod events;

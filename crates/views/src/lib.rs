@@ -50,6 +50,7 @@ macro_rules! views {
 
 views! {
     Adams(methods::stages),
+    Answer(basic::answer),
     Attempts(methods::attempts),
     Automaton(hybrid::automaton),
     Bifurcation(dynamics::swept::bifurcation),

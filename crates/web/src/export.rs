@@ -54,8 +54,8 @@ fn write(mounted: &mut Mounted, errand: Option<Errand>) {
 }
 
 fn save_png(mounted: &Mounted, panel: usize) -> Option<()> {
-    let (plot, title, name) = export::picture(&mounted.lab, panel)?;
-    let stage = Stage::of_one(&title, plot, theme::light())?;
+    let picture = export::picture(&mounted.lab, panel)?;
+    let stage = Stage::of_one(&picture.heading, picture.plot, theme::light())?;
     stage.draw(mounted.lab.time(), "")?;
-    download::png(format!("{name}.png"), &stage.canvas()?)
+    download::png(format!("{}.png", picture.name), &stage.captioned(&picture.above, &picture.below)?)
 }

@@ -5,6 +5,7 @@ use crate::mount::Mounted;
 use crate::surface::Surface;
 use lab::{Html, Plot};
 use plot::{Colour, Marker, Moment, Point, Theme};
+use session::export::{Face, Line};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
@@ -86,8 +87,39 @@ impl Stage {
         Some(self.context.get_image_data(0.0, 0.0, width, height).ok()?.data().0)
     }
 
-    pub fn canvas(&self) -> Option<HtmlCanvasElement> {
-        self.context.canvas()
+    /// A copy with lines of text above and below, in place of the clock's reading.
+    pub fn captioned(&self, above: &[Line], below: &[Line]) -> Option<HtmlCanvasElement> {
+        let ratio = f64::from(self.pixels[0]) / self.size[0];
+        let [head, foot] = [above, below].map(|lines| lines.iter().map(|line| line.height).sum::<f64>());
+        let bottom = head + self.size[1] - LINE - 2.0 * MARGIN;
+        let canvas: HtmlCanvasElement = dom::create("canvas");
+        dom::resize(&canvas, [u32::from(self.pixels[0]), ((bottom + foot + MARGIN) * ratio) as u32]);
+        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.dyn_into().ok()?;
+        context.set_fill_style_str(&self.name(Colour::Raised));
+        context.fill_rect(0.0, 0.0, f64::from(canvas.width()), f64::from(canvas.height()));
+        context
+            .draw_image_with_html_canvas_element(&self.context.canvas()?, 0.0, (head * ratio).round())
+            .ok()?;
+        context.scale(ratio, ratio).ok()?;
+        context.set_fill_style_str(&self.name(Colour::Ink));
+        for (lines, mut top) in [(above, MARGIN), (below, bottom)] {
+            for line in lines {
+                let mut left = MARGIN;
+                for run in &line.runs {
+                    let (style, family) = match run.face {
+                        Face::Words => ("", &self.theme.font),
+                        Face::Bold => ("600", &self.theme.font),
+                        Face::Upright => ("", &self.theme.symbol_font),
+                        Face::Italic => ("italic", &self.theme.symbol_font),
+                    };
+                    context.set_font(&format!("{style} {}px {family}", line.size * run.scale()));
+                    context.fill_text(&run.text, left, top + line.baseline() - line.size * run.rise).ok()?;
+                    left += context.measure_text(&run.text).ok()?.width();
+                }
+                top += line.height;
+            }
+        }
+        Some(canvas)
     }
 
     pub fn draw(&self, time: f64, reading: &str) -> Option<()> {
@@ -169,9 +201,13 @@ impl Stage {
         self.context.set_text_baseline("middle");
     }
 
-    fn choose(&self, colour: Colour) {
+    fn name(&self, colour: Colour) -> String {
         let [red, green, blue] = self.theme.colours[colour as usize];
-        let name = format!("rgb({red} {green} {blue})");
+        format!("rgb({red} {green} {blue})")
+    }
+
+    fn choose(&self, colour: Colour) {
+        let name = self.name(colour);
         self.context.set_fill_style_str(&name);
         self.context.set_stroke_style_str(&name);
     }

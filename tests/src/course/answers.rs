@@ -195,6 +195,17 @@ fn no_question_passes_a_wrong_name_or_unit_or_gives_an_editor_s_advice() {
             for form in
                 ["w = @", "@ kg", "@ ms", "@ + K", "@ + w[1]", "@ or 7", "(@", "@ +", "@ > 0", "@; w = 1"]
             {
+                // In a general solution, K is one more constant.
+                if form == "@ + K"
+                    && matches!(task, Task::Formulas(own) if matches!(own.judge, course::question::Judge::General(_)))
+                {
+                    assert_eq!(
+                        verdict(form.replace('@', answer)).grade,
+                        course::question::Grade::Wrong,
+                        "{name}"
+                    );
+                    continue;
+                }
                 let verdict = verdict(form.replace('@', answer));
                 let says = verdict.says.plain();
                 assert_eq!(verdict.grade, Unread, "{name}: {form}");

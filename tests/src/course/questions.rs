@@ -169,3 +169,18 @@ fn a_goal_is_not_met_by_changing_the_equations() {
     enter(&mut lab, "text", "k = 0.01;  y' = -k y; y(0) = 1");
     assert_says(task.mark(&[], Some(&lab)), Grade::Right, "");
 }
+
+#[test]
+fn a_model_with_no_initial_values_asks_for_its_general_solution() {
+    let spring = "kind = 'formula'\nmodel = \"x'' + 2x = 0\"\nanswer = 'A cos(sqrt(2) t) + B sin(sqrt(2) t)'";
+    assert_says(mark(spring, &["x(t) = R sin(1.41421t + p)"]), Grade::Right, "");
+    assert_says(mark(spring, &["R sin(1.41t + p)"]), Grade::Wrong, "does not satisfy the equation");
+    assert_says(mark(spring, &["(A + B) sin(sqrt(2) t)"]), Grade::Wrong, "one constant short");
+    assert_says(mark(spring, &["A sin(sqrt(2) t"]), Grade::Unread, "brackets");
+    let circles = "kind = 'formula'\nmodel = \"y' = -t/y\"\nanswer = 't^2 + y^2 = C'";
+    assert_says(mark(circles, &["y^2 = K - t^2"]), Grade::Right, "");
+    assert_says(mark(circles, &["y^2 = K + t^2"]), Grade::Wrong, "");
+    let pair = "kind = 'formula'\nmodel = \"x' = y; y' = 0\"\nanswer = ['A t + B', 'A']";
+    assert_says(mark(pair, &["c1 + c2 t", "y = c2"]), Grade::Right, "");
+    assert_says(mark(pair, &["c1 + c2 t", "c1"]), Grade::Wrong, "");
+}

@@ -72,7 +72,7 @@ fn the_page_says_that_the_script_ignores_the_chosen_method() {
 /// The file name and the heading of each picture.
 fn pictures(lab: &Lab) -> Vec<(String, String)> {
     let pictures = (0..lab.display.panels.len()).filter_map(|panel| export::picture(lab, panel));
-    pictures.map(|(_, heading, name)| (name, heading.plain())).collect()
+    pictures.map(|picture| (picture.name, picture.heading.plain())).collect()
 }
 
 #[test]

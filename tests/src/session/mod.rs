@@ -1,3 +1,4 @@
+mod answers;
 mod checking;
 mod drafts;
 pub mod editor;

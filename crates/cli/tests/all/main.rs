@@ -1,6 +1,7 @@
 //! Tests that run the `slopewise` program.
 
 mod cases;
+mod check;
 mod command_line;
 mod fit;
 mod manual;

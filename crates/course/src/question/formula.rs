@@ -1,10 +1,9 @@
 //! Formulas, judged by their values or by substituting them into the equation.
 
-use super::entry::{sides, unequal_sides, unmarkable};
+use super::entry::{refuse_condition, sides, unequal_sides, unmarkable};
 use super::scope::{Judge, Scope, agree};
 use super::{Grade, Names, Verdict, implicit, substitution};
 use lab::{Html, html, number, style};
-use lang::Formula;
 use serde::{Deserialize, Serialize};
 
 /// A formula within this many tolerances is called close.
@@ -30,8 +29,8 @@ struct Reading {
     shown: Html,
     /// At the points of the scope.
     values: Vec<f64>,
-    /// `None` for an equation that had to be solved.
-    formula: Option<Formula>,
+    /// As it was typed, without its name. `None` for an equation that had to be solved.
+    formula: Option<String>,
 }
 
 /// The first point at which two formulas differ. Near a zero, the median size sets the tolerance.
@@ -47,14 +46,20 @@ impl Formulas {
     /// How an entry is read, or why it cannot be. Shown as the student types.
     pub fn reading(&self, field: usize, entry: &str) -> Result<Html, Html> {
         let scope = Scope::new(&self.judge).ok_or_else(unmarkable)?;
-        self.read(&scope, field, entry).map(|reading| reading.shown)
+        match self.judge {
+            Judge::General(_) => substitution::reading(&scope, field, &self.statement(&scope, field, entry)?),
+            _ => self.read(&scope, field, entry).map(|reading| reading.shown),
+        }
     }
 
     pub(super) fn accuracy(&self) -> Html {
         // Two figures more than the tolerance, since the errors of several numbers add up.
         let figures = (-libm::log10(self.within)).round().clamp(0.0, 14.0) as usize + 2;
+        let constants = matches!(self.judge, Judge::General(_))
+            .then_some("Call each arbitrary constant by any letter, such as C, A or c1. ");
         html!(
-            "Its values must be right to {}%, so keep numbers exact or give them to {} figures.",
+            "{}Its values must be right to {}%, so keep numbers exact or give them to {} figures.",
+            constants,
             100.0 * self.within,
             figures
         )
@@ -66,7 +71,7 @@ impl Formulas {
         let is_name = |side: &&String| sides.len() > 1 && names.contains_function(side, &variables);
         let others: Vec<&String> = sides.iter().filter(|side| !is_name(side)).collect();
         let explicit = match sides.len() > 1 && others.len() == sides.len() {
-            true => Err(html!("The box asks for {} …, so type what comes after that.", self.labels[field])),
+            true => Err(self.asks_for(field)),
             false => self.read_chain(scope, &others),
         };
         explicit.or_else(|problem| {
@@ -81,18 +86,46 @@ impl Formulas {
 
     /// The last of some formulas that are said to be equal.
     fn read_chain(&self, scope: &Scope, chain: &[&String]) -> Result<Reading, Html> {
-        let formula = scope.read(chain.last().map_or("", |last| last.as_str()))?;
+        let text = chain.last().map_or("", |last| last.as_str());
+        let formula = scope.read(text)?;
         let values = scope.values(&formula);
         for earlier in chain.iter().rev().skip(1) {
             if difference(&scope.values(&scope.read(earlier)?), &values, self.within).is_some() {
                 return Err(unequal_sides());
             }
         }
-        Ok(Reading { shown: Html::trusted(formula.mathml()), values, formula: Some(formula) })
+        Ok(Reading { shown: Html::trusted(formula.mathml()), values, formula: Some(text.into()) })
+    }
+
+    /// An entry for a general solution as the language reads it: a formula for the field's unknown, or a relation.
+    fn statement(&self, scope: &Scope, field: usize, entry: &str) -> Result<String, Html> {
+        refuse_condition(entry)?;
+        let is_name = |side: &str| self.names[field].contains_function(side, &[scope.model.independent()]);
+        match &sides(entry)[..] {
+            [.., last] if last.is_empty() => {
+                Err(html!("Type a formula first, such as <code>3 + C e^(-t)</code>."))
+            }
+            [formula] => Ok(substitution::statement(scope, field, formula)),
+            [name, formula] if is_name(name) => Ok(substitution::statement(scope, field, formula)),
+            [left, right] if self.labels.len() == 1 => Ok(format!("{left} = {right}")),
+            _ => Err(self.asks_for(field)),
+        }
+    }
+
+    fn asks_for(&self, field: usize) -> Html {
+        html!("The box asks for {} …, so type what comes after that.", self.labels[field])
     }
 
     pub(super) fn mark(&self, entries: &[String]) -> Verdict {
         let Some(scope) = Scope::new(&self.judge) else { return Verdict::new(Grade::Unread, unmarkable()) };
+        if let Judge::General(_) = self.judge {
+            let statements =
+                entries.iter().enumerate().map(|(field, entry)| self.statement(&scope, field, entry));
+            let marked = statements
+                .collect::<Result<Vec<_>, _>>()
+                .and_then(|all| substitution::mark(&scope, &all, self.within));
+            return marked.unwrap_or_else(|problem| Verdict::new(Grade::Unread, problem));
+        }
         let readings = entries.iter().enumerate().map(|(field, entry)| self.read(&scope, field, entry));
         let readings = match readings.collect::<Result<Vec<_>, _>>() {
             Ok(readings) => readings,
@@ -102,10 +135,14 @@ impl Formulas {
             Judge::Value(_) => {
                 (0..readings.len()).find_map(|field| self.compare(&scope, field, &readings[field]))
             }
-            Judge::Substitution(_) => {
-                let formulas: Vec<_> =
-                    readings.iter().filter_map(|reading| reading.formula.clone()).collect();
-                substitution::fault(&scope, &formulas, self.within)
+            Judge::Substitution(_) | Judge::General(_) => {
+                let formulas = readings.iter().filter_map(|reading| reading.formula.as_ref()).enumerate();
+                let statements: Vec<_> =
+                    formulas.map(|(field, text)| substitution::statement(&scope, field, text)).collect();
+                match substitution::mark(&scope, &statements, self.within) {
+                    Ok(verdict) => (verdict.grade != Grade::Right).then_some(verdict.says),
+                    Err(problem) => return Verdict::new(Grade::Unread, problem),
+                }
             }
         };
         let Some(fault) = fault else { return Verdict::new(Grade::Right, Html::default()) };

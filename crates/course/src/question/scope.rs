@@ -14,6 +14,8 @@ pub enum Judge {
     Value(Vec<Variable>),
     /// By substitution into this model, with one formula for each of its unknowns.
     Substitution(String),
+    /// The same for a model with no initial values, whose general solution is wanted.
+    General(String),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,8 +62,8 @@ impl Scope {
                     variables: variables.iter().map(|variable| variable.name.clone()).collect(),
                 })
             }
-            Judge::Substitution(text) => {
-                let model = lang::compile(text).ok()?;
+            Judge::Substitution(text) | Judge::General(text) => {
+                let model = lang::compile_open(text, &[]).ok()?;
                 let unknown = vec![f64::NAN; model.unknowns().len()];
                 let points =
                     (0..SAMPLES).map(|count| (sample(model.span().into(), count, 0), unknown.clone()));

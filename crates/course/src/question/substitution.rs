@@ -1,60 +1,48 @@
-//! Puts formulas into a differential equation and its initial values.
+//! Formulas judged as the solution of a model: the general one if it has no initial values.
 
-use super::entry::unmarkable;
-use super::scope::{Scope, agree};
-use lab::{Html, html, style};
-use lang::Formula;
+use super::entry::{explain, unmarkable};
+use super::scope::Scope;
+use super::{Grade, Verdict};
+use lab::{Html, html};
+use lang::Answer;
 
-/// What is wrong with `formulas` as a solution of the scope's model, if anything.
-pub(super) fn fault(scope: &Scope, formulas: &[Formula], within: f64) -> Option<Html> {
-    let model = &scope.model;
-    let mut bases: Vec<&str> = model.unknowns().iter().map(|name| name.trim_end_matches('\'')).collect();
-    bases.dedup();
-    let state = model.unknowns().iter().map(|name| {
-        let base = formulas.get(bases.iter().position(|base| *base == name.trim_end_matches('\''))?)?;
-        Some(name.matches('\'').fold(base.clone(), |formula, _| formula.derivative()))
-    });
-    let Some(state) = state.collect::<Option<Vec<Formula>>>() else {
-        return Some(unmarkable());
-    };
-    let rates: Vec<Formula> = state.iter().map(Formula::derivative).collect();
-    let values = |formulas: &[Formula], t: f64| {
-        formulas.iter().map(|formula| formula.value(t, model.initial_state())).collect::<Vec<_>>()
-    };
-    let time = style::symbol(model.independent());
-    for &(t, _) in &scope.points {
-        let (here, mut slopes) = (values(&state, t), vec![0.0; state.len()]);
-        model.slope(t, &here, &mut slopes);
-        let scale = here.iter().fold(1e-9, |largest: f64, value| largest.max(value.abs()));
-        for ((name, rate), slope) in model.unknowns().iter().zip(values(&rates, t)).zip(slopes) {
-            if !slope.is_finite() {
-                return Some(html!(
-                    "At {} = {} your formula, or the equation with it put in, has no value.",
-                    time,
-                    t
-                ));
-            } else if !agree(rate, slope, scale, within) {
-                let name = style::symbol(&format!("{name}'"));
-                return Some(html!(
-                    "It does not satisfy the equation. At {} = {} it has {} = {}, while the equation asks for {}.",
-                    time,
-                    t,
-                    name,
-                    rate,
-                    slope
-                ));
-            }
-        }
+fn unknowns(scope: &Scope) -> impl Iterator<Item = &String> {
+    scope.model.unknowns().iter().filter(|name| !name.ends_with('\''))
+}
+
+/// A field's formula with the name of its unknown.
+pub(super) fn statement(scope: &Scope, field: usize, formula: &str) -> String {
+    format!("{} = {formula}", unknowns(scope).nth(field).map_or("", String::as_str))
+}
+
+fn read(scope: &Scope, statements: &[String]) -> Result<Answer, Html> {
+    let text = statements.join("\n");
+    let answer = Answer::typed(&scope.model, &text).map_err(|errors| explain(&text, &errors))?;
+    // A word is more likely a unit or a slip than a constant.
+    let is_word = |name: &&String| lang::canonical_name(name).chars().nth(1).is_some_and(char::is_alphabetic);
+    match answer.constants().iter().find(is_word) {
+        Some(word) => Err(html!("“{}” has no meaning here. Call an arbitrary constant by one letter.", word)),
+        None => Ok(answer),
     }
-    let (start, names) = (model.initial_time(), model.unknowns().iter());
-    let mut starts = names.zip(values(&state, start)).zip(model.initial_state());
-    let ((name, value), wanted) =
-        starts.find(|((_, value), wanted)| !agree(*value, **wanted, 1.0, within))?;
-    Some(html!(
-        "It satisfies the equation, but not the initial value: it has {}({}) = {} instead of {}.",
-        style::symbol(name),
-        start,
-        value,
-        wanted
-    ))
+}
+
+/// How one field's statement is read, whatever the others hold.
+pub(super) fn reading(scope: &Scope, field: usize, own: &str) -> Result<Html, Html> {
+    let each = |other| if other == field { own.into() } else { statement(scope, other, "0") };
+    let statements: Vec<String> = (0..unknowns(scope).count()).map(each).collect();
+    read(scope, &statements)?.mathml().into_iter().nth(field).map(Html::trusted).ok_or_else(unmarkable)
+}
+
+/// An error says why they cannot be read.
+pub(super) fn mark(scope: &Scope, statements: &[String], within: f64) -> Result<Verdict, Html> {
+    let answer = read(scope, statements)?;
+    let judged = study::answer::judge(&answer, within).map_err(|_| unmarkable())?;
+    let says = lab::answer::worded(&answer, &judged, &|words| match judged.verdict.is_right() {
+        true => format!("{} {}", words.headline(), words.reasons()),
+        false => words.reasons(),
+    });
+    Ok(match judged.is_complete(&answer) {
+        true => Verdict::new(Grade::Right, Html::default()),
+        false => Verdict::new(Grade::Wrong, says),
+    })
 }

@@ -83,7 +83,11 @@ impl Builder {
         }
     }
 
-    fn instances(&mut self, statement: usize, mode: Option<usize>) -> Result<Vec<Instance>, Fault> {
+    pub(super) fn instances(
+        &mut self,
+        statement: usize,
+        mode: Option<usize>,
+    ) -> Result<Vec<Instance>, Fault> {
         let statements = self.statements.clone();
         let mut instances = vec![Instance { statement, locals: Vec::new(), mode }];
         for over in &statements[statement].loops {

@@ -4,6 +4,7 @@
 //! decides which derivative each equation gives, `close` leaves only the state as input, and `shape` and
 //! `conditions` gather the programs that a run needs.
 
+mod answer;
 mod builtins;
 mod close;
 mod conditions;
@@ -21,6 +22,7 @@ mod slips;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+pub use answer::{Claim, FIRST_CONSTANT, HEIGHT, UNIT};
 pub use conditions::{Given, Placed};
 pub use coupled::Coupling;
 pub use events::{Event, Source, Target};

@@ -149,7 +149,8 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         builder.whole.extend(span.iter().flatten().map(|end| end.node));
     }
     let history = builder.curves(&instances, &order, unknowns.len(), false)?;
-    let exact = builder.curves(&instances, &order, unknowns.len(), true)?;
+    let known = if builder.has_open_answer() { &[] } else { &instances[..] };
+    let exact = builder.curves(known, &order, unknowns.len(), true)?;
     let t = builder.graph.value(initial[0].time.node);
     let ends = span.map_or([t, t + DEFAULT_LENGTH], |ends| ends.map(|end| builder.graph.value(end.node)));
     let impulses = builder.impulses(&mut rates, [t, ends[0], ends[1]])?;

@@ -7,6 +7,8 @@ use super::{Graph, Id, Inputs, Node, Op, Past, Slots};
 
 /// A divisor must be this many times its rounding error, or the quotient means nothing.
 const RESOLVED: f64 = 8.0;
+/// Sizes that leave room for their rounding errors and for a few products.
+const ORDINARY: std::ops::Range<f64> = 1e-200..1e200;
 
 /// Some expressions, with operands given as positions in `nodes`.
 pub struct Careful {
@@ -110,7 +112,7 @@ impl Careful {
     }
 
     /// Every node's value with a running bound on its error, found by moving each operand by its own.
-    fn samples(&self, inputs: &Inputs) -> Vec<Sample> {
+    fn bounded_values(&self, inputs: &Inputs) -> (Vec<Wide>, Vec<Wide>) {
         let values = self.values(inputs);
         let mut noises: Vec<Wide> = Vec::with_capacity(values.len());
         for (node, &value) in self.nodes.iter().zip(&values) {
@@ -146,12 +148,43 @@ impl Careful {
                     let change = |noise: Wide, a, b| {
                         if noise.is_zero() { zero } else { (apply(op, a, b) - value).abs() }
                     };
-                    own + change(in_a, a + in_a, b) + change(in_b, a, b + in_b)
+                    let by_second = match op {
+                        // A power of a negative number has a value only if its exponent is exactly whole.
+                        Op::Power if a.sign() < 0.0 => zero,
+                        // Two factors that have both been rounded to 0 leave a doubt that neither does alone.
+                        Op::Multiply | Op::Scale => change(in_b, a, b + in_b) + in_a * in_b,
+                        _ => change(in_b, a, b + in_b),
+                    };
+                    own + change(in_a, a + in_a, b) + by_second
                 }
             });
         }
+        (values, noises)
+    }
+
+    fn samples(&self, inputs: &Inputs) -> Vec<Sample> {
+        let (values, noises) = self.bounded_values(inputs);
         let sample = |(value, noise): (&Wide, &Wide)| Sample { value: value.narrow(), noise: noise.narrow() };
         values.iter().zip(&noises).map(sample).collect()
+    }
+
+    /// Each output with a bound on its rounding error.
+    pub fn outputs(&self, inputs: &Inputs) -> Vec<Sample> {
+        let samples = self.samples(inputs);
+        self.outputs.iter().map(|&position| samples[position]).collect()
+    }
+
+    /// The same, but in units of the largest if that is beyond the range of `f64` or near its ends; and whether it is.
+    pub fn outputs_in_range(&self, inputs: &Inputs) -> (Vec<Sample>, bool) {
+        let (values, noises) = self.bounded_values(inputs);
+        let sizes =
+            self.outputs.iter().map(|&position| values[position].abs()).filter(|size| size.is_finite());
+        let largest = sizes.reduce(|a, b| if (a - b).sign() < 0.0 { b } else { a });
+        let extreme = largest.filter(|size| !size.is_zero() && !ORDINARY.contains(&size.narrow()));
+        let unit = extreme.unwrap_or(1.0.into());
+        let sample =
+            |&at: &usize| Sample { value: (values[at] / unit).narrow(), noise: (noises[at] / unit).narrow() };
+        (self.outputs.iter().map(sample).collect(), extreme.is_some())
     }
 
     /// Writes a bound on each output's rounding error, which is infinite if the value means nothing.

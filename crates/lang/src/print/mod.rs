@@ -62,7 +62,7 @@ impl EchoKind {
             Body::Initial { .. } => Self::InitialValue,
             Body::Span(_) => Self::Span,
             Body::Window { .. } => Self::Window,
-            Body::Exact { .. } => Self::Exact,
+            Body::Exact { .. } | Body::Implicit { .. } => Self::Exact,
             Body::History { .. } => Self::History,
             Body::When { .. } => Self::Event,
             Body::Mode(_) | Body::End | Body::Start { .. } => Self::Mode,
@@ -120,6 +120,16 @@ pub fn exact_markup(builder: &Builder, span: Span, name: &str) -> String {
         }
         _ => name_markup(name),
     }
+}
+
+/// The `exact` lines, without that word.
+pub fn answer(builder: &Builder) -> Vec<String> {
+    let line = |statement: &Statement| {
+        let mut pen = Pen::new(&builder.scope, true);
+        pen.statement(statement);
+        math(&pen.out.replacen("<mtext>exact\u{a0}</mtext>", "", 1))
+    };
+    builder.statements.iter().filter(|statement| statement.is_answer()).map(line).collect()
 }
 
 pub fn echo(builder: &Builder) -> Vec<EchoLine> {

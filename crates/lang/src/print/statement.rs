@@ -61,7 +61,10 @@ impl Pen<'_> {
                 self.sign(" = ", "=");
                 self.expression(value);
             }
-            Body::Equation { left, right } => {
+            Body::Equation { left, right } | Body::Implicit { left, right } => {
+                if matches!(body, Body::Implicit { .. }) {
+                    self.words("exact ");
+                }
                 self.at_least(Rank::Sum, left);
                 self.sign(" = ", "=");
                 self.expression(right);

@@ -60,7 +60,8 @@ impl System {
 
     /// The state from which the run sets out. Initial values hold just before an impulse at their time.
     pub fn first_state(&self) -> Vec<f64> {
-        if self.reach > 0.0 { self.model.state_after_impulses() } else { self.model.initial_state().to_vec() }
+        let (t, state) = (self.model.initial_time(), self.model.initial_state());
+        if self.reach > 0.0 { self.model.after_impulses(t, state) } else { state.to_vec() }
     }
 
     fn inputs<'a>(&'a self, at: &Point<'a>) -> Inputs<'a> {

@@ -170,6 +170,11 @@ pub enum Body {
         target: Reference,
         value: Expr,
     },
+    /// An `exact` line that is not solved for its unknown.
+    Implicit {
+        left: Expr,
+        right: Expr,
+    },
     History {
         target: Reference,
         value: Expr,
@@ -194,6 +199,12 @@ pub enum Action {
     Goto(Name, Span),
     Stop,
     Record,
+}
+
+impl Statement {
+    pub fn is_answer(&self) -> bool {
+        matches!(self.body, Body::Exact { .. } | Body::Implicit { .. })
+    }
 }
 
 impl Body {

@@ -38,8 +38,10 @@ pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(
         line.purpose = purpose(line, &primed, scope);
     }
     lines.iter().for_each(|line| declare_heads(line, scope));
-    let locals: Vec<Locals> = lines.iter().map(locals).collect();
+    super::free::declare_answered(lines, scope);
+    let mut locals: Vec<Locals> = lines.iter().map(locals).collect();
     declare_primed(lines, &locals, &[scope.independent(), Name::X], text, scope);
+    super::free::declare(lines, &mut locals, text, scope);
     if scope.named_independent.is_none() && prefers_x(lines, &locals, text, scope) {
         scope.named_independent = Some(Name::X);
     }

@@ -50,6 +50,11 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
     let mut current: Vec<Token> = Vec::new();
     let mut brackets = Brackets::default();
     let (mut in_event, mut at_head, mut in_loop_head, mut has_sign) = (false, true, false, false);
+    let has_own_exact = tokens.windows(2).any(|pair| {
+        let is_call = matches!(pair[1].kind, Kind::Open(_)) && !pair[1].spaced;
+        pair[0].span.of(text) == "exact"
+            && (is_call || matches!(pair[1].kind, Kind::Equals | Kind::Primes(_)))
+    });
 
     for (at, &token) in tokens.iter().enumerate() {
         let last = current.last().map_or(Kind::End, |token| token.kind);
@@ -80,9 +85,8 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
                 Kind::Word(_) | Kind::Number(_) if names_mode => {
                     Kind::ModeName(scope.intern(token.span.of(text)))
                 }
-                Kind::Word(_) if at_head => {
-                    leading_keyword(&word(), &tokens[at + 1..]).map_or(token.kind, Kind::Keyword)
-                }
+                Kind::Word(_) if at_head => leading_keyword(&word(), &tokens[at + 1..], has_own_exact)
+                    .map_or(token.kind, Kind::Keyword),
                 Kind::Word(_) if in_event => {
                     event_keyword(&word(), last, kind_at(tokens, at + 1)).map_or(token.kind, Kind::Keyword)
                 }
@@ -124,14 +128,16 @@ fn breaks_off(last: Kind, has_sign: bool, rest: &[Token]) -> bool {
         && rest[1..].iter().take_while(|token| !ends(token)).any(|token| token.kind == Kind::Equals)
 }
 
-fn leading_keyword(word: &str, rest: &[Token]) -> Option<Keyword> {
+fn leading_keyword(word: &str, rest: &[Token], has_own_exact: bool) -> Option<Keyword> {
     let next = kind_at(rest, 0);
     let is_name = matches!(next, Kind::Equals | Kind::Primes(_));
     let before_word = matches!(next, Kind::Word(_));
+    let before_value = matches!(next, Kind::Number(_) | Kind::Open(_) | Kind::Minus | Kind::Bar | Kind::Root)
+        && rest[0].spaced;
     let alone = matches!(next, Kind::End | Kind::Newline | Kind::Comment | Kind::Semicolon | Kind::Comma);
     Some(match word {
         "for" if before_word => Keyword::For,
-        "exact" if before_word => Keyword::Exact,
+        "exact" if before_word || before_value && !has_own_exact => Keyword::Exact,
         "history" if before_word => Keyword::History,
         "mode" if before_word || alone || matches!(next, Kind::Number(_)) => Keyword::Mode,
         "end" if alone || before_word => Keyword::End,

@@ -11,8 +11,10 @@ pub mod builtin;
 pub mod characters;
 mod commas;
 mod declare;
+mod exact;
 mod expression;
 mod foreign;
+mod free;
 pub mod highlight;
 mod leibniz;
 mod lexer;
@@ -67,6 +69,16 @@ fn statements(tokens: &[token::Token], text: &str, scope: &mut Scope) -> Result<
     }
     undefined::offer_all_sliders(&mut faults, &faulty, text, scope);
     if faults.is_empty() { Ok(statements) } else { Err(faults) }
+}
+
+/// The undefined names outside the `exact` lines of a text that has some, as far as they can be made out.
+pub fn undefined_letters(text: &str) -> Vec<String> {
+    let mut scope = Scope::default();
+    if let Ok(tokens) = lexer::tokens(text, &mut scope) {
+        // The faults are for whoever compiles the text to report.
+        let _ = statements(&tokens, text, &mut scope);
+    }
+    scope.letters.iter().map(|&name| scope.spelling(name).into()).collect()
 }
 
 /// Reads one expression with the names of a model.

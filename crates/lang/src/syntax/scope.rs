@@ -79,6 +79,10 @@ pub struct Scope {
     pub discrete: bool,
     /// Whether the model has a matrix or a vector.
     pub has_lists: bool,
+    /// The undefined names that only `exact` lines use, in written order.
+    pub constants: Vec<Name>,
+    /// The other undefined names of a model that has such lines.
+    pub letters: Vec<Name>,
 }
 
 impl Default for Scope {
@@ -89,6 +93,8 @@ impl Default for Scope {
             named_independent: None,
             discrete: false,
             has_lists: false,
+            constants: Vec::new(),
+            letters: Vec::new(),
         };
         for name in ["t", "x", "e", "pi"] {
             scope.intern(name);

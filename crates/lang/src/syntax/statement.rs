@@ -6,7 +6,7 @@
 //!           | name "(" name {"," name} ")" "=" expression
 //!           | expression "=" expression
 //!           | reference "in" interval | sum "<=" reference "<=" sum           the span or a window
-//!           | ("exact" | "history") reference "=" expression
+//!           | ("exact" | "history") reference "=" expression | "exact" sum "=" expression
 //!           | "when" sum ("rises to" | "falls to" | "crosses") sum ":" action {"," action}
 //!           | "mode" name | "end" | "start in" name ["if" expression]
 //! interval  = sum ".." sum | "[" sum "," sum "]"
@@ -67,7 +67,7 @@ impl Parser<'_> {
         let Kind::Keyword(keyword) = self.peek() else { return Err(self.unexpected()) };
         self.at += 1;
         match keyword {
-            Keyword::Exact => self.known_curve().map(|(target, value)| Body::Exact { target, value }),
+            Keyword::Exact => self.exact(),
             Keyword::History => self.known_curve().map(|(target, value)| Body::History { target, value }),
             Keyword::When => self.event(),
             Keyword::Mode => Ok(Body::Mode(self.mode_name()?.0)),
@@ -101,7 +101,7 @@ impl Parser<'_> {
     }
 
     /// What follows `exact` or `history`.
-    fn known_curve(&mut self) -> Parsed<(Reference, Expr)> {
+    pub fn known_curve(&mut self) -> Parsed<(Reference, Expr)> {
         let target = self.reference()?;
         if self.peek() == Kind::Open('(') {
             let time = self.bracketed()?;

@@ -1,6 +1,7 @@
 //! Sliders with their number fields, steppers, toggles and the menus of methods.
 
 use super::buttons::{named, option, plain, pressable, quiet, tick_box};
+use super::solution_field::solution_field;
 use super::table_field::table_field;
 use crate::Lab;
 use crate::share::MOST_METHODS;
@@ -19,6 +20,7 @@ fn control(lab: &Lab, control: &Control) -> Html {
     match &control.kind {
         Kind::Slider(track) => slider(lab, control, track),
         Kind::Table => table_field(lab, control),
+        Kind::Solution(example) => solution_field(lab, control, example),
         Kind::Toggle => tick_box(set(1.0 - value), *value != 0.0, label),
         Kind::Button(change) => {
             html!(r#"<div class="control">{}</div>"#, plain(Command::Change(change.clone()), label))

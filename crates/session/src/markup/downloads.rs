@@ -2,8 +2,8 @@
 
 use super::buttons::{named, quiet};
 use crate::Lab;
-use crate::export::pictures;
-use lab::{Command, Html, Save, html};
+use crate::export::{LONGEST_CAPTION, pictures};
+use lab::{Command, Field, Html, Save, html, key};
 
 fn group(title: &str, buttons: Html) -> Html {
     html!(r#"<span class="export"><span>{}</span>{}</span>"#, title, buttons)
@@ -34,6 +34,16 @@ fn script_remark(lab: &Lab) -> Option<Html> {
         })
 }
 
+fn field(lab: &Lab, key: &str, label: &str) -> Html {
+    html!(
+        r#"<label><span class="words">{}</span><input type="text" name="{}" value="{}" maxlength="{}" autocomplete="off"></label>"#,
+        label,
+        Field::Words(key.into()),
+        lab.state.typed(key),
+        LONGEST_CAPTION
+    )
+}
+
 fn exports(lab: &Lab) -> Html {
     let mut groups = Html::default();
     if lab.spec.has_equations() {
@@ -41,7 +51,13 @@ fn exports(lab: &Lab) -> Html {
         let script = named(Command::Save(Save::Scipy), "Model as a SciPy script", "SciPy script");
         groups.push(group("Model", script));
     }
-    for (panel, title) in pictures(lab) {
+    let pictures = pictures(lab);
+    if !pictures.is_empty() {
+        let fields = [(key::TITLE, "Title of the figure"), (key::AUTHOR, "Your name")]
+            .map(|(key, label)| field(lab, key, label));
+        groups.push(html!(r#"<div class="export-caption">{}</div>"#, fields.into_iter().collect::<Html>()));
+    }
+    for (panel, title) in pictures {
         let formats = [(Save::Svg(panel), "SVG"), (Save::Png(panel), "PNG")]
             .map(|(save, words)| named(Command::Save(save), &format!("{title} as {words}"), words));
         groups.push(group(&title, formats.into_iter().collect()));

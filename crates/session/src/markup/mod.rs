@@ -11,6 +11,7 @@ mod panels;
 mod points;
 mod presenter;
 mod share;
+mod solution_field;
 mod table_field;
 mod transport;
 mod workbench;

@@ -79,8 +79,9 @@ fn check_mark(lab: &Lab) -> Option<Html> {
 fn section(lab: &Lab, section: &Section) -> Html {
     let is_within = |view: Option<usize>| view.is_some_and(|view| lab.views[view].section == section.name);
     let controls = lab.controls().into_iter().filter(|control| is_within(control.view));
-    // The table stands above its results, so that it stays under the hand as they come and go.
-    let (above, controls): (Vec<_>, Vec<_>) = controls.partition(|control| control.kind == Kind::Table);
+    // What is typed stands above its results, so that it stays under the hand as they come and go.
+    let (above, controls): (Vec<_>, Vec<_>) =
+        controls.partition(|control| matches!(control.kind, Kind::Table | Kind::Solution(_)));
     let own: Vec<_> = lab.display.panels.iter().filter(|panel| is_within(Some(panel.view))).collect();
     let shape = match own.iter().any(|panel| panel.as_plot().is_some()) {
         true if own.len() == 1 && above.is_empty() => " plotted single",

@@ -39,6 +39,7 @@ pub fn snapshot(views: &[Placed<AnyView>], state: &State) -> Snapshot {
         points: points.collect(),
         windows: windows.collect(),
         table: state.table.clone(),
+        texts: state.texts.clone(),
     }
 }
 
@@ -70,6 +71,7 @@ pub fn state(spec: &Spec, views: &[Placed<AnyView>], snapshot: &Snapshot) -> Sta
     let mut state = State {
         text: snapshot.text.clone(),
         table: snapshot.table.clone(),
+        texts: snapshot.texts.clone(),
         adapt: snapshot.adapt,
         ..spec.opening()
     };

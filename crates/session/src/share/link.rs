@@ -8,8 +8,10 @@ pub const PLAYGROUND: &str = "playground.html";
 pub const LONGEST: usize = 400_000;
 const CHECK_DIGITS: usize = 8;
 
-/// `state=VERSION.LENGTH.BODY.CHECK`, unless that would be too long.
+/// `state=VERSION.LENGTH.BODY.CHECK`, unless that would be too long. A link may be passed on, so it bears no name.
 pub fn field(state: &Snapshot) -> Option<String> {
+    let mut state = state.clone();
+    state.texts.remove(lab::key::AUTHOR);
     let text = state.write("", 0.0);
     let body = BASE64_URL_SAFE_NO_PAD.encode(&text);
     (body.len() <= LONGEST)

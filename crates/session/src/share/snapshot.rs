@@ -1,9 +1,10 @@
 //! A lab's state as lines of text that every later release must read. `docs/sharing.md` is their definition.
 
-use lab::{Entry, Window, settings};
+use lab::{Entry, Window, key, settings};
 use ode::Method;
 use plot::{Interval, Point};
 use sheet::with_plain_breaks;
+use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 1;
 pub(crate) const MOST_METHODS: usize = 5;
@@ -26,6 +27,8 @@ pub struct Snapshot {
     /// By the name of a view and the place of a panel within it.
     pub windows: Vec<(String, usize, Window)>,
     pub table: String,
+    /// By the keys of [`key::TEXTS`].
+    pub texts: BTreeMap<String, String>,
 }
 
 /// A snapshot as it is stored or filed.
@@ -82,7 +85,8 @@ impl Snapshot {
         if saved > 0.0 {
             line("saved", &saved.to_string());
         }
-        for (key, text) in [("model", &self.text), ("table", &self.table)] {
+        let texts = self.texts.iter().map(|(key, text)| (key.as_str(), text));
+        for (key, text) in [("model", &self.text), ("table", &self.table)].into_iter().chain(texts) {
             if !text.is_empty() {
                 with_plain_breaks(text).split('\n').for_each(|row| line(key, row));
             }
@@ -147,6 +151,9 @@ impl Record {
             "saved" => self.saved = finite(words)?,
             "model" => state.text.extend([rest, "\n"]),
             "table" => state.table.extend([rest, "\n"]),
+            known if key::TEXTS.contains(&known) => {
+                state.texts.entry(known.into()).or_default().extend([rest, "\n"])
+            }
             "method" => state.methods.push(words.into()),
             "steps" => state.adapt = ["fixed", "adaptive"].iter().position(|word| *word == words)? == 1,
             "number" => {
@@ -183,6 +190,7 @@ impl Record {
     fn finished(mut self) -> Self {
         self.state.text.pop();
         self.state.table.pop();
+        self.state.texts.retain(|_, text| text.pop().is_some() && !text.is_empty());
         self
     }
 }

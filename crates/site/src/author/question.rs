@@ -274,9 +274,16 @@ fn task(
             }
             let (mut labels, mut unknowns) = (label.map(OneOrMore::all).unwrap_or_default(), Vec::new());
             let judge = if variables.is_empty() {
-                let compiled = lang::compile(model).map_err(first_message)?;
+                let compiled = lang::compile_open(model, &[]).map_err(first_message)?;
                 unknowns.extend(compiled.unknowns().iter().filter(|name| !name.ends_with('\'')).cloned());
-                Judge::Substitution(model.into())
+                match compiled.require_start() {
+                    Ok(()) => Judge::Substitution(model.into()),
+                    Err(errors) if compiled.unstarted().len() < compiled.unknowns().len() => {
+                        return Err(first_message(errors));
+                    }
+                    Err(_) if slips.is_empty() => Judge::General(model.into()),
+                    Err(_) => return Err("a question for a general solution takes no `slips`".into()),
+                }
             } else {
                 let variable = |(name, range)| Variable { is_whole: whole.contains(&name), name, range };
                 Judge::Value(variables.into_iter().map(variable).collect())

@@ -1,5 +1,6 @@
 //! Solutions as they are: against time, as a table, on a field, as a scene.
 
+pub mod answer;
 mod drawn_path;
 pub mod ensemble;
 mod family;
