@@ -13,7 +13,7 @@ const SPRING = "y'' + 4y = 0; y(0) = 1; y'(0) = 2";
 test("an answer is judged as it is typed, and outlasts a reload and a link", () =>
   visit("playground.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
     let lab = await openLab(page, "playground");
-    await lab.enter("text", SPRING);
+    await lab.enter("text", "y'' + 4y = 0");
     await lab.press("Check my answer");
     const field = page.getByLabel("Your answer", { exact: true });
     await field.pressSequentially("y = A cos 2t");

@@ -14,7 +14,7 @@ test("fixes, sliders and Reset are undone and redone by key and by button", () =
     assert.equal(await lab.text(".sheet mark"), "k");
     await lab.root.getByRole("button", { name: "Add a slider for k" }).press("Enter");
     assert.ok(await editor.evaluate((field) => field === document.activeElement));
-    await lab.press("Add y(0) = 0");
+    await lab.press("Add y(0) = 1");
     await lab.slide("set:y(0)", 0.5);
     const mended = "k = 1 in 0..2\ny' = -k y\ny(0) = 0.5";
     assert.deepEqual([await editor.inputValue(), await lab.state()], [mended, "ready"]);

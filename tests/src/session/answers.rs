@@ -29,6 +29,25 @@ fn curve(lab: &Lab, title: &str) -> Vec<Point> {
 const SPRING: &str = "y'' + y = 0; y(0) = 1; y'(0) = 2";
 
 #[test]
+fn an_equation_with_no_initial_values_has_its_answer_judged_and_drawn() {
+    let lab = answering("y'' - y' - 6y = 0", "y = c1 e^(3t) + c2 e^(-2t)");
+    assert!(says(&lab, "This is the general solution."));
+    let lab = answering("y' = y", "y = t");
+    assert!(says(&lab, "This is not a solution."));
+    assert!(curve(&lab, "Residual").iter().all(|[t, residual]| (residual - (1.0 - t)).abs() < 1e-9));
+}
+
+#[test]
+fn a_first_order_system_needs_no_initial_values_and_may_have_steps_and_impulses() {
+    for model in ["y'' + 5y = 0", "y'' + 5y = 3δ(t - 2) + u(t - 6); y(0) = 0; y'(0) = 1"] {
+        let mut lab = playground();
+        enter(&mut lab, "text", model);
+        press(&mut lab, "set dial:show-first-order 1");
+        assert!(session::html(&lab).as_str().contains("In matrix form"), "{model}");
+    }
+}
+
+#[test]
 fn each_verdict_is_said_plainly() {
     for (answer, words) in [
         ("y = A cos t + B sin t", "This is the general solution."),

@@ -3,7 +3,7 @@
 use crate::diagnostic::Span;
 use crate::graph::{Graph, Id, ONE, Op, ZERO, uses};
 use crate::syntax::ast::{Constant, Expr, Form, Part, Reference, Relation};
-use crate::syntax::builtin::{BUILTINS, Builtin};
+use crate::syntax::builtin::Builtin;
 use crate::syntax::scope::Name;
 
 /// The largest denominator by which a number is recognised as a fraction.
@@ -272,7 +272,7 @@ impl Reader<'_> {
             Add | Subtract | Multiply | Scale | Divide | Negate | Power | EvenPower | OddPower | Hypot => {
                 true
             }
-            op => BUILTINS.iter().any(|builtin| builtin.1 == Builtin::Direct(op)),
+            op => !Builtin::Direct(op).name().is_empty(),
         })
     }
 

@@ -8,6 +8,8 @@ use lang::{Diagnostic, EchoKind, EchoLine, Highlight, Model};
 
 const MOST_ERRORS: usize = 4;
 const MOST_ECHOED: usize = 60;
+/// In signs. So many fit across a phone.
+const LONGEST_UNBROKEN: usize = 20;
 /// In bytes. Laying out a longer text in colour would slow every keystroke.
 const MOST_COLOURED: usize = 20_000;
 const UNDO_ICON: &str = "M6 2.5L2.5 6 6 9.5M3 6h6.5a3.75 3.75 0 0 1 0 7.5H7";
@@ -79,7 +81,9 @@ fn echo(lab: &Lab) -> Html {
         let class = if model.modes().is_empty() { role(statements) } else { "line" };
         let statements = statements.iter().map(|statement| {
             let note = statement.note.as_ref().map(|note| html!("<span class=\"words\">{}</span>", note));
-            html!("{}{}", Html::trusted(&statement.mathml), note)
+            let is_equation = statement.kind == EchoKind::Equation;
+            let broken = is_equation.then(|| breakable(&statement.mathml)).flatten();
+            html!("{}{}", broken.unwrap_or_else(|| Html::trusted(&statement.mathml)), note)
         });
         echo.push(html!("<div class=\"{}\">{}</div>", class, statements.collect::<Html>()));
     }
@@ -87,6 +91,24 @@ fn echo(lab: &Lab) -> Html {
         echo.push(html!("<div class=\"words\">and {} more statements</div>", lines.len() - MOST_ECHOED));
     }
     echo
+}
+
+/// A long formula in parts, each from a sign outside all brackets, since a browser will not break a `<math>` over lines.
+fn breakable(mathml: &str) -> Option<Html> {
+    let (opening, rest) = mathml.split_at(mathml.find('>')? + 1);
+    let (mut parts, mut depth, mut follows_term) = (opening.to_owned(), 0, false);
+    let mut signs = 0;
+    for (tag, text) in rest.split('<').filter_map(|piece| piece.split_once('>')) {
+        if depth == 0 && follows_term && tag == "mo" && ["+", "−", "="].contains(&text) {
+            parts += &format!(r#"</math>{opening}<mo form="infix">{text}"#);
+        } else {
+            parts += &format!("<{tag}>{text}");
+        }
+        signs += if text.starts_with('&') { 0 } else { text.chars().count() };
+        depth += if tag.starts_with('/') { -1 } else { i32::from(!tag.ends_with('/')) };
+        follows_term = tag != "/mo";
+    }
+    (signs > LONGEST_UNBROKEN).then(|| html!(r#"<span class="breakable">{}</span>"#, Html::trusted(&parts)))
 }
 
 /// A workbench sets the equations first and the given numbers last, unless modes give their order a meaning.

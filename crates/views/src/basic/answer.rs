@@ -10,7 +10,7 @@ use study::answer::words::advanced;
 use study::answer::{Flaw, Judge, Judged, Trace, Verdict};
 
 const MOST_CURVES: usize = 6;
-const HEIGHT: u16 = 240;
+const HEIGHT: u16 = 300;
 /// Near a pole, a plot leaves out this share of the values at each end, if they would flatten the rest.
 const TAIL: f64 = 0.04;
 const FLATTENING: f64 = 6.0;
@@ -20,6 +20,10 @@ const FLATTENING: f64 = 6.0;
 pub struct Answer {}
 
 impl View for Answer {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let model = context.model.clone();
         context.dials.offer(key::SOLUTION, html!("Your answer"), 0.0, Kind::Solution(example(&model)));
@@ -152,8 +156,11 @@ fn draw(context: &mut Context, answer: lang::Answer, judged: &Judged) -> Shown {
         }
         _ => Vec::new(),
     };
-    let mut residuals =
-        plot("residual".into(), curves.collect(), quoted.iter().copied().chain([[0.0; 2]]).collect());
+    let mut residuals = plot(
+        "your derivative less the equation’s".into(),
+        curves.collect(),
+        quoted.iter().copied().chain([[0.0; 2]]).collect(),
+    );
     if !quoted.is_empty() {
         let dot = Style::dot(Colour::Vermilion, Marker::Disc);
         residuals.figure.add(dot.dots(quoted).size(4.0));
@@ -171,9 +178,7 @@ fn draw(context: &mut Context, answer: lang::Answer, judged: &Judged) -> Shown {
     let member = worded(&answer, judged, &|words| words.member());
     let title = html!("Your answer{}", (!member.is_empty()).then(|| html!(", with {}", member)));
     context.show(Panel::plot(title, values).sized(6, HEIGHT));
-    context.show(
-        Panel::plot(html!("Residual: your derivative less the equation’s"), residuals).sized(6, HEIGHT),
-    );
+    context.show(Panel::plot(html!("Residual"), residuals).sized(6, HEIGHT));
     Ok(())
 }
 

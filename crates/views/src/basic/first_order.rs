@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 pub struct FirstOrder {}
 
 impl View for FirstOrder {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let model = &context.model;
         let written = model.first_order().map_err(|reason| {
