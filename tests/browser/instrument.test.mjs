@@ -119,3 +119,22 @@ test("a link's model is still presented after a slider has moved and the page is
     assert.equal(await page.locator('[name="set:a"]').inputValue(), "2.5");
     await assertInView(page.locator(".slide-title, [data-leave]"));
   }));
+
+for (const [screen, options] of [["laptop", LAPTOP], ["phone", PHONE]]) {
+  test(`on a ${screen} a long equation runs on to another line, and loses no sign`, () =>
+    withPlayground(options, async (lab, page) => {
+      await lab.enter("text", "y'' + 2y' + 5y = -3δ(t - 2) + u(t - 6) - (t - 1) e^(-t) + sin(3t)");
+      const echo = page.locator(".echo");
+      assert.ok(await echo.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+      const parts = (await echo.locator("math").allTextContents()).map((part) => part.replace(/\p{Cf}/gu, ""));
+      assert.deepEqual(parts, ["y′′", "+2y′", "+5y", "=−3δ(t−2)", "+heaviside(t−6)", "−(t−1)e−t", "+sin(3t)"]);
+    }));
+
+  test(`on a ${screen} a portrait that is typed alone is whole, and takes most of the room`, () =>
+    withPlayground(options, async (lab, page) => {
+      await lab.enter("text", "x' = x(3 - x - 2y)\ny' = y(2 - x - y)");
+      await page.evaluate(() => scrollTo(0, 0));
+      await assertInView(page.locator(".panel-plot, .echo .law"));
+      assert.ok((await lab.canvas(0).boundingBox()).height > 0.4 * options.viewport.height);
+    }));
+}

@@ -126,7 +126,7 @@ async function flowing(page, model) {
 }
 
 test("particles flow, but not off screen", () =>
-  visit("playground.html", { viewport: { width: 800, height: 500 } }, async (page) => {
+  visit("playground.html", { viewport: { width: 600, height: 300 } }, async (page) => {
     const picture = await flowing(page, "x' = y; y' = -x");
     const moves = async () => {
       await page.waitForTimeout(200);
