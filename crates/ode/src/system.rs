@@ -118,7 +118,7 @@ pub trait System {
 
     /// Writes how far rounding may have moved each entry of f, if each unknown is itself uncertain by its entry of
     /// `doubts`, and returns true. Returning false leaves the integrator to estimate that by sampling.
-    /// Runs with [`Scaling::Absolute`](crate::Scaling::Absolute) never ask.
+    /// A [bounded](crate::Options::bounded) run also asks, so as not to take rounding for a pulse.
     fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
         false
     }
@@ -203,10 +203,6 @@ pub trait System {
 
     /// Writes f over a region.
     fn bound_slope(&mut self, over: &Region, out: &mut [Sweep]) {}
-
-    /// Writes a bound on the rounding error in each entry of f, so that a bounded run does not take it for a
-    /// pulse. It is seldom asked for, and may be slow. The entries start at 0.
-    fn slope_rounding(&mut self, at: &Point, out: &mut [f64]) {}
 
     /// Whether a bounded run is to ask [`may_hide_crossing`](System::may_hide_crossing) as it looks for events.
     fn bounds_crossings(&self) -> bool {

@@ -63,7 +63,7 @@ fn a_pulse_is_met_by_the_automatic_method_and_a_named_one_is_caught_missing_it()
     enter(&mut lab, "method:0", "dopri5");
     press(&mut lab, "set dial:show-trust 1");
     assert_eq!(rest(&mut lab).tone, Tone::Warning);
-    assert!(end(&lab) < 0.01 && (6.369..6.371).contains(&lab.display.measures["horizon_dopri5"]));
+    assert!(end(&lab) < 0.01 && (6.367..6.371).contains(&lab.display.measures["horizon_dopri5"]));
     assert!(lab.display.measures["digits_dopri5"] < 1.0);
 }
 

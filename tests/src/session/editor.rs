@@ -33,12 +33,14 @@ fn each_fix_gives_a_model_that_solves() {
     ] {
         let mut lab = workbench(DECAY);
         enter(&mut lab, "text", text);
+        // A missing initial value is no error: samples are drawn.
+        let typed = if label.contains("x'(1)") { "ready" } else { "error" };
         let html = session::html(&lab);
         let (before, _) = html.as_str().split_once(&format!("\">{label}</button>")).expect(label);
         press(&mut lab, before.rsplit('"').next().unwrap());
         assert_eq!((&lab.text()[..], lab.status()), (mended, "ready"));
         press(&mut lab, "undo");
-        assert_eq!((&lab.text()[..], lab.status()), (text, "error"));
+        assert_eq!((&lab.text()[..], lab.status()), (text, typed));
     }
 }
 

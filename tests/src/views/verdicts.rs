@@ -65,7 +65,7 @@ fn an_explosion_of_error_does_not_excuse_the_errors_before_it() {
 #[test]
 fn runs_that_end_in_a_trough_have_not_recovered() {
     let lab = viewed("x' = x(1 - y); y' = y(x - 1); x(0) = 40; y(0) = 1; t in 0..200", "trust");
-    assert_says(&lab, "Tighten the tolerance");
+    assert_says(&lab, "The tolerance allows steps that are too long");
 }
 
 #[test]

@@ -187,15 +187,6 @@ impl Careful {
         (self.outputs.iter().map(sample).collect(), extreme.is_some())
     }
 
-    /// Writes a bound on each output's rounding error, which is infinite if the value means nothing.
-    pub fn rounding(&self, inputs: &Inputs, out: &mut [f64]) {
-        let samples = self.samples(inputs);
-        for (out, &position) in out.iter_mut().zip(&self.outputs) {
-            let noise = samples[position].noise;
-            *out = if noise.is_nan() { f64::INFINITY } else { noise };
-        }
-    }
-
     /// Follows every node along some points, each [`approach::ZOOM`] times nearer to the goal than the last.
     pub fn along(&self, points: &[Inputs]) -> Approach<'_> {
         let rows: Vec<Vec<Sample>> = points.iter().map(|inputs| self.samples(inputs)).collect();

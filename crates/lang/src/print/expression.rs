@@ -145,7 +145,9 @@ impl Pen<'_> {
             }
             self.tag("</mtr>");
         }
-        self.either("]", "</mtable><mo>]</mo></mrow>");
+        // Without its comma, a matrix of one entry would be only a bracket.
+        let is_single = matches!(rows, [row] if row.len() == 1);
+        self.either(if is_single { ",]" } else { "]" }, "</mtable><mo>]</mo></mrow>");
     }
 
     /// Two signs never stand side by side in typeset text.
@@ -299,6 +301,11 @@ impl Pen<'_> {
             self.out += open;
             self.grouped(&arguments[0]);
             self.out += close;
+        } else if builtin == Builtin::Abs && self.scope.has_lists {
+            // Only the bars are the length of a vector. The brackets keep any inside them apart.
+            self.out += "|";
+            self.bracketed(&arguments[0]);
+            self.out += "|";
         } else if builtin == Builtin::Factorial {
             self.at_least(Rank::Atom, &arguments[0]);
             self.either("!", r#"<mo lspace="0" rspace="0">!</mo>"#);

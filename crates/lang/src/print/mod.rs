@@ -3,7 +3,7 @@
 mod expression;
 mod first_order;
 mod pen;
-mod readings;
+pub(crate) mod readings;
 mod statement;
 mod terms;
 
@@ -138,7 +138,9 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
         pen.statement(statement);
         let mut notes: Vec<String> =
             statement.label.iter().cloned().chain(delays_in_words(statement, &builder.scope)).collect();
-        notes.extend(statement.readings.iter().take(MOST_NOTES).map(|reading| reading.note(&builder.text)));
+        notes.extend(
+            statement.readings.iter().take(MOST_NOTES).map(|reading| readings::note(reading, &builder.text)),
+        );
         notes.dedup();
         EchoLine {
             line: builder.line(statement.span),

@@ -31,7 +31,7 @@ fn doubtful_reading(model: &Model) -> Option<Warning> {
     readings.find_map(|reading| {
         let is_power = matches!(reading.read_as, ReadAs::PowerBesideDerivative(_));
         let kind = if is_power { WarningKind::ReadAsPower } else { WarningKind::ReadAsProduct };
-        Some(Warning { kind, message: reading.warning(model.text())? })
+        Some(Warning { kind, message: crate::print::readings::warning(reading, model.text())? })
     })
 }
 

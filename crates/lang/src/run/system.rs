@@ -216,10 +216,6 @@ impl ode::System for System {
         self.bounds.slope(&self.model.shape, over, &self.parameters, self.mode, out);
     }
 
-    fn slope_rounding(&mut self, at: &Point, out: &mut [f64]) {
-        self.model.shape.careful_rates().rounding(&self.inputs(at), out);
-    }
-
     fn bounds_crossings(&self) -> bool {
         self.bounds.covers_crossings()
     }

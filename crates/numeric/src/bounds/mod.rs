@@ -1,7 +1,6 @@
 //! Interval arithmetic: what a formula can do over a whole stretch, without sampling it.
 
 mod enclosure;
-mod special;
 mod sweep;
 #[cfg(test)]
 mod tests;

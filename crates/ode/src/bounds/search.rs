@@ -110,7 +110,8 @@ impl Search {
         self.noise.fill(0.0);
         tells(rhs, &self.noise) && {
             // Beside 0/0, cancellation makes a spike of its own.
-            rhs.ask(t, &self.y, Branches::Frozen, |system, at| system.slope_rounding(at, &mut self.noise));
+            let exact = vec![0.0; self.y.len()];
+            rhs.ask(t, &self.y, Branches::Frozen, |system, at| system.rounding(at, &exact, &mut self.noise));
             tells(rhs, &self.noise)
         }
     }

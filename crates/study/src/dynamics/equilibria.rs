@@ -1,20 +1,14 @@
-//! Equilibria, by Newton's method from many seeds: along the nullclines of a plane, or on and around a run.
+//! Equilibria, by Newton's method from many seeds, which in a plane lie along the nullclines.
 
 use super::field::Field;
 use super::level_curves::NullclinesIn;
 use super::linearisation::{Linearisation, doubt};
 use super::plane::Plane;
-use crate::starts::Samples;
 use crate::{Analysis, Studied, Study};
-use lang::Settings;
 use numeric::contour::CELL;
 use numeric::newton::{self, System};
-use numeric::{Interval, Point, kronecker, linear};
+use numeric::{Interval, Point, linear};
 
-/// The search around a run has too few seeds for more.
-pub const MOST_UNKNOWNS: usize = 12;
-const SEEDS_ON_THE_RUN: usize = 12;
-const SEEDS_AROUND_THE_RUN: u32 = 150;
 /// More marks than this would hide a portrait.
 const MOST_IN_A_PLANE: usize = 60;
 const MOST_SEEDS: usize = 1500;
@@ -82,38 +76,6 @@ impl Analysis for EquilibriaIn {
     }
 }
 
-/// The equilibria found from a run with these settings, or a sample if there is no start, and from twice each unknown's size on both sides of 0.
-#[derive(PartialEq)]
-pub struct EquilibriaAround(pub Settings);
-
-impl Analysis for EquilibriaAround {
-    type Finding = Equilibria;
-
-    fn run(&self, study: &mut Study) -> Studied<Equilibria> {
-        let model = study.model.clone();
-        let (own, samples);
-        let solved = if model.has_start() {
-            own = study.run(self.0.clone())?;
-            &*own
-        } else {
-            samples = study.find(Samples)?;
-            &samples[0]
-        };
-        let rows = (0..solved.len()).step_by(solved.len().div_ceil(SEEDS_ON_THE_RUN).max(1));
-        let mut seeds: Vec<Vec<f64>> = rows.map(|row| solved.state(row).to_vec()).collect();
-        let size = |j: usize| linear::largest(&seeds.iter().map(|state| state[j]).collect::<Vec<_>>());
-        let sizes = (0..model.unknowns().len()).map(size);
-        let sizes: Vec<f64> = sizes.map(|size| if size.is_normal() { size } else { 1.0 }).collect();
-        seeds.push(vec![0.0; sizes.len()]);
-        for point in 1..=SEEDS_AROUND_THE_RUN {
-            seeds.push(
-                (0..sizes.len()).map(|j| sizes[j] * (4.0 * kronecker::coordinate(point, j) - 2.0)).collect(),
-            );
-        }
-        search(study, &Field::whole(&model, sizes), &seeds, None)
-    }
-}
-
 /// One orbit may keep to a corner of the portrait. This is the least window that holds the nearest equilibria too.
 pub fn window_with_equilibria(study: &mut Study, plane: &Plane) -> Studied<[Interval; 2]> {
     let sides = plane.window.map(|side| side.union(Interval::new(0.0, side.at(0.5))));
@@ -132,7 +94,7 @@ pub fn window_with_equilibria(study: &mut Study, plane: &Plane) -> Studied<[Inte
     }))
 }
 
-fn search(
+pub(super) fn search(
     study: &mut Study,
     field: &Field,
     seeds: &[Vec<f64>],

@@ -1,5 +1,6 @@
 //! Where a system rests, and how it moves near there.
 
+pub mod around;
 pub mod equilibria;
 pub mod field;
 pub mod level_curves;

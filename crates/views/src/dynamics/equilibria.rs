@@ -3,7 +3,8 @@
 use super::{framing, kinds};
 use lab::{Context, Html, Panel, Shown, Stop, Symbolic, Table, Tone, View, html, number, style};
 use serde::{Deserialize, Serialize};
-use study::dynamics::equilibria::{EquilibriaAround, EquilibriaIn, Equilibrium, MOST_UNKNOWNS};
+use study::dynamics::around::{EquilibriaAround, MOST_UNKNOWNS};
+use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
 use study::dynamics::field::is_a_field;
 use study::dynamics::linearisation::{Kind, Linearisation};
 

@@ -174,7 +174,11 @@ impl Check {
             let cause = self.blame(&found, &tighter);
             let keeps = !may_replace || is_first && is_settled && found.digits >= DIGITS_TO_KEEP;
             return self.conclude(
-                if keeps { [inquiry.held, tighter] } else { [tighter, inquiry.held] },
+                if keeps {
+                    [inquiry.held, tighter]
+                } else {
+                    [tighter, inquiry.witness.unwrap_or(inquiry.held)]
+                },
                 found,
                 cause,
             );
