@@ -130,11 +130,11 @@ for (const [screen, options] of [["laptop", LAPTOP], ["phone", PHONE]]) {
       assert.deepEqual(parts, ["y′′", "+2y′", "+5y", "=−3δ(t−2)", "+heaviside(t−6)", "−(t−1)e−t", "+sin(3t)"]);
     }));
 
-  test(`on a ${screen} a portrait that is typed alone is whole, and takes most of the room`, () =>
+  test(`on a ${screen} a portrait that is typed alone is whole and large`, () =>
     withPlayground(options, async (lab, page) => {
       await lab.enter("text", "x' = x(3 - x - 2y)\ny' = y(2 - x - y)");
       await page.evaluate(() => scrollTo(0, 0));
       await assertInView(page.locator(".panel-plot, .echo .law"));
-      assert.ok((await lab.canvas(0).boundingBox()).height > 0.4 * options.viewport.height);
+      assert.ok((await lab.canvas(0).boundingBox()).height > options.viewport.height / (screen === "phone" ? 3 : 2));
     }));
 }

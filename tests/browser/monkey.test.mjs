@@ -79,8 +79,8 @@ for (const address of pages()) {
 test("a worker that is killed in mid-run gives a message, and the next edit is answered", () => {
   const keepWorkers = () => {
     window.Worker = class extends Worker {
-      constructor(...given) {
-        super(...given);
+      postMessage(...message) {
+        super.postMessage(...message);
         window.lastWorker = this;
       }
     };
