@@ -44,7 +44,7 @@ impl Report {
             "constants": answer.constants(),
             "letters": answer.letters(),
         });
-        if !matches!(judged.verdict, Verdict::NotASolution(_)) {
+        if !matches!(judged.verdict, Verdict::NotASolution(_) | Verdict::Undecided) {
             json["independent"] = judged.independent.into();
         }
         if let Verdict::NotASolution(Flaw::Residual(residual)) = judged.verdict

@@ -153,7 +153,7 @@ fn a_solution_is_judged_by_substitution() {
     assert_says(mark(spring, &["x(t) = 1 - 2 sin^2(t)"]), Grade::Right, "");
     assert_says(mark(spring, &["cos(4t)"]), Grade::Wrong, "does not satisfy the equation");
     assert_says(mark(spring, &["cos 2t + sin 2t"]), Grade::Wrong, "not the initial value");
-    assert_says(mark(spring, &["sqrt(-1 - t)"]), Grade::Wrong, "no value");
+    assert_says(mark(spring, &["sqrt(-1 - t^2)"]), Grade::Wrong, "no value");
     assert_says(mark(spring, &["x"]), Grade::Unread, "alone");
     assert_says(mark(spring, &["e^-2t"]), Grade::Unread, "ambiguous");
 }
@@ -183,4 +183,32 @@ fn a_model_with_no_initial_values_asks_for_its_general_solution() {
     let pair = "kind = 'formula'\nmodel = \"x' = y; y' = 0\"\nanswer = ['A t + B', 'A']";
     assert_says(mark(pair, &["c1 + c2 t", "y = c2"]), Grade::Right, "");
     assert_says(mark(pair, &["c1 + c2 t", "c1"]), Grade::Wrong, "");
+}
+
+#[test]
+fn a_general_solution_may_have_both_signs_or_be_a_vector_s() {
+    let circles = "kind = 'formula'\nmodel = \"y' = -t/y\"\nanswer = 't^2 + y^2 = C'";
+    assert_says(mark(circles, &["y = ±sqrt(C - t^2)"]), Grade::Right, "");
+    assert_says(mark(circles, &["y = ±sqrt(C + t^2)"]), Grade::Wrong, "upper sign");
+    let vector = "kind = 'formula'\nmodel = \"x' = [0 1; 0 0] x\"\nanswer = ['A t + B', 'A']";
+    assert_says(mark(vector, &["c1 + c2 t", "c2"]), Grade::Right, "");
+    assert_says(mark(vector, &["c1 + c2 t", "c1"]), Grade::Wrong, "");
+}
+
+#[test]
+fn an_implicit_answer_asks_for_the_curve_through_the_initial_point() {
+    let circle = "kind = 'formula'\nmodel = \"y' = -t/y; y(3) = 4\"\nanswer = 't^2 + y^2 = 25'";
+    for right in ["y^2/2 = 12.5 - t^2/2", "y = sqrt(25 - t^2)"] {
+        assert_says(mark(circle, &[right]), Grade::Right, "");
+    }
+    assert_says(mark(circle, &["t^2 + y^2 = 5"]), Grade::Wrong, "does not pass through");
+    assert_says(mark(circle, &["y = ±sqrt(25 - t^2)"]), Grade::Wrong, "lower sign");
+    assert_says(mark(circle, &["y^2 - t^2 = 7"]), Grade::Wrong, "does not satisfy");
+    assert_says(mark(circle, &["t^2 + y^2 = C"]), Grade::Unread, "initial values");
+}
+
+#[test]
+fn an_answer_that_cannot_be_judged_is_left_unmarked() {
+    let growth = "kind = 'formula'\nmodel = \"y' = y\"\nanswer = 'C e^t'";
+    assert_says(mark(growth, &["(C + sin t + 1e300) - 1e300"]), Grade::Unread, "rounding");
 }

@@ -155,3 +155,15 @@ fn a_long_model_is_cut_short_under_its_figure_and_says_so() {
             && text(&below).contains("tolerance")
     );
 }
+
+#[test]
+fn a_bare_vector_and_both_signs_are_read_and_an_interval_is_sent_to_the_span() {
+    let vector = answering("x' = [0 1; -1 0] x; x(0) = [1, 0]", "[cos t; -sin t]");
+    assert!(says(&vector, "This solves the initial-value problem."));
+    let entries = answering("x' = [0 1; -1 0] x; x(0) = [1, 0]", "x_2 = -sin t, x₁(t) = cos t");
+    assert!(says(&entries, "This solves the initial-value problem."));
+    let signed = answering("y' = x/y; y(0) = -2", "y = ±sqrt(x^2 + C)");
+    assert!(says(&signed, "the lower sign"));
+    assert!(curve(&signed, "Your answer").iter().all(|[x, y]| (y + x.hypot(2.0)).abs() < 1e-9));
+    assert!(says(&answering("y' = 1/x; y(1) = 0", "y = ln x, x > 0"), "Not checked. Leave the interval out"));
+}

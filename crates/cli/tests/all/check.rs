@@ -19,13 +19,16 @@ fn result(model: &str, flags: &[&str]) -> (i32, Value) {
 fn every_answer_gets_its_verdict() {
     let file = std::fs::read_to_string(project_file("tests/answers/verdicts.toml")).unwrap();
     let verdicts: BTreeMap<String, Vec<Vec<String>>> = toml::from_str(&file).unwrap();
-    assert_eq!(verdicts.len(), 5);
+    assert_eq!(verdicts.len(), 6);
     let mut faults = Vec::new();
     for (wanted, case) in
         verdicts.iter().flat_map(|(wanted, cases)| cases.iter().map(move |case| (wanted, case)))
     {
-        let lines = case[1].split("; ").filter(|line| !line.is_empty());
-        let model = lines.fold(case[0].clone(), |model, line| format!("{model}\nexact {line}"));
+        let model =
+            case[1].split("; ").filter(|line| !line.is_empty()).fold(case[0].clone(), |model, line| {
+                let is_in_vector = model.matches('[').count() > model.matches(']').count();
+                format!("{model}{}{line}", if is_in_vector { "; " } else { "\nexact " })
+            });
         let (status, result) = result(&model, &[]);
         let message = result["message"].as_str().or(result["errors"][0]["message"].as_str()).unwrap();
         let wanted_status = match &wanted[..] {

@@ -46,9 +46,9 @@ impl Formulas {
     /// How an entry is read, or why it cannot be. Shown as the student types.
     pub fn reading(&self, field: usize, entry: &str) -> Result<Html, Html> {
         let scope = Scope::new(&self.judge).ok_or_else(unmarkable)?;
-        match self.judge {
-            Judge::General(_) => substitution::reading(&scope, field, &self.statement(&scope, field, entry)?),
-            _ => self.read(&scope, field, entry).map(|reading| reading.shown),
+        match self.judge.takes_statements() {
+            true => substitution::reading(&scope, field, &self.statement(&scope, field, entry)?),
+            false => self.read(&scope, field, entry).map(|reading| reading.shown),
         }
     }
 
@@ -97,9 +97,9 @@ impl Formulas {
         Ok(Reading { shown: Html::trusted(formula.mathml()), values, formula: Some(text.into()) })
     }
 
-    /// An entry for a general solution as the language reads it: a formula for the field's unknown, or a relation.
+    /// An entry as the language reads it: a formula for the field's unknown, or a relation.
     fn statement(&self, scope: &Scope, field: usize, entry: &str) -> Result<String, Html> {
-        refuse_condition(entry)?;
+        refuse_condition(&entry.replace('±', "+"))?;
         let is_name = |side: &str| self.names[field].contains_function(side, &[scope.model.independent()]);
         match &sides(entry)[..] {
             [.., last] if last.is_empty() => {
@@ -118,7 +118,7 @@ impl Formulas {
 
     pub(super) fn mark(&self, entries: &[String]) -> Verdict {
         let Some(scope) = Scope::new(&self.judge) else { return Verdict::new(Grade::Unread, unmarkable()) };
-        if let Judge::General(_) = self.judge {
+        if self.judge.takes_statements() {
             let statements =
                 entries.iter().enumerate().map(|(field, entry)| self.statement(&scope, field, entry));
             let marked = statements
@@ -135,7 +135,7 @@ impl Formulas {
             Judge::Value(_) => {
                 (0..readings.len()).find_map(|field| self.compare(&scope, field, &readings[field]))
             }
-            Judge::Substitution(_) | Judge::General(_) => {
+            Judge::Substitution(_) | Judge::General(_) | Judge::Implicit(_) => {
                 let formulas = readings.iter().filter_map(|reading| reading.formula.as_ref()).enumerate();
                 let statements: Vec<_> =
                     formulas.map(|(field, text)| substitution::statement(&scope, field, text)).collect();

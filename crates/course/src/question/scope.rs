@@ -16,6 +16,15 @@ pub enum Judge {
     Substitution(String),
     /// The same for a model with no initial values, whose general solution is wanted.
     General(String),
+    /// The same for one equation with initial values, whose solution may be left implicit.
+    Implicit(String),
+}
+
+impl Judge {
+    /// Whether an entry is a whole statement, which may be a relation, and not a formula with values.
+    pub(super) fn takes_statements(&self) -> bool {
+        matches!(self, Self::General(_) | Self::Implicit(_))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,7 +71,7 @@ impl Scope {
                     variables: variables.iter().map(|variable| variable.name.clone()).collect(),
                 })
             }
-            Judge::Substitution(text) | Judge::General(text) => {
+            Judge::Substitution(text) | Judge::General(text) | Judge::Implicit(text) => {
                 let model = lang::compile_open(text, &[]).ok()?;
                 let unknown = vec![f64::NAN; model.unknowns().len()];
                 let points =

@@ -20,9 +20,14 @@ fn read(scope: &Scope, statements: &[String]) -> Result<Answer, Html> {
     let answer = Answer::typed(&scope.model, &text).map_err(|errors| explain(&text, &errors))?;
     // A word is more likely a unit or a slip than a constant.
     let is_word = |name: &&String| lang::canonical_name(name).chars().nth(1).is_some_and(char::is_alphabetic);
-    match answer.constants().iter().find(is_word) {
-        Some(word) => Err(html!("“{}” has no meaning here. Call an arbitrary constant by one letter.", word)),
-        None => Ok(answer),
+    match (answer.constants().iter().find(is_word), answer.constants().first()) {
+        (Some(word), _) => {
+            Err(html!("“{}” has no meaning here. Call an arbitrary constant by one letter.", word))
+        }
+        (_, Some(name)) if scope.model.has_start() => {
+            Err(html!("Use the initial values to find “{}”.", name))
+        }
+        _ => Ok(answer),
     }
 }
 
@@ -43,6 +48,7 @@ pub(super) fn mark(scope: &Scope, statements: &[String], within: f64) -> Result<
     });
     Ok(match judged.is_complete(&answer) {
         true => Verdict::new(Grade::Right, Html::default()),
+        false if judged.verdict == study::answer::Verdict::Undecided => Verdict::new(Grade::Unread, says),
         false => Verdict::new(Grade::Wrong, says),
     })
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fault, Span, fault};
 use crate::model::Model;
+use crate::syntax::characters::canonical;
 
 pub struct Entry<'a> {
     typed: &'a str,
@@ -39,14 +40,43 @@ fn statements(typed: &str) -> Vec<(Range<usize>, bool)> {
     found
 }
 
+/// The `x > 0` of `y = ln x, x > 0`.
+fn is_interval(statement: &str) -> bool {
+    let code = statement.split('#').next().unwrap_or_default();
+    code.contains(['<', '>', '≤', '≥']) && !code.contains(['(', '[', '{']) && !code.contains("if")
+}
+
+/// What a bare formula is for: the first unknown or, if the formula stands alone, the vector that holds it.
+fn subject(model: &Model, is_alone: bool) -> &str {
+    let first = &model.unknowns()[0];
+    first
+        .split('[')
+        .next()
+        .filter(|_| is_alone && model.shape.builder.borrow().scope.has_lists)
+        .unwrap_or(first)
+}
+
+/// The entry `x[1]` that a statement calls `x1` or `x_1`, as books do, and the formula for it.
+fn numbered<'a>(model: &'a Model, statement: &'a str) -> Option<(&'a str, &'a str)> {
+    let (left, formula) = statement.split_once('=')?;
+    let left = left.trim().trim_end_matches(&format!("({})", model.independent()));
+    let name = canonical(left).replace('_', "");
+    let is_taken = model.unknowns().iter().any(|own| own.replace('_', "") == name);
+    let entry = model.unknowns().iter().find(|own| !is_taken && own.replace(['[', ']'], "") == name)?;
+    Some((entry, formula))
+}
+
 impl<'a> Entry<'a> {
-    pub fn new(model: &Model, typed: &'a str) -> Self {
+    pub fn new(model: &Model, typed: &'a str) -> Result<Self, Fault> {
         let mut text = model.text().to_owned();
         for statement in model.shape.builder.borrow().statements.iter().filter(|own| own.is_answer()) {
             text.replace_range(statement.span.range(), &" ".repeat(statement.span.range().len()));
         }
         let mut places = Vec::new();
-        for (bytes, has_sign) in statements(typed) {
+        let mut all = statements(typed);
+        all.retain(|(bytes, _)| !typed[bytes.clone()].trim().is_empty());
+        let is_alone = all.len() == 1;
+        for (bytes, has_sign) in all {
             let whole = typed[bytes.clone()].trim_start();
             let bare = whole.strip_prefix("exact ").or(whole.strip_prefix('='));
             let is_formula = !has_sign || whole.starts_with('=');
@@ -54,14 +84,25 @@ impl<'a> Entry<'a> {
             if statement.is_empty() || statement.starts_with('#') {
                 continue;
             }
-            text += "\nexact ";
-            if is_formula {
-                text.extend([&model.unknowns()[0], " = "]);
+            if is_formula && is_interval(statement) {
+                let name = model.independent();
+                let message = format!(
+                    "Leave the interval out, since points where the answer has no value are passed over. To have it judged on an interval, give the model a span, as in {name} in 1..5."
+                );
+                return Err(fault(Span::new(bytes.end - statement.len(), bytes.end), message));
             }
+            text += "\nexact ";
+            let named = if is_formula {
+                Some((subject(model, is_alone), statement))
+            } else {
+                numbered(model, statement)
+            };
+            text.extend(named.into_iter().flat_map(|named| [named.0, " = "]));
+            let statement = named.map_or(statement, |named| named.1);
             places.push((text.len(), bytes.end - statement.len()..bytes.end));
             text += statement;
         }
-        Entry { typed, text, places }
+        Ok(Entry { typed, text, places })
     }
 
     fn place(&self, span: &Range<usize>) -> Option<Range<usize>> {

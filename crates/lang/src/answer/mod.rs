@@ -1,6 +1,7 @@
 //! A proposed solution, ready to be tried at any point and for any values of its constants.
 
 mod entry;
+mod signs;
 pub(crate) mod substitution;
 
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use numeric::approach::Sample;
 
 use crate::build::{Claim, FIRST_CONSTANT, HEIGHT};
 use crate::diagnostic::{Diagnostic, Fault, Span, fault, locate};
-use crate::graph::{Careful, Inputs, Program, Slots};
+use crate::graph::{Careful, Graph, Id, Inputs, Node, Op, Program, Slots, uses};
 use crate::model::{Model, compile_open};
 use crate::print;
 use crate::start::setting_key;
@@ -31,6 +32,9 @@ pub struct Answer {
     model: Model,
     letters: Rc<[String]>,
     parts: Rc<Parts>,
+    /// If it was typed with ±, it has the upper signs, and this has the lower.
+    lower: Option<Rc<Answer>>,
+    looks_back: bool,
 }
 
 /// Where an answer is tried.
@@ -50,18 +54,34 @@ struct Parts {
     outline: Careful,
     gradient: Careful,
     switches: Program,
+    hazards: Program,
     numbers: Vec<f64>,
 }
 
 impl PartialEq for Answer {
     fn eq(&self, other: &Answer) -> bool {
-        Rc::ptr_eq(&self.parts, &other.parts)
+        Rc::ptr_eq(&self.parts, &other.parts) && self.looks_back == other.looks_back
     }
 }
 
 impl Answer {
     /// Reads a model that needs no initial values. Each undefined letter in its equations becomes a parameter.
     pub fn read(text: &str, set: &[(String, f64)]) -> Result<Answer, Vec<Diagnostic>> {
+        let Some(signs) = signs::both(text) else { return Answer::read_plain(text, set) };
+        let upper = Answer::read_plain(&signs.texts[0], set)?;
+        // Whether each sign that is no part of a comment stands in the answer.
+        let mut are_own = Vec::new();
+        for statement in upper.model.shape.builder.borrow().statements.iter() {
+            let within = signs.places.iter().filter(|place| statement.span.range().contains(&place.start));
+            are_own.extend(within.map(|_| statement.is_answer()));
+        }
+        if are_own.is_empty() || are_own.contains(&false) {
+            return Answer::read_plain(text, set);
+        }
+        Ok(Answer { lower: Some(Answer::read_plain(&signs.texts[1], set)?.into()), ..upper })
+    }
+
+    fn read_plain(text: &str, set: &[(String, f64)]) -> Result<Answer, Vec<Diagnostic>> {
         let (mut whole, mut letters) = (text.to_owned(), Vec::<String>::new());
         for _ in 0..ROUNDS {
             let found = crate::syntax::undefined_letters(&whole);
@@ -86,23 +106,38 @@ impl Answer {
     /// Reads what was typed apart from a model: `y = …` for each unknown, a bare formula, or a relation. The places
     /// of errors are in `typed`.
     pub fn typed(model: &Model, typed: &str) -> Result<Answer, Vec<Diagnostic>> {
-        let entry = Entry::new(model, typed);
+        let entry = Entry::new(model, typed).map_err(|fault| locate(typed, vec![fault]))?;
         Answer::read(&entry.text, &model.start.set)
             .map_err(|errors| errors.into_iter().map(|error| entry.relocate(error)).collect())
     }
 
     fn new(model: Model, letters: Rc<[String]>) -> Result<Answer, Vec<Diagnostic>> {
         let parts = Parts::new(&model).map_err(|fault| locate(model.text(), vec![fault]))?;
-        Ok(Answer { model, letters, parts: Rc::new(parts) })
+        Ok(Answer { model, letters, parts: Rc::new(parts), lower: None, looks_back: false })
     }
 
-    /// The same answer with other values for some parameters or letters.
+    /// The same answer with other values for some parameters or letters. Of a ±, it keeps the upper sign alone.
     pub fn with(&self, set: &[(String, f64)]) -> Result<Answer, Vec<Diagnostic>> {
         if set.is_empty() {
             Ok(self.clone())
         } else {
-            Answer::new(self.model.with(set)?, self.letters.clone())
+            let moved = Answer::new(self.model.with(set)?, self.letters.clone())?;
+            Ok(Answer { looks_back: self.looks_back, ..moved })
         }
+    }
+
+    /// The answer with the lower sign for each ±, if it has any. In all else, this one has the upper.
+    pub fn lower(&self) -> Option<&Answer> {
+        self.lower.as_deref()
+    }
+
+    /// The same answer, said to hold before its initial time too.
+    pub fn looking_back(&self) -> Answer {
+        Answer { looks_back: true, ..self.clone() }
+    }
+
+    pub fn looks_back(&self) -> bool {
+        self.looks_back
     }
 
     pub fn model(&self) -> &Model {
@@ -130,7 +165,13 @@ impl Answer {
 
     /// Each of its lines as a whole, escaped `<math>` element.
     pub fn mathml(&self) -> Vec<String> {
-        print::answer(&self.model.shape.builder.borrow())
+        let lines = |answer: &Answer| print::answer(&answer.model.shape.builder.borrow());
+        let (upper, lower) = (lines(self), self.lower().map(lines).unwrap_or_default());
+        let line = |(at, own): (usize, &String)| match lower.get(at).filter(|&other| other != own) {
+            Some(other) => print::math(&format!("{own}<mtext>\u{2003}or\u{2003}</mtext>{other}")),
+            None => print::math(own),
+        };
+        upper.iter().enumerate().map(line).collect()
     }
 
     fn evaluate<T>(&self, place: Place, selected: u32, run: impl FnOnce(&Inputs) -> T) -> T {
@@ -184,6 +225,32 @@ impl Answer {
     pub fn branches(&self, place: Place) -> Vec<f64> {
         self.evaluate(place, 0, |inputs| self.parts.switches.values(inputs))
     }
+
+    /// The signs of the answer's divisors, radicands and the like. Where one changes, it may jump or end.
+    pub fn hazards(&self, place: Place) -> Vec<f64> {
+        let values = self.evaluate(place, 0, |inputs| self.parts.hazards.values(inputs));
+        values.into_iter().map(f64::signum).collect()
+    }
+}
+
+/// The nodes at whose zeros some formulas may have no value.
+fn hazards(graph: &mut Graph, formulas: &[Id]) -> Vec<Id> {
+    let mut found = Vec::new();
+    for id in graph.using(formulas, uses::TIME) {
+        let Node { op, fields: [a, b, c] } = graph.node(id);
+        match op {
+            Op::Divide => found.push(b),
+            // A square or an absolute value may be a divisor, and does not itself change sign.
+            Op::Select if graph.node(c).op == Op::Negate => found.push(b),
+            Op::Multiply if a == b => found.push(a),
+            Op::Power | Op::EvenPower | Op::OddPower | Op::Sqrt | Op::Cbrt | Op::Atan2 => found.push(a),
+            Op::Ln | Op::Log10 | Op::Log2 => found.push(a),
+            Op::Tan => found.push(graph.unary(Op::Cos, a)),
+            _ => {}
+        }
+    }
+    found.retain(|&id| graph.uses(id, uses::TIME));
+    found
 }
 
 /// Why the model is not one into which a formula can be put, if it is not.
@@ -238,6 +305,7 @@ impl Parts {
         let other: Vec<_> = shape.rates.iter().map(|&rate| with_other_roots(graph, rate)).collect();
         let outline = [&[relation.unwrap_or(curves[0])], &curves[1..]].concat();
         let gradient = graph.directional_derivatives(&outline);
+        let hazards = if relation.is_some() { Vec::new() } else { hazards(graph, &curves) };
         Ok(Parts {
             constants,
             substitution,
@@ -247,6 +315,7 @@ impl Parts {
             outline: Careful::new(graph, &outline, &slots),
             gradient: Careful::new(graph, &gradient, &slots),
             switches: Program::new(graph, &nodes, &slots),
+            hazards: Program::new(graph, &hazards, &slots),
             numbers,
         })
     }

@@ -120,6 +120,7 @@ impl Writer<'_> {
                 };
                 self.assignments(std::slice::from_ref(target), value)?.into_iter().map(curve).collect()
             }
+            Body::Implicit { left, right } => self.answers(left, right)?,
             Body::Function { name, arguments, value } => {
                 let value = self.entries(value)?;
                 let function = |(at, entry)| Body::Function {
@@ -176,6 +177,22 @@ impl Writer<'_> {
             Ok(Body::Equation { left, right })
         };
         lefts.entries.into_iter().zip(rights.entries).map(equation).collect()
+    }
+
+    /// `exact [x, y] = …` is a formula for each name.
+    fn answers(&mut self, left: &Expr, right: &Expr) -> Result<Vec<Body>, Fault> {
+        let sides = [self.entries(left)?, self.entries(right)?];
+        let [lefts, rights] = self.alike(sides, "The two sides must be of one size")?;
+        let is_list = !lefts.size.is_single();
+        let answer = |(left, right): (Expr, Expr)| match &*left.form {
+            Form::Reference(target)
+                if is_list && target.at.iter().all(|at| matches!(*at.form, Form::Independent)) =>
+            {
+                Body::Exact { target: Reference { at: None, ..target.clone() }, value: right }
+            }
+            _ => Body::Implicit { left, right },
+        };
+        Ok(lefts.entries.into_iter().zip(rights.entries).map(answer).collect())
     }
 
     /// Each entry of a value, with that entry of every target.

@@ -127,7 +127,7 @@ pub fn answer(builder: &Builder) -> Vec<String> {
     let line = |statement: &Statement| {
         let mut pen = Pen::new(&builder.scope, true);
         pen.statement(statement);
-        math(&pen.out.replacen("<mtext>exact\u{a0}</mtext>", "", 1))
+        pen.out.replacen("<mtext>exact\u{a0}</mtext>", "", 1)
     };
     builder.statements.iter().filter(|statement| statement.is_answer()).map(line).collect()
 }

@@ -102,10 +102,10 @@ fn in_written_order(lines: &[Line], names: &[Name]) -> Vec<Name> {
     ordered
 }
 
-/// Beside another constant, `Acos(t)` is a multiple of a cosine and no arc cosine.
+/// Beside another constant, `Acos(t)` and `Acosx` are multiples of a cosine and no arc cosine.
 fn amplitude(token: Token, text: &str, scope: &mut Scope) -> Vec<Token> {
     let is_free = matches!(token.kind, Kind::Word(name) if !scope[name].is_defined());
-    if !(is_free && ["Asin", "Acos", "Asinh", "Acosh"].contains(&token.span.of(text))) {
+    if !(is_free && ["Asin", "Acos"].iter().any(|start| token.span.of(text).starts_with(start))) {
         return vec![token];
     }
     let letter = scope.intern("A");
@@ -154,7 +154,7 @@ fn read_line(line: &mut Line, own: &Locals, alone: bool, text: &str, scope: &mut
             Word { tokens: &line.tokens, at, typed: token.span.of(text), locals: &locals, scope, is_answer };
         // A word at the end of a span is more likely `inf`.
         let is_an_end = line.purpose == Purpose::Span && !alone;
-        if word.is_named_subject() || alone != is_letter(word.typed) || is_an_end {
+        if word.is_named_subject() || word.is_transposition() || alone != is_letter(word.typed) || is_an_end {
             continue;
         }
         let Some((ends, free)) = word.reading() else { continue };
@@ -205,6 +205,13 @@ impl Word<'_> {
         self.beside(-1) == Kind::Keyword(Keyword::Exact)
             && self.beside(1) == Kind::Equals
             && !self.tokens[self.at + 1..].iter().any(is_unknown)
+    }
+
+    /// The `T` of `A^T` and `A^{T}`.
+    fn is_transposition(&self) -> bool {
+        let is_bracketed =
+            matches!([-2, -1, 1].map(|at| self.beside(at)), [Kind::Caret, Kind::Open(_), Kind::Close(_)]);
+        self.scope.has_lists && self.typed == "T" && (self.beside(-1) == Kind::Caret || is_bracketed)
     }
 
     fn known(&self, typed: &str) -> Option<Kind> {

@@ -273,10 +273,20 @@ fn task(
                 return Err(format!("`whole` names `{name}`, which is not among the `variables`"));
             }
             let (mut labels, mut unknowns) = (label.map(OneOrMore::all).unwrap_or_default(), Vec::new());
+            let answers = answer.all();
             let judge = if variables.is_empty() {
                 let compiled = lang::compile_open(model, &[]).map_err(first_message)?;
                 unknowns.extend(compiled.unknowns().iter().filter(|name| !name.ends_with('\'')).cloned());
+                let is_implicit =
+                    lang::Answer::typed(&compiled, &answers.join("\n")).is_ok_and(|own| own.is_implicit());
+                if is_implicit && labels.is_empty() {
+                    labels.push(html!("Solution:"));
+                }
                 match compiled.require_start() {
+                    Ok(()) if is_implicit && slips.is_empty() => Judge::Implicit(model.into()),
+                    Ok(()) if is_implicit => {
+                        return Err("a question for an implicit solution takes no `slips`".into());
+                    }
                     Ok(()) => Judge::Substitution(model.into()),
                     Err(errors) if compiled.unstarted().len() < compiled.unknowns().len() => {
                         return Err(first_message(errors));
@@ -292,7 +302,6 @@ fn task(
                 labels = unknowns.iter().map(|name| html!("{} =", style::symbol(name))).collect();
             }
             let slips = slips.into_iter().map(|slip| (slip.value, slip.says)).collect();
-            let answers = answer.all();
             if labels.len() != answers.len() {
                 return Err("a formula needs one `label` for each `answer`".into());
             }

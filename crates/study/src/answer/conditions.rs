@@ -3,23 +3,19 @@
 use super::trial::Trial;
 use super::{Miss, members};
 use crate::{Studied, Study, far_end, span_length};
-use lang::{Answer, Model, Place};
+use lang::{Answer, Place};
 use numeric::approach::{self, Sample, ZOOM};
 use numeric::significance::{MARGIN, difference, exact, exceeds, is_known};
 use numeric::{Interval, linear, newton};
 
 /// Newton's method starts from the constants of so many members.
-const STARTS: usize = 9;
+const STARTS: usize = 10;
 /// How many distances lead up to a limit.
 const ZOOMS: i32 = 24;
 /// A limit's error is estimated, not bounded, so it is allowed this many times over.
 const LIMIT_MARGIN: f64 = 10.0;
 /// The share of the span over which a member must take the equation's own sign of a root.
 const SETTING_OFF: f64 = 1e-6;
-
-pub fn are_given(model: &Model) -> bool {
-    model.unstarted().len() < model.unknowns().len()
-}
 
 /// The constants with which the answer has the initial values.
 pub fn meet(study: &mut Study, answer: &Answer, within: f64) -> Studied<Result<Vec<f64>, Miss>> {

@@ -10,9 +10,14 @@ use numeric::significance::{difference, exceeds, is_known};
 
 /// A square wave has endless joins. The search goes outward from the initial time, and stops at so many.
 const MOST_JOINS: usize = 48;
+/// The span is searched for breaks in so many pieces, and for no more than so many in all.
+const PIECES: u32 = 300;
+const MOST_BREAKS: usize = 12;
 /// Each side of a join is read this share of its time away, which is clear of rounding; or at least this far.
 const ASIDE: f64 = 1e-12;
 const LEAST_ASIDE: f64 = 1e-30;
+/// Beside a 0/0, as in |t − 1|/(t − 1), rounding reaches this many times further.
+const ACROSS_A_GAP: f64 = 1e5;
 /// A jump is this many times the change just before and just after it. Across a pole or a cusp the ratio is about 2.
 const SUDDEN: f64 = 20.0;
 
@@ -61,22 +66,54 @@ pub fn joins<'a>(answer: &Answer, spots: &Spots<'a>, times: &[f64]) -> Vec<Place
             }
         }
     }
-    found.retain(|&t| [t - 3.0 * aside(t), t + 3.0 * aside(t)].iter().all(|&t| times::is_claimed(model, t)));
+    found.retain(|&t| [t - 3.0 * aside(t), t + 3.0 * aside(t)].iter().all(|&t| times::is_claimed(answer, t)));
     found.sort_by(f64::total_cmp);
     found.dedup();
     found.into_iter().map(|t| Place { t, ..any }).collect()
 }
 
-/// What is wrong with the way that the state crosses a join, if anything.
-pub fn flaw(answer: &Answer, join: Place, within: f64) -> Option<Flaw> {
+/// The times inside the span at which a formula may jump or end with no step in it, as arctan(tan t) does. Those
+/// nearest to the initial time come first.
+pub fn breaks(answer: &Answer, constants: &[f64]) -> Vec<f64> {
+    let (model, span) = (answer.model(), times::span(answer.model()));
+    let signs = |t| answer.hazards(Place { t, height: f64::NAN, constants });
+    let start = model.initial_time();
+    if model.is_discrete() || signs(start).is_empty() {
+        return Vec::new();
+    }
+    let mut grid: Vec<f64> =
+        span.grid(PIECES).chain(times::about(start).filter(|&t| span.contains(t))).collect();
+    grid.sort_by(f64::total_cmp);
+    let mut pairs: Vec<&[f64]> = grid.windows(2).collect();
+    pairs.sort_by(|a, b| (a[0] - start).abs().total_cmp(&(b[0] - start).abs()));
+    let change = |pair: &[f64]| {
+        let first = signs(pair[0]);
+        let is_same = |t| are_alike(&first, &signs(t));
+        let t = (!is_same(pair[1])).then(|| bisect(&is_same, [pair[0], pair[1]])[1])?;
+        let is_inside = [-3.0, 3.0].iter().all(|side| span.contains(t + side * aside(t)));
+        (is_inside && (t - start).abs() > 3.0 * aside(t)).then_some(if t.abs() < LEAST_ASIDE {
+            0.0
+        } else {
+            t
+        })
+    };
+    pairs.into_iter().filter_map(change).take(MOST_BREAKS).collect()
+}
+
+/// What is wrong with the way that the state crosses a join, if anything. If it `is_one_curve`, its pieces must
+/// meet even where it has no value.
+pub fn flaw(answer: &Answer, join: Place, within: f64, is_one_curve: bool) -> Option<Flaw> {
     let (model, t) = (answer.model(), join.t);
-    let [earlier, before, after, later] =
-        [-2.0, -1.0, 1.0, 2.0].map(|side| answer.outline(Place { t: t + side * aside(t), ..join }));
-    let state: Vec<f64> = before.iter().map(|entry| entry.value).collect();
-    let kicked = model.after_impulses(t, &state);
     // Where the answer or the equation has no value, the pieces belong to different solutions.
     let there = answer.sides(Place { t: as_typed(t), ..join });
     let values: Vec<f64> = there.state.iter().map(|entry| entry.value).collect();
+    let is_gap = is_one_curve && !all_finite(&values);
+    let reach = aside(t) * if is_gap { ACROSS_A_GAP } else { 1.0 };
+    let [earlier, before, after, later] =
+        [-2.0, -1.0, 1.0, 2.0].map(|side| answer.outline(Place { t: t + side * reach, ..join }));
+    let state: Vec<f64> = before.iter().map(|entry| entry.value).collect();
+    let kicked = model.after_impulses(t, &state);
+    let values = if is_gap { state.clone() } else { values };
     let mut slope = vec![0.0; values.len()];
     model.slope(as_typed(t), &values, &mut slope);
     if !all_finite(&values) || !all_finite(&slope) {

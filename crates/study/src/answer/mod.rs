@@ -3,9 +3,11 @@
 //! The answer is differentiated exactly and put into the equations, at `times` of every scale and for several
 //! `members` of its family. A residual counts once rounding cannot account for it, so no tolerance depends on units.
 //! `trial` does that and `jumps` looks at the joins of a piecewise answer. `conditions` fits the constants to the
-//! initial values, and the rank of the Wronskian says how many of the constants are independent.
+//! initial values, and the rank of the Wronskian says how many of the constants are independent. `ending` finds how
+//! long the solution of an initial-value problem lasts.
 
 mod conditions;
+mod ending;
 mod jumps;
 mod members;
 mod spots;
@@ -17,7 +19,7 @@ pub mod words;
 
 pub use members::Member;
 pub use trace::{Trace, Traced};
-pub use verdict::{Flaw, Judged, Miss, Residual, Verdict};
+pub use verdict::{Flaw, Judged, Miss, Residual, Sign, Verdict};
 
 use crate::{Analysis, Halt, Studied, Study};
 use lang::Answer;
@@ -42,13 +44,56 @@ impl Analysis for Judge {
     type Finding = Judged;
 
     fn run(&self, study: &mut Study) -> Studied<Judged> {
-        let (answer, model) = (&self.answer, self.answer.model());
+        let upper = self.one_sign(study, &self.answer)?;
+        let Some(lower) = self.answer.lower() else { return Ok(upper) };
+        let upper = Judged { sign: Some(Sign::Upper), ..upper };
+        let lower = Judged { sign: Some(Sign::Lower), ..self.one_sign(study, lower)? };
+        // Both must solve the equation. In a family, the initial values may choose between them.
+        let urgency = |judged: &Judged| match judged.verdict {
+            Verdict::NotASolution(Flaw::NoValue) => 0,
+            Verdict::FailsConditions(_) if !self.answer.constants().is_empty() => 1,
+            Verdict::General | Verdict::Solution => 2 + u8::from(judged.meets_conditions),
+            Verdict::Undecided => 4,
+            Verdict::FailsConditions(_) => 5,
+            Verdict::NotASolution(_) => 6,
+        };
+        Ok(if urgency(&lower) > urgency(&upper) { lower } else { upper })
+    }
+}
+
+impl Judge {
+    fn one_sign(&self, study: &mut Study, answer: &Answer) -> Studied<Judged> {
+        let (model, mut judged) = (answer.model(), self.family(study, answer)?);
+        let has_past =
+            times::has_conditions(model) && !(model.has_span() || model.is_discrete() || model.has_delays());
+        if has_past && judged.verdict == Verdict::NotASolution(Flaw::NoValue) {
+            return Ok(Judged { looks_back: true, ..self.family(study, &answer.looking_back())? });
+        }
+        if judged.is_complete(answer) && answer.constants().is_empty() && answer.letters().is_empty() {
+            judged.ends = ending::first(answer);
+            if has_past {
+                let trial = Trial {
+                    answer: &answer.looking_back(),
+                    constants: &[],
+                    within: self.within,
+                    strict: None,
+                };
+                if let Err(Flaw::Residual(residual)) = trial.run(study, false)? {
+                    judged.fails_before = Some(residual.t).filter(|&t| t < model.initial_time());
+                }
+            }
+        }
+        Ok(judged)
+    }
+
+    fn family(&self, study: &mut Study, answer: &Answer) -> Studied<Judged> {
+        let model = answer.model();
         let members = members::all(answer);
         let mut judged = Judged::new(members[0].clone());
         // A family may keep to one sign of a root on part of the line only. One curve must do so on the span.
         let is_bound = model.has_span() || answer.constants().is_empty();
         let strict = is_bound.then(|| times::span(model));
-        let (mut live, mut has_value) = (Vec::new(), false);
+        let (mut live, mut has_value, mut other_root) = (Vec::new(), false, None);
         for (index, member) in members.iter().enumerate() {
             study.tick(index as f64 / members.len() as f64)?;
             let Ok(answer) = answer.with(&member.letters) else { continue };
@@ -65,22 +110,33 @@ impl Analysis for Judge {
                         judged.member = member.clone();
                     }
                     judged.independent = judged.independent.max(passed.independent);
-                    judged.keeps_one_root |= passed.keeps_one_root;
+                    judged.keeps_one_root |= passed.other_root.is_some();
                     live.push((member, answer));
                 }
-                Ok(passed) => has_value |= passed.has_value,
+                Ok(passed) => {
+                    has_value |= passed.has_value;
+                    other_root = other_root.or(passed.other_root.map(|residual| (member, residual)));
+                }
             }
         }
         if live.is_empty() {
-            let flaw = if has_value { Flaw::LostInRounding } else { Flaw::NoValue };
-            return Ok(Judged { verdict: Verdict::NotASolution(flaw), ..judged });
+            judged.verdict = match other_root {
+                Some((member, residual)) => {
+                    judged.member = member.clone();
+                    Verdict::NotASolution(Flaw::Residual(residual))
+                }
+                None if has_value && !answer.is_implicit() => Verdict::Undecided,
+                None => Verdict::NotASolution(Flaw::NoValue),
+            };
+            return Ok(judged);
         }
-        judged.only_for = self.special_parameter(study, &judged.member, strict)?;
+        judged.keeps_one_root |= other_root.is_some();
+        judged.only_for = self.special_parameter(study, answer, &judged.member, strict)?;
 
         let is_general = judged.independent == model.unknowns().len() && !model.has_delays();
         judged.verdict = if is_general { Verdict::General } else { Verdict::Solution };
         let fits = match (answer.letters(), answer.constants()) {
-            _ if !conditions::are_given(model) => 0,
+            _ if !times::has_conditions(model) => 0,
             ([], _) => 1,
             (_, []) => live.len(),
             _ => MOST_FITS,
@@ -103,22 +159,21 @@ impl Analysis for Judge {
         }
         Ok(judged)
     }
-}
 
-impl Judge {
     /// A parameter for whose present value alone the answer holds, as `cos(w^2 t)` does for w = 1.
     fn special_parameter(
         &self,
         study: &mut Study,
+        answer: &Answer,
         member: &Member,
         strict: Option<Interval>,
     ) -> Studied<Option<(String, f64)>> {
-        let parameters = self.answer.model().parameters().iter();
-        let own = parameters.filter(|known| !known.whole && !self.answer.letters().contains(&known.name));
+        let parameters = answer.model().parameters().iter();
+        let own = parameters.filter(|known| !known.whole && !answer.letters().contains(&known.name));
         for parameter in own.take(MOST_PARAMETERS_MOVED) {
             let moved =
                 (parameter.name.clone(), MOVE[0] * parameter.value + MOVE[1].copysign(parameter.value));
-            let Ok(answer) = self.answer.with(&[&member.letters[..], &[moved]].concat()) else { continue };
+            let Ok(answer) = answer.with(&[&member.letters[..], &[moved]].concat()) else { continue };
             let trial = Trial { answer: &answer, constants: &member.constants, within: self.within, strict };
             if trial.run(study, false)?.is_err_and(|flaw| !flaw.is_of_a_root()) {
                 return Ok(Some((parameter.name.clone(), parameter.value)));

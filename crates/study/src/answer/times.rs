@@ -1,6 +1,5 @@
 //! The times at which an answer is tried.
 
-use super::conditions;
 use lang::{Answer, Model};
 use numeric::{Interval, kronecker};
 
@@ -17,17 +16,24 @@ const MOST_NUMBERS: usize = 16;
 const STEPS: u32 = 64;
 const FAR_STEPS: [f64; 4] = [101.0, 250.0, 1001.0, 1e5];
 
+/// Whether any initial value is given.
+pub fn has_conditions(model: &Model) -> bool {
+    model.unstarted().len() < model.unknowns().len()
+}
+
 pub fn span(model: &Model) -> Interval {
     let (from, to) = model.span();
     Interval::new(from, to)
 }
 
 /// Whether the answer must hold at a time: on a typed span, or else from any initial values on, or else everywhere.
-pub fn is_claimed(model: &Model, t: f64) -> bool {
+pub fn is_claimed(answer: &Answer, t: f64) -> bool {
+    let model = answer.model();
     let (from, to) = model.span();
     match model.has_span() {
         true => from.min(to) <= t && t <= from.max(to),
-        false => t >= model.initial_time() || !(conditions::are_given(model) || model.is_discrete()),
+        false if answer.looks_back() => true,
+        false => t >= model.initial_time() || !(has_conditions(model) || model.is_discrete()),
     }
 }
 
@@ -61,7 +67,7 @@ pub fn all(answer: &Answer, is_thorough: bool) -> Vec<f64> {
     if model.is_discrete() {
         times.extend((0..STEPS).map(f64::from).chain(FAR_STEPS).map(|step| start + step));
         // The last step of a span leads out of it.
-        times.retain(|&step| is_claimed(model, step + 1.0));
+        times.retain(|&step| is_claimed(answer, step + 1.0));
         return times;
     }
     times.extend(ROUND.map(|offset| start + offset));
@@ -71,9 +77,12 @@ pub fn all(answer: &Answer, is_thorough: bool) -> Vec<f64> {
     if model.has_span() {
         times.extend([from, to].into_iter().filter(|&end| end != start).flat_map(about));
     }
+    if answer.looks_back() && start != 0.0 {
+        times.extend(ROUND.into_iter().chain(about(0.0)));
+    }
     if is_thorough {
         times.extend(beside_numbers(answer));
     }
-    times.retain(|&t| is_claimed(model, t));
+    times.retain(|&t| is_claimed(answer, t));
     times
 }

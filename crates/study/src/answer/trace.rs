@@ -1,7 +1,7 @@
 //! One member of an answer's family and its residuals across a window, to be drawn.
 
 use super::spots::Spots;
-use super::{Judged, Member, Verdict, jumps, times};
+use super::{Flaw, Judged, Member, Verdict, ending, jumps, times};
 use crate::{Analysis, Halt, Studied, Study};
 use lang::Answer;
 use numeric::significance::exceeds;
@@ -30,16 +30,17 @@ impl Analysis for Trace {
 
     fn run(&self, study: &mut Study) -> Studied<Traced> {
         let Member { letters, constants } = &self.judged.member;
-        let answer = self.answer.with(letters).map_err(Halt::Refused)?;
+        let answer = self.judged.reading(&self.answer).with(letters).map_err(Halt::Refused)?;
         let (model, spots) = (answer.model(), Spots::new(&answer, constants));
         let flaw = if let Verdict::NotASolution(flaw) = self.judged.verdict { flaw.time() } else { None };
-        let window = window(&answer, &spots, flaw);
+        let jump = flaw.filter(|_| matches!(self.judged.verdict, Verdict::NotASolution(Flaw::Jump { .. })));
+        let window = window(&answer, &spots, flaw, self.judged.ends);
         let mut times = times::all(&answer, false);
         let joins = jumps::joins(&answer, &spots, &times);
         if !model.is_discrete() {
             times = window.grid(PIECES).chain(flaw).collect();
         }
-        times.retain(|&t| window.contains(t));
+        times.retain(|&t| window.contains(t) && ending::is_before(&answer, self.judged.ends, t));
         times.sort_by(f64::total_cmp);
 
         // For each branch, its values and residuals.
@@ -54,9 +55,12 @@ impl Analysis for Trace {
             }
             let found: Vec<_> = places.into_iter().filter_map(sides).collect();
             let is_jump = |&join: &lang::Place| {
-                (last.1..=t).contains(&join.t) && jumps::flaw(&answer, join, 0.0).is_some()
+                (last.1..=t).contains(&join.t) && jumps::flaw(&answer, join, 0.0, false).is_some()
             };
-            if found.len() != last.0 || joins.iter().any(is_jump) {
+            if found.len() != last.0
+                || joins.iter().any(is_jump)
+                || jump.is_some_and(|jump| (last.1..=t).contains(&jump))
+            {
                 branches.iter_mut().flatten().flatten().for_each(|curve| curve.push(GAP));
             }
             last = (found.len(), t);
@@ -81,7 +85,7 @@ impl Analysis for Trace {
 }
 
 /// The span if it is typed. Otherwise the part of the line near it where the answer has values, and any flaw.
-fn window(answer: &Answer, spots: &Spots, flaw: Option<f64>) -> Interval {
+fn window(answer: &Answer, spots: &Spots, flaw: Option<f64>, end: Option<f64>) -> Interval {
     let (model, span) = (answer.model(), times::span(answer.model()));
     if model.has_span() {
         return span;
@@ -91,7 +95,9 @@ fn window(answer: &Answer, spots: &Spots, flaw: Option<f64>) -> Interval {
     }
     let has_value = |&t: &f64| {
         let is_finite = |place| answer.sides(place).state[0].value.is_finite();
-        times::is_claimed(model, t) && spots.at(t).into_iter().any(is_finite)
+        times::is_claimed(answer, t)
+            && ending::is_before(answer, end, t)
+            && spots.at(t).into_iter().any(is_finite)
     };
     let around = span.union(span.shifted(-1.0));
     match Interval::holding(around.grid(PIECES).filter(has_value).chain(flaw)) {

@@ -1,10 +1,11 @@
 //! One member of an answer's family, put into the equations.
 
 use super::spots::Spots;
-use super::{Flaw, Residual, jumps, times};
+use super::{Flaw, Residual, ending, jumps, times};
 use crate::{Studied, Study};
 use lang::{Answer, Place, Sides};
 use numeric::Interval;
+use numeric::rounding::as_typed;
 use numeric::significance::{exceeds, rank};
 
 /// A point tells in an answer's favour only if the state there is known to this share of its size.
@@ -24,7 +25,7 @@ pub struct Trial<'a> {
     pub answer: &'a Answer,
     pub constants: &'a [f64],
     pub within: f64,
-    /// Where the other sign of a root in the equation is a flaw.
+    /// Where it must be one curve, with no gap that it jumps across and no other sign of a root in the equation.
     pub strict: Option<Interval>,
 }
 
@@ -34,7 +35,8 @@ pub struct Passed {
     /// Whether it was seen to hold at enough points.
     pub is_telling: bool,
     pub independent: usize,
-    pub keeps_one_root: bool,
+    /// A point outside the strict times at which it needs the other sign of a root.
+    pub other_root: Option<Residual>,
 }
 
 /// The first entry whose residual is more than rounding and a share of the terms in it.
@@ -63,9 +65,11 @@ impl Trial<'_> {
         }
         times.extend(joins.windows(2).map(|pair| pair[0].t.midpoint(pair[1].t)));
         times.extend(joins.iter().take(MOST_TRANSIENTS).flat_map(|join| times::about(join.t)));
-        times.retain(|&t| times::is_claimed(model, t));
+        let end = ending::first(answer);
+        times.retain(|&t| times::is_claimed(answer, t) && ending::is_before(answer, end, t));
 
         let (mut passed, mut holding, mut first, mut is_close) = (Passed::default(), 0_usize, None, true);
+        let (mut is_ever_lost, mut is_ever_seen) = (false, false);
         let most_independent = self.constants.len().min(model.unknowns().len());
         for (index, &t) in times.iter().enumerate() {
             study.tick(index as f64 / times.len() as f64)?;
@@ -75,7 +79,9 @@ impl Trial<'_> {
                 };
                 passed.has_value = true;
                 let Some(entry) = failing_entry(&sides, self.within) else {
+                    is_ever_lost |= !is_resolved(&sides);
                     if is_resolved(&sides) {
+                        is_ever_seen |= sides.state.iter().any(|entry| entry.value.is_normal());
                         if passed.independent < most_independent && holding.is_multiple_of(RANK_EVERY) {
                             passed.independent = passed.independent.max(self.rank(place));
                         }
@@ -101,7 +107,7 @@ impl Trial<'_> {
                     is_rescaled: sides.is_rescaled,
                 };
                 if is_other_root && !self.strict.is_some_and(|span| span.contains(t)) {
-                    passed.keeps_one_root = true;
+                    passed.other_root.get_or_insert(residual);
                     continue;
                 }
                 first.get_or_insert(residual);
@@ -115,8 +121,24 @@ impl Trial<'_> {
             let is_close = is_close && times::span(model).contains(residual.t);
             return Ok(Err(Flaw::Residual(Residual { is_close, ..residual })));
         }
-        passed.is_telling = holding >= FEWEST_POINTS.min(times.len()).max(1);
-        Ok(joins.iter().find_map(|&join| jumps::flaw(answer, join, self.within)).map_or(Ok(passed), Err))
+        // Where a lost value and its rounding have both underflowed, it only seems to be an exact 0.
+        passed.is_telling =
+            holding >= FEWEST_POINTS.min(times.len()).max(1) && (is_ever_seen || !is_ever_lost);
+        let is_reached = |flaw: &Flaw| flaw.time().is_some_and(|t| ending::is_before(answer, end, t));
+        Ok(self.jump(&joins).filter(is_reached).map_or(Ok(passed), Err))
+    }
+
+    fn jump(&self, joins: &[Place]) -> Option<Flaw> {
+        let is_strict = |t| self.strict.is_some_and(|span| span.contains(t));
+        let flaw = |join: Place| jumps::flaw(self.answer, join, self.within, is_strict(join.t));
+        joins.iter().copied().find_map(flaw).or_else(|| {
+            let breaks = self.strict.map(|_| jumps::breaks(self.answer, self.constants)).unwrap_or_default();
+            let places = breaks.into_iter().map(|t| Place { t, height: f64::NAN, constants: self.constants });
+            let is_new = |place: &Place| {
+                is_strict(place.t) && !joins.iter().any(|join| as_typed(join.t) == as_typed(place.t))
+            };
+            places.filter(is_new).find_map(flaw)
+        })
     }
 
     /// Of the derivatives of the state by the constants.

@@ -1,6 +1,6 @@
 //! What is found about an answer.
 
-use super::Member;
+use super::{Member, times};
 use lang::Answer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,20 @@ pub struct Judged {
     pub keeps_one_root: bool,
     /// A parameter and its value, if the answer fails for another.
     pub only_for: Option<(String, f64)>,
+    /// Of an answer with ±, the one of its two readings that all this is about.
+    pub sign: Option<Sign>,
+    /// Whether it has values only before the initial time, and so was judged there.
+    pub looks_back: bool,
+    /// Where the solution of an initial-value problem blows up or ends, if it does so within the span.
+    pub ends: Option<f64>,
+    /// A time before the initial one at which that solution fails, though no span asks it to hold there.
+    pub fails_before: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sign {
+    Upper,
+    Lower,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +40,8 @@ pub enum Verdict {
     Solution,
     FailsConditions(Miss),
     NotASolution(Flaw),
+    /// Wherever it has a value, that is the difference of far larger numbers, so nothing can be told.
+    Undecided,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +65,6 @@ pub enum Flaw {
     },
     /// No point was found at which both the answer and the equation have values.
     NoValue,
-    /// Wherever it has a value, that is the difference of far larger numbers.
-    LostInRounding,
 }
 
 /// A point at which the derivative of an entry of the state is not what the equation asks for.
@@ -80,13 +94,24 @@ impl Judged {
             meets_conditions: false,
             keeps_one_root: false,
             only_for: None,
+            sign: None,
+            looks_back: false,
+            ends: None,
+            fails_before: None,
         }
+    }
+
+    /// The answer as it was judged.
+    pub(super) fn reading(&self, answer: &Answer) -> Answer {
+        let signed = answer.lower().filter(|_| self.sign == Some(Sign::Lower)).unwrap_or(answer);
+        if self.looks_back { signed.looking_back() } else { signed.clone() }
     }
 
     /// Whether it is all that could be asked for: the general solution, or the one that has the initial values.
     pub fn is_complete(&self, answer: &Answer) -> bool {
         let is_particular = answer.model().has_start() && answer.constants().is_empty();
-        self.verdict == Verdict::General || self.verdict == Verdict::Solution && is_particular
+        let can_start = self.meets_conditions || !times::has_conditions(answer.model());
+        self.verdict == Verdict::General && can_start || self.verdict == Verdict::Solution && is_particular
     }
 }
 
@@ -98,6 +123,7 @@ impl Verdict {
             Self::Solution => "solution",
             Self::FailsConditions(_) => "fails-conditions",
             Self::NotASolution(_) => "not-a-solution",
+            Self::Undecided => "undecided",
         }
     }
 
@@ -110,7 +136,7 @@ impl Flaw {
     pub fn time(&self) -> Option<f64> {
         match *self {
             Self::Residual(Residual { t, .. }) | Self::Jump { t, .. } => Some(t),
-            Self::NoValue | Self::LostInRounding => None,
+            Self::NoValue => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! A verdict in sentences, which the command line, the playground and the questions share.
 
-use super::{Flaw, Judged, Miss, Residual, Verdict, conditions};
+use super::{Flaw, Judged, Miss, Residual, Sign, Verdict, times};
 use lang::{Answer, Model};
 use numeric::rounding::round_to;
 
@@ -69,12 +69,14 @@ impl Words<'_> {
             }
             Verdict::FailsConditions(_) => "This misses the conditions.".into(),
             Verdict::NotASolution(_) => "This is not a solution.".into(),
+            Verdict::Undecided => "This cannot be judged.".into(),
         }
     }
 
     pub fn reasons(&self) -> String {
         let sentences = match self.judged.verdict {
             Verdict::NotASolution(flaw) => vec![self.flaw(flaw)],
+            Verdict::Undecided => vec!["Its value is lost in the rounding of far larger terms, so it could be seen neither to hold nor to fail. Simplify it.".into()],
             Verdict::FailsConditions(miss) => vec![self.miss(miss), self.caveats()],
             _ => vec![self.satisfies(), self.constants(), self.conditions(), self.caveats()],
         };
@@ -89,12 +91,16 @@ impl Words<'_> {
         listed(names.iter().map(|name| (self.symbol)(name)).collect())
     }
 
-    /// As `w = 2 and C = 1`. Empty if the answer has neither letters nor constants.
+    /// As `w = 2 and C = 1`. Empty if the answer has no letter, constant or ±.
     pub fn member(&self) -> String {
         let member = &self.judged.member;
         let letters = member.letters.iter().map(|(name, value)| (name, value));
         let values = letters.chain(self.answer.constants().iter().zip(&member.constants));
-        listed(values.map(|(name, value)| self.equal(name, *value, DIGITS + 2)).collect())
+        let sign = self.judged.sign.map(|sign| match sign {
+            Sign::Upper => "the upper sign".to_owned(),
+            Sign::Lower => "the lower sign".to_owned(),
+        });
+        listed(values.map(|(name, value)| self.equal(name, *value, DIGITS + 2)).chain(sign).collect())
     }
 
     fn with_member(&self) -> String {
@@ -155,7 +161,7 @@ impl Words<'_> {
 
     fn conditions(&self) -> String {
         match self.judged.meets_conditions {
-            _ if self.is_particular() || !conditions::are_given(self.answer.model()) => String::new(),
+            _ if self.is_particular() || !times::has_conditions(self.answer.model()) => String::new(),
             true if self.answer.constants().is_empty() || !self.answer.letters().is_empty() => {
                 "It can meet the initial values.".into()
             }
@@ -166,7 +172,7 @@ impl Words<'_> {
 
     fn caveats(&self) -> String {
         let root = self.judged.keeps_one_root.then(|| {
-            "It holds only on part of the line: elsewhere it needs the other sign of a root in the equation.".to_owned()
+            "It holds only on part of the line, or for some of its constants: elsewhere it needs the other sign of a root in the equation.".to_owned()
         });
         let special = self.judged.only_for.as_ref().map(|(name, value)| {
             format!(
@@ -175,7 +181,14 @@ impl Words<'_> {
                 (self.symbol)(name)
             )
         });
-        root.into_iter().chain(special).collect::<Vec<_>>().join(" ")
+        let Judged { ends, fails_before, looks_back, .. } = *self.judged;
+        let reach = [
+            ends.map(|t| format!("It lasts only until {}, where it blows up or ends.", self.at(t))),
+            fails_before.map(|t| format!("That is from the start on: at {} it fails.", self.at(t))),
+            looks_back
+                .then(|| format!("It has no value beyond {}.", self.at(self.answer.model().initial_time()))),
+        ];
+        [root, special].into_iter().chain(reach).flatten().collect::<Vec<_>>().join(" ")
     }
 
     fn miss(&self, miss: Miss) -> String {
@@ -202,7 +215,11 @@ impl Words<'_> {
                 format!("no choice of {} was found that gives them", self.names(self.answer.constants()))
             }
         };
-        format!("It satisfies the equation, but not the initial values: {cause}.")
+        let kicked = model.after_impulses(model.initial_time(), model.initial_state());
+        let is_kicked =
+            kicked.iter().zip(model.initial_state()).any(|(after, before)| (after - before).abs() > 0.0);
+        let when = if is_kicked { "just after the impulse at the start, " } else { "" };
+        format!("It satisfies the equation, but not the initial values: {when}{cause}.")
     }
 
     fn flaw(&self, flaw: Flaw) -> String {
@@ -217,9 +234,15 @@ impl Words<'_> {
                 (self.number)(asked, digits(own, asked)),
             ),
             Flaw::Residual(Residual { t, height, entry, own, asked, is_close, is_other_root, .. }) => {
-                let height = if self.answer.is_implicit() { format!(" and {first} = {}", number(height)) } else { String::new() };
+                let height = if self.answer.is_implicit() {
+                    format!(" and {first} = {}", number(height))
+                } else {
+                    String::new()
+                };
                 let advice = match (is_other_root, is_close) {
-                    (true, _) => " There it needs the other sign of a root. If it is meant for a shorter interval, give that as the span.",
+                    (true, _) => {
+                        " There it needs the other sign of a root. If it is meant for a shorter interval, give that as the span."
+                    }
                     (_, true) => " It is close everywhere: if you rounded a number, keep it exact.",
                     _ => "",
                 };
@@ -237,19 +260,25 @@ impl Words<'_> {
             Flaw::Jump { t, entry, own, asked } => {
                 let name = (self.symbol)(&model.unknowns()[entry]);
                 let place = format!("at {}{case} {name}", self.at(t));
-                let [own, wanted] = [own, asked].map(|value| if value.abs() < 1e-9 * asked.abs() { 0.0 } else { value });
+                let [own, wanted] =
+                    [own, asked].map(|value| if value.abs() < 1e-9 * asked.abs() { 0.0 } else { value });
                 let [own, wanted] = [own, wanted].map(|value| (self.number)(value, digits(own, wanted)));
                 match asked == 0.0 {
-                    true => format!("Its pieces do not join: {place} jumps by {own}, and nothing in the equation makes it jump."),
-                    false => format!("It misses an impulse: {place} jumps by {own}, where the equation asks for {wanted}."),
+                    true => format!(
+                        "Its pieces do not join: {place} jumps by {own}, and nothing in the equation makes it jump."
+                    ),
+                    false => format!(
+                        "It misses an impulse: {place} jumps by {own}, where the equation asks for {wanted}."
+                    ),
                 }
             }
-            Flaw::NoValue | Flaw::LostInRounding if self.answer.is_implicit() => format!(
+            Flaw::NoValue if self.answer.is_implicit() => format!(
                 "No curve was found on which it gives {first} as a function of {} and the equation holds. It may be true everywhere, or nowhere.",
                 (self.symbol)(model.independent())
             ),
-            Flaw::NoValue => "Wherever it could hold, it has no value, or the equation has none with it put in.".into(),
-            Flaw::LostInRounding => "It could not be seen to hold anywhere, since its value is lost in the rounding of far larger terms. Simplify it.".into(),
+            Flaw::NoValue => {
+                "Wherever it could hold, it has no value, or the equation has none with it put in.".into()
+            }
         }
     }
 }

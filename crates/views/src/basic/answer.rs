@@ -45,7 +45,7 @@ impl View for Answer {
         };
         let judged = context.study.find(Judge { answer: answer.clone(), within: 0.0 })?;
         context.display.verdict = verdict(&answer, &judged, typed.trim().is_empty());
-        if matches!(judged.verdict, Verdict::NotASolution(flaw) if flaw.time().is_none()) {
+        if matches!(judged.verdict, Verdict::NotASolution(Flaw::NoValue) | Verdict::Undecided) {
             return Ok(());
         }
         draw(context, answer, &judged)
@@ -92,6 +92,7 @@ fn verdict(answer: &lang::Answer, judged: &Judged, is_the_model_s: bool) -> Html
     let tone = match judged.verdict {
         _ if judged.is_complete(answer) => Tone::Good,
         Verdict::NotASolution(_) => Tone::Failure,
+        Verdict::Undecided => Tone::Plain,
         _ => Tone::Warning,
     };
     let words = worded(answer, judged, &|words| format!("<b>{}</b> {}", words.headline(), words.reasons()));
