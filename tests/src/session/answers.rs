@@ -38,6 +38,20 @@ fn an_equation_with_no_initial_values_has_its_answer_judged_and_drawn() {
 }
 
 #[test]
+fn an_answer_is_framed_on_its_fault_and_a_circle_is_round() {
+    let figure = |lab: &Lab, title: &str| {
+        let panel = lab.display.panels.iter().find(|panel| panel.title.plain().starts_with(title));
+        panel.unwrap().as_plot().unwrap().figure.clone()
+    };
+    // The residual is -4 e^(2t), and the one that is quoted is about -30.
+    let residual = figure(&answering("y'' - y' - 6y = 0", "y = c1 e^(3t) + c2 e^(2t)"), "Residual");
+    assert!((30.0..1000.0).contains(&residual.y.shown.width()), "{:?}", residual.y.shown);
+    let typed = figure(&answering("y' = 3y; t in 0..10", "y = e^(2t)"), "Residual");
+    assert_eq!(typed.x.shown.high(), 10.0);
+    assert!(figure(&answering("y' = -x/y", "x^2 + y^2 = C"), "Your answer").equal);
+}
+
+#[test]
 fn a_first_order_system_needs_no_initial_values_and_may_have_steps_and_impulses() {
     for model in ["y'' + 5y = 0", "y'' + 5y = 3δ(t - 2) + u(t - 6); y(0) = 0; y'(0) = 1"] {
         let mut lab = playground();

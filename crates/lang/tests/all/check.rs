@@ -71,6 +71,13 @@ fn a_warning_names_the_cause_and_a_horizon() {
     for (text, settings, doubt, horizon, words) in [
         (LORENZ, Settings::default(), Doubt::Chaos, 20.0..45.0, "chaos"),
         (
+            "x'' + 0.05x' + x^3 = 7.5cos t; x(0) = 3; x'(0) = 4; t in 0..300",
+            Settings::default(),
+            Doubt::Chaos,
+            100.0..250.0,
+            "chaos",
+        ),
+        (
             "y' = 5(y - sin t) + cos t; y(0) = 0",
             Settings::default(),
             Doubt::UnstableSolution,

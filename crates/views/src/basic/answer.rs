@@ -7,13 +7,19 @@ use lang::{Diagnostic, Model};
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::answer::words::advanced;
-use study::answer::{Flaw, Judge, Judged, Trace, Verdict};
+use study::answer::{Flaw, Judge, Judged, Trace, Traced, Verdict};
 
 const MOST_CURVES: usize = 6;
 const HEIGHT: u16 = 300;
 /// Near a pole, a plot leaves out this share of the values at each end, if they would flatten the rest.
 const TAIL: f64 = 0.04;
 const FLATTENING: f64 = 6.0;
+/// With no span, a curve that outgrows its beginning by the first factor is shown until it has by the second.
+const OUTGROWING: [f64; 2] = [1000.0, 20.0];
+/// The beginning is at least this share of the window, each way.
+const BEGINNING: f64 = 0.1;
+/// A curve in the plane of x and y has equal axes, unless it is this many times as long one way as the other.
+const MOST_ASPECT: f64 = 4.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -109,12 +115,16 @@ fn draw(context: &mut Context, answer: lang::Answer, judged: &Judged) -> Shown {
     let (model, subjects) = (answer.model(), subjects(answer.model()));
     let names = model.unknowns();
     let flaw = if let Verdict::NotASolution(flaw) = judged.verdict { Some(flaw) } else { None };
+    let window = match model.has_span() {
+        true => traced.window,
+        false => before_outgrowing(&traced, model.initial_time(), flaw.and_then(|flaw| flaw.time())),
+    };
     let plot = |label: String, curves: Vec<(Html, &Vec<Point>)>, marked: Vec<Point>| {
-        let values = curves.iter().flat_map(|curve| curve.1).map(|point| point[1]);
-        let frame = frame(values);
+        let points = curves.iter().flat_map(|curve| curve.1).filter(|point| window.contains(point[0]));
+        let frame = frame(points.map(|point| point[1]));
         let held = marked.iter().map(|point| point[1]).chain([frame.low(), frame.high()]);
         let shown = Interval::holding(held).unwrap_or(frame);
-        let across = Axis::linear(style::caption(model.independent()), traced.window);
+        let across = Axis::linear(style::caption(model.independent()), window);
         let mut plot = Plot::new(Figure::new(across, Axis::linear(label, shown.padded(0.08))));
         for (index, (name, points)) in curves.iter().enumerate() {
             let style = Style::nth(index).without_marker();
@@ -136,11 +146,14 @@ fn draw(context: &mut Context, answer: lang::Answer, judged: &Judged) -> Shown {
     let starts: Vec<Point> = subjects
         .iter()
         .map(given)
-        .filter(|start| start[1].is_finite() && traced.window.contains(start[0]))
+        .filter(|start| start[1].is_finite() && window.contains(start[0]))
         .collect();
     let label = if let [only] = subjects[..] { style::caption(&names[only]) } else { String::new() };
     let curves = subjects.iter().map(|&entry| (style::symbol(&names[entry]), &traced.values[entry]));
     let mut values = plot(label, curves.collect(), starts.clone());
+    let aspect = window.width() / values.figure.y.shown.width();
+    values.figure.equal =
+        answer.is_implicit() && model.independent() == "x" && aspect.max(1.0 / aspect) < MOST_ASPECT;
     if !starts.is_empty() {
         let ring = Style::dot(Colour::Ink, Marker::Ring);
         values.figure.add(ring.dots(starts).size(4.5));
@@ -181,6 +194,24 @@ fn draw(context: &mut Context, answer: lang::Answer, judged: &Judged) -> Shown {
     context.show(Panel::plot(title, values).sized(6, HEIGHT));
     context.show(Panel::plot(html!("Residual"), residuals).sized(6, HEIGHT));
     Ok(())
+}
+
+/// The part of the window in which no curve dwarfs what it is from the start to the flaw.
+fn before_outgrowing(traced: &Traced, start: f64, flaw: Option<f64>) -> Interval {
+    let start = start.clamp(traced.window.low(), traced.window.high());
+    let reach = BEGINNING * traced.window.width();
+    let beginning =
+        Interval::holding([start - reach, start + reach].into_iter().chain(flaw)).unwrap_or_default();
+    let tame = |curve: &Vec<Point>| {
+        let largest = |times: Interval| {
+            curve.iter().filter(|at| times.contains(at[0])).map(|at| at[1].abs()).fold(0.0, f64::max)
+        };
+        let [too_large, most] = OUTGROWING.map(|factor| factor * largest(beginning));
+        let times = curve.iter().filter(|at| at[1].abs() <= most).map(|at| at[0]);
+        Interval::holding(times).filter(|_| most > 0.0 && largest(traced.window) > too_large)
+    };
+    let overlap = |a: Interval, b: Interval| Interval::new(a.low().max(b.low()), a.high().min(b.high()));
+    traced.values.iter().chain(&traced.residuals).filter_map(tame).fold(traced.window, overlap)
 }
 
 /// Holds the values, but for those that run off towards a pole.

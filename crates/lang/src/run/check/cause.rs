@@ -4,7 +4,7 @@ use ode::Solution;
 
 use super::Doubt;
 use super::agreement::{Agreement, Parting};
-use super::unfelt::growth;
+use super::unfelt::{growth, stretching};
 use crate::model::Model;
 use crate::print::number;
 use crate::run::{Solved, Warning, WarningKind};
@@ -18,6 +18,8 @@ const BOUNDED: f64 = 100.0;
 const FEWEST_TURNS: usize = 8;
 /// Errors that the equations magnify by less than e to this power do not make a solution unstable.
 const CALM: f64 = 2.0;
+/// Shear alone, as between neighbouring orbits, stretches an error by less than e to this power.
+const SHEARED: f64 = 12.0;
 /// A start that is this many spans from 0 has cost the clock six of its digits.
 const FAR: f64 = 1e6;
 /// A horizon is given to this many figures of its distance from the start.
@@ -35,7 +37,8 @@ pub fn of(agreement: &Agreement, tighter: &Solved) -> Doubt {
     // By Poincaré and Bendixson's theorem, a smooth flow needs three dimensions for chaos.
     let dimensions = model.unknowns().len() + usize::from(!model.is_autonomous());
     let is_steady = wanders && lasted > STEADY * fair;
-    let is_calm = growth(tighter, leg, parting.t).is_some_and(|growth| growth < CALM);
+    let is_calm = growth(tighter, leg, parting.t).is_some_and(|growth| growth < CALM)
+        && !(wanders && stretching(tighter, leg, parting.t).is_some_and(|growth| growth > SHEARED));
     if (is_steady || is_calm) && start.abs() > FAR * (model.span().1 - model.span().0).abs() {
         Doubt::Offset
     } else if is_steady {

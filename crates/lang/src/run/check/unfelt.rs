@@ -3,7 +3,7 @@
 //! There are two ways to lose a growing mode. Rounding can put an unknown exactly on an equilibrium, where it
 //! stays when that turns unstable. And an implicit method damps whatever its step does not resolve.
 
-use numeric::linear::{eigenvalues, larger};
+use numeric::linear::{dot, eigenvalues, larger, solve};
 use ode::Complex;
 
 use super::sizes::{FADED, SURVEYED, surveyed_rows};
@@ -36,6 +36,28 @@ pub fn growth(solved: &Solved, leg: &Leg, until: f64) -> Option<f64> {
         solved.jacobian_in(leg, row, &mut jacobian);
         let modes = modes(&jacobian, n, &(0..n).collect::<Vec<_>>());
         total += modes.iter().map(|mode| mode.re * elapsed).fold(0.0, f64::max);
+    }
+    Some(total)
+}
+
+/// The logarithm of how far a small error has been stretched by a time, by the trapezoidal rule on v′ = Jv.
+/// A Jacobian that changes can pump an error, as a child does a swing, though none of its modes ever grows.
+pub fn stretching(solved: &Solved, leg: &Leg, until: f64) -> Option<f64> {
+    let (solution, n) = (&leg.solution, solved.model().unknowns().len());
+    let last = solution.row_at(until).filter(|_| has_modes(solved))?;
+    let (mut jacobian, mut error, mut total) = (vec![0.0; n * n], vec![1.0; n], 0.0);
+    solved.jacobian_in(leg, 0, &mut jacobian);
+    for row in 1..=last {
+        let half = (solution.time(row) - solution.time(row - 1)) / 2.0;
+        let halfway: Vec<f64> =
+            jacobian.chunks(n).zip(&error).map(|(slopes, own)| own + half * dot(slopes, &error)).collect();
+        solved.jacobian_in(leg, row, &mut jacobian);
+        let matrix: Vec<f64> =
+            (0..n * n).map(|at| f64::from(at % (n + 1) == 0) - half * jacobian[at]).collect();
+        error = solve(&matrix, &halfway)?;
+        let length = libm::sqrt(dot(&error, &error));
+        error.iter_mut().for_each(|entry| *entry /= length);
+        total += libm::log(length);
     }
     Some(total)
 }
