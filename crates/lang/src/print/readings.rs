@@ -19,6 +19,11 @@ pub fn note(reading: &Reading, text: &str) -> String {
         ReadAs::Function(Builtin::Direct(Op::Impulse)) => format!("{typed} is a unit impulse"),
         ReadAs::Function(builtin) => format!("{name} is the {} function", builtin.name()),
         ReadAs::FunctionOf => format!("the form is an equation for {typed} as a function of {name}"),
+        ReadAs::Operator => "D is the derivative".into(),
+        ReadAs::Remark => format!("{typed} is a remark, and changes nothing"),
+        ReadAs::ParameterNotStep => format!("{name} is a parameter, and does not set the method's step"),
+        ReadAs::ProductNotLabel => format!("{name} is a factor"),
+        ReadAs::NoExponent => format!("{typed} is not a power of e"),
         ReadAs::ProductNotNumber => format!("{typed} is a product with the model's {name}"),
         ReadAs::ProductNotDelay | ReadAs::ProductNotCall => {
             format!("{typed} is a product: {name} times the bracket")
@@ -33,6 +38,14 @@ pub fn warning(reading: &Reading, text: &str) -> Option<String> {
     let advice = match reading.read_as {
         ReadAs::Name | ReadAs::Number(_) | ReadAs::Function(_) => return None,
         ReadAs::Derivative(_) | ReadAs::Power | ReadAs::FunctionOf => return None,
+        ReadAs::Operator | ReadAs::Remark | ReadAs::ParameterNotStep => return None,
+        ReadAs::ProductNotLabel => {
+            "If it only numbers the exercise or the equation, remove it. For a product, use *.".into()
+        }
+        ReadAs::NoExponent => {
+            "If an exponent was lost in pasting, write it as in e^(-2t). If not, put in a space or a *."
+                .into()
+        }
         ReadAs::PowerBesideDerivative(order) => {
             format!("For the derivative, use primes. If the power is meant, write {name}^{order}.")
         }

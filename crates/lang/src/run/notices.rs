@@ -29,8 +29,11 @@ fn doubtful_reading(model: &Model) -> Option<Warning> {
     let builder = model.shape.builder.borrow();
     let mut readings = builder.statements.iter().flat_map(|statement| &statement.readings);
     readings.find_map(|reading| {
-        let is_power = matches!(reading.read_as, ReadAs::PowerBesideDerivative(_));
-        let kind = if is_power { WarningKind::ReadAsPower } else { WarningKind::ReadAsProduct };
+        let kind = match reading.read_as {
+            ReadAs::PowerBesideDerivative(_) => WarningKind::ReadAsPower,
+            ReadAs::NoExponent => WarningKind::LostExponent,
+            _ => WarningKind::ReadAsProduct,
+        };
         Some(Warning { kind, message: crate::print::readings::warning(reading, model.text())? })
     })
 }

@@ -49,6 +49,7 @@ pub enum WarningKind {
     ReadAsDelay,
     ReadAsProduct,
     ReadAsPower,
+    LostExponent,
     MayBeZeno,
     NotExact,
     Inaccurate,

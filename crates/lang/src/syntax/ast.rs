@@ -137,6 +137,16 @@ pub enum ReadAs {
     Function(Builtin),
     /// The `y` of a differential form, whose `x` is the reading's name.
     FunctionOf,
+    /// The `D` of `(D + 1)y`.
+    Operator,
+    /// `t > 0`, as a statement.
+    Remark,
+    /// `with h = 0.1`
+    ParameterNotStep,
+    /// The `12.` of `12. y' = y`, or an equation's number after it.
+    ProductNotLabel,
+    /// `e−2t`
+    NoExponent,
 }
 
 #[derive(Clone, Debug)]

@@ -15,6 +15,9 @@ use crate::limits;
 /// Sets each line's purpose and each name's role, and resolves the lines' words.
 pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(), Fault> {
     lines.iter().try_for_each(|line| check_depth(&line.tokens))?;
+    notation::sentences(lines, text, scope)?;
+    // Each sum has brought a bracket.
+    lines.iter().try_for_each(|line| check_depth(&line.tokens))?;
     notation::wolfram::rewrite(lines, scope);
     for line in lines.iter() {
         let body = line.body();
@@ -51,6 +54,7 @@ pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(
 
     for (line, locals) in lines.iter_mut().zip(&locals) {
         line.tokens = words::resolve(&line.tokens, locals, text, scope, &mut line.readings);
+        super::pasting::note_traces(line, text);
     }
     spread_variation(lines, scope);
     super::usage::survey(lines, scope);

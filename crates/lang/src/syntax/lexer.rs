@@ -54,7 +54,8 @@ pub fn tokens(text: &str, scope: &mut Scope) -> Result<Vec<Token>, Fault> {
             tokens.extend(kinds.iter().map(|&kind| Token { kind, span, spaced: false }));
         }
         let Some(first) = next else {
-            notation::match_subscripts(&mut tokens, text, scope);
+            let mut tokens = notation::subscripts::put_before_primes(&tokens, text, scope);
+            notation::subscripts::match_braced(&mut tokens, text, scope);
             return Ok(tokens);
         };
         if first.plain.is_whitespace() && !is_line_break(first.plain) || first.plain == WORD_BREAK {

@@ -186,10 +186,22 @@ struct Open {
     line_end: Option<Span>,
     /// At how many places it could close: after a function's first term, or a group's second, or any later one.
     places: usize,
+    /// Whether it is a brace of cases, which a book leaves open, and no other statement has begun.
+    in_cases: bool,
 }
 
 impl Brackets {
     fn follow(&mut self, token: Token, last: Option<&Token>, text: &str) -> Result<(), Fault> {
+        if let Some(brace) = self.open.last_mut().filter(|open| open.bracket == '{') {
+            match token.kind {
+                Kind::Relation(_) if brace.line_end.is_none() => (brace.in_cases, brace.places) = (true, 0),
+                Kind::Newline | Kind::Comment | Kind::Comma if brace.in_cases => {
+                    brace.line_end = last.map(|token| token.span.after())
+                }
+                Kind::Equals => brace.in_cases = false,
+                _ => {}
+            }
+        }
         match token.kind {
             Kind::Open(bracket) => {
                 let is_call = last.is_some_and(|last| {
@@ -200,6 +212,7 @@ impl Brackets {
                     span: token.span,
                     line_end: None,
                     places: usize::from(is_call),
+                    in_cases: false,
                 });
             }
             Kind::Plus | Kind::Minus if last.is_some_and(|last| !matches!(last.kind, Kind::Open(_))) => {
@@ -232,11 +245,9 @@ impl Brackets {
             }
             Kind::Semicolon if self.parted.is_none() => {
                 // A matrix that is left open does not end at its first row.
-                let is_square = self.open.last().is_some_and(|open| open.bracket == '[');
-                self.parted = self
-                    .finish(last)
-                    .err()
-                    .map(|unclosed| (self.open.len(), unclosed.fixable_if(!is_square)));
+                let has_rows = self.open.last().is_some_and(|open| open.bracket == '[' || open.in_cases);
+                self.parted =
+                    self.finish(last).err().map(|unclosed| (self.open.len(), unclosed.fixable_if(!has_rows)));
             }
             Kind::Equals if self.parted.is_some() => self.finish(last)?,
             Kind::Newline | Kind::Comment => {
@@ -253,13 +264,15 @@ impl Brackets {
         if let Some((_, unclosed)) = &self.parted {
             return Err(unclosed.clone());
         }
-        let (Some(&Open { bracket, span, line_end, places }), Some(last)) = (self.open.last(), last) else {
+        let (Some(&Open { bracket, span, line_end, places, in_cases }), Some(last)) =
+            (self.open.last(), last)
+        else {
             return Ok(());
         };
         let close = partner(bracket);
         let unclosed = fault(span, format!("The bracket {bracket} is never closed."));
         Err(unclosed
-            .offer(format!("Add {close}"), line_end.unwrap_or(last.span.after()), close)
+            .offer(format!("Add {close}"), line_end.filter(|_| !in_cases).unwrap_or(last.span.after()), close)
             .fixable_if(places <= 1))
     }
 }

@@ -24,6 +24,7 @@ mod matrix;
 mod notation;
 mod operand;
 mod parser;
+mod pasting;
 mod powers_of_ten;
 pub mod scope;
 pub mod spelling;

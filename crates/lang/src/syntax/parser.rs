@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
         let (span, shown) = (self.here(), self.here().quote(self.text));
         let message = match self.peek() {
             Kind::Word(name) => return undefined(self.tokens, self.at, name, self.text, self.scope),
-            Kind::Stray('\\') => format!("The LaTeX command {shown} is not read here. Write it as plain text, and cases as in if t < 1 then 5 else 0."),
+            Kind::Stray('\\') => format!("The LaTeX command {shown} is not read here. Write it as plain text."),
             Kind::Stray('%') => "The sign % has no meaning here. Start a comment with #, and write mod(a, b) for a remainder.".into(),
             Kind::Stray('.') => "This full stop is not part of a number. Write a product with * or a space.".into(),
             Kind::Stray('∞') => "Infinity cannot be used as a number. Use a large one.".into(),

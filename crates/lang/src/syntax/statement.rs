@@ -233,10 +233,13 @@ impl Parser<'_> {
                 return Err(fault(sign.span, message).replace(sign.span, "="));
             }
             let span = self.here().to(self.tokens[self.tokens.len() - 1].span);
-            let error = fault(
-                span,
-                "This is not an equation: it has no = sign. To carry a line on, end the one before with an operator.",
-            );
+            let advice = match outermost(rest).any(|at| matches!(rest[at].kind, Kind::Relation(_))) {
+                true => {
+                    "A span has two ends, as in 0 <= t <= 10. To act at a level, write as in when y falls to 0: stop."
+                }
+                false => "To carry a line on, end the one before with an operator.",
+            };
+            let error = fault(span, format!("This is not an equation: it has no = sign. {advice}"));
             let after = self.text[span.end as usize..].split(is_line_break).next().unwrap_or_default();
             let hides_more = after.contains('=');
             let error = error.offer("Make it a comment", self.tokens[0].span.before(), "# ");

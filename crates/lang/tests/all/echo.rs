@@ -54,6 +54,13 @@ fn a_notation_is_echoed_as_it_was_read() {
             "y^(3) is a power, not a derivative; δ(t) is a unit impulse",
         ),
         ("2xy dx + dy = 0; y(0) = 1", "2*x*y + y' = 0", "the form is an equation for y as a function of x"),
+        ("(D - 2)y = 0; y(0) = 1", "y' - 2*y = 0", "D is the derivative"),
+        (
+            "y' = {t, 0 ≤ t < 1; 0, t ≥ 1}, t > 0, y(0) = 1",
+            "y' = if t < 1 then t else 0",
+            "t > 0 is a remark, and changes nothing",
+        ),
+        ("with h = 0.1, y' = y, y(0) = 1", "h = 0.1", "h is a parameter, and does not set the method's step"),
         ("ẏ = Γ(t)/(t + 1)!; y(1) = 1", "y' = gamma(t)/(t + 1)!", "Γ is the gamma function"),
     ] {
         let model = model(typed);
@@ -70,4 +77,11 @@ fn a_slider_rewrites_the_whole_of_a_pasted_value() {
         model.written(&|_| Some("7".into())),
         r"a = 7; b = 7; c = 7; \ddot{x} = a + b + c; x(0) = 7; \dot{x}(0) = 7"
     );
+}
+
+#[test]
+fn a_slider_rewrites_a_value_in_a_sentence() {
+    let model = model("y'' = -k y where k = 2, given that y = y' = 1 when x = 0");
+    let written = model.written(&|name| Some(if name == "y(0)" { "5" } else { "7" }.into()));
+    assert_eq!(crate::model(&written).to_string(), "y'' = -k*y\nk = 7\ny(0) = 5\ny'(0) = 7\nx in 0..10\n");
 }

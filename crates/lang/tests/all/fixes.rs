@@ -30,7 +30,7 @@ const SLIPS: &[(&str, &[&str])] = &[
     // What is no parameter gets no slider.
     ("y' = -i y", &[]),
     ("y' = -iy", &[]),
-    ("y' = -y for t > 0", &[]),
+    ("y' = -y until t > 0", &[]),
     ("y' = -y dt", &[]),
     ("y' = x + t", &[]),
     ("y' = y\ny(0) = 5 kg", &[]),

@@ -11,6 +11,8 @@ use crate::model;
 const PIECES: &str = "y y x t a k n e pi theta θ f sin max table sum random ' '' ( ) ( ) [ ] { } | + - * / ^ = = := < >= , , ; .. : # \
     0 1 2 0.5 1e308 000 ² ⁻ √ ’ if then else and not in for when rises falls to crosses goto stop mode end start exact history \
     ! ẋ ÿ ^(4) d/dt dx dy δ(t-1) u( u_2(t) \\frac \\dot \\left \\theta \\ _{ ^{\\prime y'[t] == np. $ % \
+    where with given at on otherwise ∞ t>0 D Dy (D+1) xD ^iv ′₁ '_1 ∑_{k=1}^2 {1,t<1; 0,t≥1} \\begin{cases} \\end{cases} & \\\\ \
+    [0,1] [1;0] ^T \\begin{pmatrix} \\end{pmatrix} \
     dy/dt d^2x/dt^2 y(0) y(t-1) x[k] x[n+1] \n \r \u{feff}";
 
 fn soup() -> impl Strategy<Value = String> {
@@ -64,6 +66,7 @@ const SMOOTH: &[&str] = &[
     "f(A)",
     "f'(A)",
     "sum(k in 1..2, k (A))",
+    "(∑_{j=1}^{2} j (A))",
     "table(sin(A), -2, 1, 0, 0, 0.5, 1, 2, 0)",
     "|sin(A) - 2|",
     "max(sin(A), 2 + cos(B))",
@@ -90,6 +93,8 @@ const ROUGH: &[&str] = &[
     "heaviside(A)",
     "(if A < B then 1 else -1)",
     "(not A > 0 or B == 1 and 0 < A <= 2)",
+    "{A, t < 1; B, t ≥ 1}",
+    "{A if y > 0, B otherwise}",
     "1000*(A)",
     "y(t - a)",
     "(A)/(B)/2",
@@ -144,6 +149,7 @@ proptest! {
         exercise(&soup);
         exercise(&format!("a = 1; y(0) = 1; y' = {soup}"));
         exercise(&format!("a = 1; y(0) = 1; y' = y\n{soup}"));
+        exercise(&format!("y(0) = 1; Dy = {soup}"));
         exercise(&format!("y(0) = 1; y' = y{}", String::from_iter(characters)));
         let _ = model("a = 1; y(0) = 1; y' = y; x[1] = t").formula(&soup);
     }

@@ -2,40 +2,41 @@
 //!
 //! Whatever is rewritten keeps its place in the typed text, and yields to the model's own names.
 
+mod cases;
 mod differentials;
 mod dots;
 pub mod functions;
+mod operators;
 mod orders;
 pub mod pasted;
+mod prose;
+mod sigma;
+pub mod subscripts;
 pub mod wolfram;
 
-use std::collections::HashSet;
-
 use super::lines::Line;
-use super::scope::{Name, Scope};
+use super::scope::Scope;
 use super::token::{Kind, Token};
 use crate::diagnostic::{Fault, Span};
 
-/// Makes `k_{1}` the `k1` of a model that has one, and no `k_1`.
-pub fn match_subscripts(tokens: &mut [Token], text: &str, scope: &Scope) {
-    let is_braced = |token: &Token| token.span.of(text).contains("_{");
-    let name = |token: &Token| if let Kind::Word(name) = token.kind { Some(name) } else { None };
-    let plain: HashSet<Name> = tokens.iter().filter(|token| !is_braced(token)).filter_map(name).collect();
-    for token in tokens.iter_mut().filter(|token| is_braced(token)) {
-        let is_numbered =
-            token.span.of(text).trim_end_matches('}').ends_with(|last: char| last.is_ascii_digit());
-        let braced = name(token).filter(|braced| is_numbered && !plain.contains(braced));
-        if let Some(other) = braced.and_then(|braced| scope.find(&scope.spelling(braced).replace('_', ""))) {
-            token.kind = Kind::Word(other);
-        }
+/// Reads the words between statements, cases in a brace, and the sign of a sum.
+pub fn sentences(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(), Fault> {
+    prose::unlink(lines, text, scope);
+    for line in lines {
+        line.tokens = sigma::rewrite(&cases::rewrite(&line.tokens, text)?, text, scope);
     }
+    Ok(())
 }
 
-/// Gives primes to `ẋ`, `y^(4)` and the `dy` of a differential form.
-pub fn derivatives(lines: &mut [Line], text: &str, scope: &mut Scope) -> Result<(), Fault> {
+/// Gives primes to `ẋ`, `y^(4)`, `Dy` and the `dy` of a differential form, and reads what waited for them.
+pub fn derivatives(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(), Fault> {
     dots::rewrite(lines, text, scope);
+    orders::read_numerals(lines, scope);
     orders::rewrite(lines, scope);
-    differentials::rewrite(lines, text, scope)
+    differentials::rewrite(lines, text, scope)?;
+    operators::rewrite(lines, text, scope)?;
+    prose::place_conditions(lines, text, scope)?;
+    prose::set_remarks_aside(lines, text, scope)
 }
 
 /// The word that is these bytes of a longer one.

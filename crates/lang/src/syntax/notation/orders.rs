@@ -33,6 +33,60 @@ struct Account {
     is_derived: bool,
 }
 
+/// The orders that books write as `y^iv`, `y^(v)` and so on, from the fourth.
+const NUMERALS: [&str; 5] = ["iv", "v", "vi", "vii", "viii"];
+
+/// Gives primes to `y^iv`, where no other use is made of the numeral's letters.
+pub fn read_numerals(lines: &mut [Line], scope: &Scope) {
+    let is_own = |typed: &str| scope.find(typed).is_some_and(|name| scope[name].heads_statement);
+    let is_primed = |typed: &str| {
+        let word = scope.find(typed).map(Kind::Word);
+        let mut pairs = lines.iter().flat_map(|line| line.tokens.windows(2));
+        word.is_some() && pairs.any(|pair| Some(pair[0].kind) == word && has_primes(&pair[1..]))
+    };
+    let numerals = NUMERALS
+        .iter()
+        .zip(4..)
+        .flat_map(|(numeral, order)| [(numeral.to_string(), order), (numeral.to_uppercase(), order)]);
+    let is_free = |typed: &str| !is_own(typed) && !is_primed(typed);
+    let orders: HashMap<Name, u32> = numerals
+        .filter_map(|(typed, order)| Some((scope.find(&typed)?, order)))
+        .filter(|&(name, _)| {
+            let typed = scope.spelling(name);
+            is_free(typed) && typed.split_inclusive(|_| true).all(is_free)
+        })
+        .collect();
+    if orders.is_empty() {
+        return;
+    }
+    // Beside another equation, the `y^v` of `y' = y^v` is a power whose exponent has no value yet.
+    let is_lone_derivative =
+        |line: &Line| heads(line.body()).first().is_some_and(|head| head.arguments.is_none());
+    for line in lines.iter_mut().filter(|line| !is_lone_derivative(line) && !is_keyword_line(line)) {
+        let (tokens, mut at) = (std::mem::take(&mut line.tokens), 0);
+        while let Some(&token) = tokens.get(at) {
+            line.tokens.push(token);
+            at += 1;
+            let (Kind::Word(name), Kind::Caret) = (token.kind, kind_at(&tokens, at)) else { continue };
+            let depth =
+                tokens[at + 1..].iter().take_while(|token| matches!(token.kind, Kind::Open(_))).count();
+            let end = at + 1 + 2 * depth;
+            let Kind::Word(numeral) = kind_at(&tokens, at + 1 + depth) else { continue };
+            let is_plain = depth > 0 && closing(&tokens, at + 1) == end
+                || depth == 0 && scope.spelling(numeral).len() > 1;
+            let Some(&order) = orders.get(&numeral).filter(|_| is_plain && name != Name::E) else { continue };
+            let span = tokens[at].span.to(tokens[end].span);
+            line.readings.push(Reading {
+                span: token.span.to(span),
+                name: token.span,
+                read_as: ReadAs::Derivative(order),
+            });
+            line.tokens.push(Token { kind: Kind::Primes(order), span, spaced: false });
+            at = end + 1;
+        }
+    }
+}
+
 pub fn rewrite(lines: &mut [Line], scope: &Scope) {
     if !lines.iter().any(|line| (0..line.tokens.len()).any(|at| raised(&line.tokens, at).is_some())) {
         return;

@@ -30,10 +30,11 @@ const SYMBOLS: [(&str, &str); 19] = [
     (")", "rfloor"),
     (" ", ", ; : ( ) enspace thinspace"),
     ("\n", "[ ]"),
-    ("", "! displaystyle textstyle nonumber notag rm"),
+    ("", "! displaystyle textstyle nonumber notag limits rm"),
 ];
 /// Commands that only choose a typeface.
-const TYPEFACES: &str = "mathrm mathit mathbf mathcal mathscr boldsymbol bm vec text textrm operatorname";
+const TYPEFACES: &str =
+    "mathrm mathit mathbf mathcal mathscr boldsymbol bm vec text textrm mbox operatorname";
 /// Commands that only size the bracket after them.
 const SIZES: &str = "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr";
 
@@ -65,8 +66,7 @@ pub fn clean(typed: &[Character]) -> Vec<Character> {
     }
     let count = |sign: char| typed.iter().filter(|character| character.plain == sign).count();
     let is_latex = count('\\') > 0 || count('$') > 1;
-    let mut cleaner =
-        Cleaner { typed, partners, is_latex, at: 0, depth: 0, in_matrix: false, out: Vec::new() };
+    let mut cleaner = Cleaner { typed, partners, is_latex, at: 0, depth: 0, table: None, out: Vec::new() };
     cleaner.copy(0..typed.len());
     cleaner.out
 }
@@ -78,7 +78,8 @@ struct Cleaner<'a> {
     is_latex: bool,
     at: usize,
     depth: usize,
-    in_matrix: bool,
+    /// The bracket that will close the matrix or the cases now being copied.
+    table: Option<&'static str>,
     out: Vec<Character>,
 }
 
@@ -161,13 +162,24 @@ impl Cleaner<'_> {
             '.' if before != '.' && matches!(next, '*' | '/' | '^') && !before.is_ascii_digit() => {
                 self.replace(1, "")
             }
-            '.' if before != '.' && !before.is_ascii_digit() && self.ends_sentence(at + 1) => {
+            '.' if before != '.' && self.is_past_number(at) && self.ends_sentence(at + 1) => {
                 self.replace(1, "")
             }
             '*' if next == '^' && (before.is_ascii_digit() || before == '.') => self.replace(2, "e"),
+            // There is no superscript for the stroke of `y²/³`.
+            '/' if at > 0
+                && self.typed[at - 1].raised
+                && self.typed.get(at + 1).is_some_and(|next| next.raised) =>
+            {
+                self.out.push(Character { raised: true, ..self.typed[at] });
+                self.at += 1;
+            }
+            // After a digit they would be mixed numbers.
+            '⅓' if !self.last_sign().is_ascii_digit() => self.replace(1, "{1/3}"),
+            '⅔' if !self.last_sign().is_ascii_digit() => self.replace(1, "{2/3}"),
             '~' if next == '=' && !self.is_latex => self.replace(2, "≠"),
             '{' if before.is_ascii_digit() && self.says(at, "{,}") => self.replace(3, "."),
-            '&' if self.in_matrix => self.replace(1, ", "),
+            '&' if self.table.is_some() => self.replace(1, ", "),
             '&' | '~' | '$' if self.is_latex => self.replace(1, " "),
             _ => match MODULES.iter().find(|module| self.says(at, module)) {
                 Some(module) if !starts_name(before) && starts_name(self.plain(at + module.len())) => {
@@ -190,8 +202,15 @@ impl Cleaner<'_> {
         }
     }
 
+    /// Whether a point here cannot belong to a number, as the last of `0.5.` cannot.
+    fn is_past_number(&self, at: usize) -> bool {
+        let digits = (0..at).rev().take_while(|&at| self.plain(at).is_ascii_digit()).count();
+        let before = |back: usize| self.plain((at - digits).wrapping_sub(back));
+        digits == 0 || before(1) == '.' && before(2) != '.' || starts_name(before(1))
+    }
+
     fn ends_sentence(&self, from: usize) -> bool {
-        let at = self.after_spaces(from);
+        let at = self.after_spaces(from + usize::from(self.is_latex && self.plain(from) == '}'));
         is_line_break(self.plain(at))
             || ["$", "\\]", "\\)", "\\\\", "\\end"].iter().any(|end| self.says(at, end))
     }
@@ -283,11 +302,17 @@ impl Cleaner<'_> {
             "sqrt" => self.root(span),
             "dot" | "ddot" | "dddot" | "ddddot" => self.dotted(name.len() - 2, start),
             "begin" | "end" => self.environment(name == "begin", start),
-            "\\" => self.write(if self.in_matrix { ";" } else { "\n" }, span),
+            "\\" => self.write(if self.table.is_some() { ";" } else { "\n" }, span),
             "quad" | "qquad" => {
                 let goes_on = |sign: char| "+-*/=".contains(sign);
-                let is_inside = goes_on(self.last_sign()) || goes_on(self.plain(self.after_spaces(self.at)));
+                let is_inside = self.table.is_some()
+                    || goes_on(self.last_sign())
+                    || goes_on(self.plain(self.after_spaces(self.at)));
                 self.write(if is_inside { " " } else { "\n" }, span);
+            }
+            "tag" | "label" => {
+                self.argument();
+                self.out.truncate(written);
             }
             " " => self.write(" ", span),
             "[" if self.named_character(start) => {}
@@ -379,22 +404,23 @@ impl Cleaner<'_> {
         self.write(&"'".repeat(order), self.since(start));
     }
 
-    /// A list of equations, or a matrix. Cases after an = sign are not read.
+    /// A list of equations, a matrix, or the cases of a formula.
     fn environment(&mut self, begins: bool, start: usize) {
         let name = self.letters(self.at + 1);
         let skipped = if begins && name == "array" { 2 } else { 1 };
         for _ in 0..skipped {
             self.at = self.partners.get(self.at).copied().flatten().map_or(self.at, |close| close + 1);
         }
-        let is_bracketed = if begins { matches!(self.last_sign(), '(' | '[') } else { self.in_matrix };
-        let is_matrix = name.ends_with("matrix") && name != "vmatrix" || name == "array" && is_bracketed;
-        let text = match (is_matrix, begins) {
-            (true, true) => "[",
-            (true, false) => "]",
-            (false, true) if !is_line_break(self.last_sign()) && self.last_sign() != ',' => "\\",
-            (false, _) => "\n",
+        let is_matrix = name.ends_with("matrix") && name != "vmatrix"
+            || name == "array" && matches!(self.last_sign(), '(' | '[');
+        let is_inside = !is_line_break(self.last_sign()) && self.last_sign() != ',';
+        let (text, table) = match self.table {
+            close if !begins => (close.unwrap_or("\n"), None),
+            _ if is_matrix => ("[", Some("]")),
+            _ if is_inside && (name.ends_with("cases") || name == "array") => ("{", Some("}")),
+            _ => (if is_inside { "\\" } else { "\n" }, None),
         };
-        self.in_matrix = is_matrix && begins;
+        self.table = table;
         self.write(text, self.since(start));
     }
 }
