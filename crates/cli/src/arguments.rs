@@ -22,6 +22,8 @@ pub enum Command {
     Fit(Fit),
     /// Judge the exact lines of the model in a file, as an answer to it
     Check(Check),
+    /// Give the order and stability of a method that a file defines, or of a built-in one
+    Method(Describe),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
 }
@@ -31,6 +33,22 @@ pub struct Check {
     /// The model with its answer, or - for standard input
     pub file: PathBuf,
     /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, f64)>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Describe {
+    /// A text with a method block, or - for standard input. A built-in method needs none
+    #[arg(required_unless_present = "method")]
+    pub file: Option<PathBuf>,
+    /// The method's name [default: the file's first]
+    #[arg(long, value_name = "M")]
+    pub method: Option<String>,
+    /// Give a parameter (a=0.5) another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, f64)>,
     /// How to print the result
@@ -52,7 +70,7 @@ pub struct Export {
 pub struct Solve {
     /// The model, or - for standard input
     pub file: PathBuf,
-    /// One of the methods below [default: auto]
+    /// One of the methods below, or one that the file defines [default: auto]
     #[arg(long, value_name = "M")]
     method: Option<String>,
     /// A fixed step [default for fixed-step methods: 1/100 of the span]

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod fit;
 mod input;
+mod method;
 mod output;
 mod progress;
 
@@ -11,7 +12,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Check, Command, Export, Fit, Format, Solve};
+use arguments::{Check, Command, Describe, Export, Fit, Format, Solve};
 use lang::{Diagnostic, Script};
 
 const FAILED_RUN: u8 = 1;
@@ -28,6 +29,10 @@ fn main() -> ExitCode {
         Ok(Command::Check(command)) => {
             with_model(&command.file, command.format, |text| check(&command, text))
         }
+        Ok(Command::Method(command)) => match &command.file {
+            Some(file) => with_model(file, command.format, |text| describe(&command, text)),
+            None => describe(&command, "").unwrap_or_else(|errors| refuse(&errors, "", "", command.format)),
+        },
         Ok(Command::ExportScipy(command)) => {
             with_model(&command.file, Format::Table, |text| export_scipy(&command, text))
         }
@@ -71,6 +76,11 @@ fn fit(command: &Fit, text: &str) -> Refusable<u8> {
 fn check(command: &Check, text: &str) -> Refusable<u8> {
     let report = check::run(command, text)?;
     Ok(print(if report.is_right() { 0 } else { FAILED_RUN }, |out| report.write(command.format, out)))
+}
+
+fn describe(command: &Describe, text: &str) -> Refusable<u8> {
+    let report = method::run(command, text)?;
+    Ok(print(0, |out| report.write(command.format, out)))
 }
 
 fn export_scipy(command: &Export, text: &str) -> Refusable<u8> {

@@ -42,6 +42,8 @@ pub enum Change {
     Adapt,
     AddMethod,
     RemoveMethod(usize),
+    /// Writes a copy of the built-in method of this name into the text, and chooses it.
+    EditMethod(String),
     /// A number, by its [`key`](crate::key).
     Set(String, f64),
     SetAll(Vec<(String, f64)>),
@@ -158,6 +160,7 @@ impl Change {
             Self::Adapt => "adapt".into(),
             Self::AddMethod => "add-method".into(),
             Self::RemoveMethod(index) => format!("remove-method {index}"),
+            Self::EditMethod(name) => format!("edit-method {name}"),
             Self::Set(key, value) => format!("set {key} {value}"),
             Self::SetAll(all) => {
                 all.iter().fold("set-all".into(), |text, (key, value)| format!("{text} {key} {value}"))
@@ -185,6 +188,7 @@ impl Change {
             "adapt" => Self::Adapt,
             "add-method" => Self::AddMethod,
             "remove-method" => Self::RemoveMethod(index?),
+            "edit-method" => Self::EditMethod(rest.into()),
             "set" => Self::Set(pair?.0.into(), pair?.1.parse().ok()?),
             "set-all" => {
                 let words: Vec<&str> = rest.split(' ').collect();
@@ -277,7 +281,7 @@ mod tests {
         let indexed = [Preset, Fix, AddPoint, Clear, RemoveMethod].map(|change| change(12));
         let changes = changes
             .into_iter()
-            .chain([Append("y(0) = 1\nt in 0..2".into())])
+            .chain([Append("y(0) = 1\nt in 0..2".into()), EditMethod("rk4".into())])
             .chain(indexed)
             .chain(Framing::ALL.map(|way| Frame(3, way)));
         let keyed = [Share::ExportOne, Share::Open, Share::Delete].map(|share| share("a/Week 1 (2)".into()));

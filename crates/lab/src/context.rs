@@ -67,7 +67,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(spec: &'a Spec, state: &'a State, model: Model, pass: Pass, meter: &'a mut dyn Meter) -> Self {
-        let mut methods = state.methods();
+        let mut methods = state.methods(Some(&model));
         if methods.is_empty() || model.is_discrete() {
             methods = vec![Method::default()];
         }

@@ -22,6 +22,7 @@ pub fn evaluate<V: AsRef<dyn View>>(
     let applied = |typed| {
         settings::check_counts(spec, state, &typed)?;
         let model = study::starts::with_natural_span(state.apply(&typed)?, &typed);
+        model.methods().map_err(|error| vec![error])?;
         if spec.is_workbench() { Ok(model) } else { model.require_start().map(|()| model) }
     };
     let model = study::compiled(&state.text).and_then(applied).map_err(Halt::Refused)?;

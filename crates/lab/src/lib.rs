@@ -11,6 +11,7 @@ pub mod answer;
 mod bench;
 pub mod clock;
 mod command;
+pub mod conditions;
 mod context;
 mod control;
 pub mod curve;

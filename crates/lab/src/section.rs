@@ -46,6 +46,10 @@ pub enum Trait {
     Answered,
     /// More than one method is chosen.
     Compared,
+    /// A chosen method is one that the text defines.
+    OwnMethod,
+    /// A chosen method is a multistep one.
+    Multistep,
 }
 
 impl Trait {
@@ -75,6 +79,8 @@ impl Trait {
             }
             Self::Answered => model.has_open_answer(),
             Self::Compared => state.methods.len() > 1,
+            Self::OwnMethod => state.methods(Some(model)).iter().any(|method| !method.is_built_in()),
+            Self::Multistep => state.methods(Some(model)).iter().any(|method| method.steps() > 1),
         }
     }
 }

@@ -48,13 +48,12 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
     let is_any_scale = spec.is_workbench() && method == Method::AUTO;
     let events = if model.has_events() { event_handling(spec, state) } else { EventHandling::default() };
     Settings {
-        method: Some(method.name().into()),
         step: (!adapts(state, method)).then(|| step(spec, state, model)),
         rtol: Some(rtol),
         atol: if is_absolute { Some(rtol) } else { (!is_any_scale).then_some(rtol / 100.0) },
         event_tolerance: (events.tolerance > 0.0).then_some(events.tolerance),
         ignore_zeno: events.ignore_zeno,
-        ..Settings::default()
+        ..Settings::default().by(method)
     }
 }
 
@@ -147,7 +146,7 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
         spec.step.as_ref().map_or(Track::Log([length / 1e4, length / 2.0]), |step| step.slider.clone());
     let label = labelled(html!("<var>h</var>"), "step");
     add(key::STEP, label, step(spec, state, model), Kind::Slider(steps), spec.step.is_some());
-    if state.methods().into_iter().any(|method| adapts(state, method)) {
+    if state.methods(Some(model)).into_iter().any(|method| adapts(state, method)) {
         let declared = spec.tolerance.as_ref().map(|tolerance| tolerance.slider.clone());
         let slider = Kind::Slider(declared.unwrap_or(Track::Log([1e-12, 1e-2])));
         add(key::TOLERANCE, words("tolerance"), tolerance(spec, state), slider, spec.tolerance.is_some());

@@ -70,8 +70,10 @@ pub mod key {
 }
 
 impl State {
-    pub fn methods(&self) -> Vec<Method> {
-        self.methods.iter().map(|name| Method::from_name(name).unwrap_or_default()).collect()
+    /// Those that are chosen, among the built-in ones and the model's own.
+    pub fn methods(&self, model: Option<&Model>) -> Vec<Method> {
+        let method = |name: &String| model.map_or(Method::from_name(name), |model| model.method(name).ok());
+        self.methods.iter().map(|name| method(name).unwrap_or_default()).collect()
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {

@@ -29,6 +29,28 @@ impl Style {
     pub fn of(method: Method) -> Self {
         use {Colour::*, Dash::*, Marker::*};
         let (colour, dash, marker) = match method.name() {
+            name if !method.is_built_in() => {
+                // Colours and dashes that no built-in method has together. The ready methods take one each.
+                let free = [
+                    (Vermilion, Dashed),
+                    (Blue, DashDot),
+                    (Orange, Solid),
+                    (Purple, Dashed),
+                    (Olive, Solid),
+                    (Sky, Dashed),
+                    (Vermilion, DashDot),
+                    (Purple, DashDot),
+                    (Green, Dotted),
+                    (Blue, Dotted),
+                    (Orange, Dotted),
+                    (Sky, Dotted),
+                    (Vermilion, Dotted),
+                ];
+                let sum: usize = name.bytes().map(usize::from).sum();
+                let (colour, dash) =
+                    free[lang::READY.iter().position(|ready| ready.name == name).unwrap_or(sum % free.len())];
+                (colour, dash, [Disc, Ring, Square, Diamond, Triangle, Cross][sum % 6])
+            }
             "euler" => (Vermilion, Solid, Square),
             "heun" => (Orange, Dashed, Triangle),
             "midpoint" => (Olive, DashDot, Cross),

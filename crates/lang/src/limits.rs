@@ -14,6 +14,9 @@ pub const OPERATIONS: usize = 200_000;
 pub const COUPLED: usize = 30;
 /// The most unknowns of a model that is written out as a first-order system.
 pub const WRITTEN_UNKNOWNS: usize = 24;
+/// The most `method` blocks, and the most formulas in one.
+pub const METHODS: usize = 20;
+pub const METHOD_LINES: usize = 500;
 /// The most errors reported for one text.
 pub(crate) const ERRORS: usize = 20;
 
@@ -34,6 +37,14 @@ pub(crate) fn too_many_unknowns(at: Span) -> Fault {
 
 pub(crate) fn too_many_coupled(at: Span) -> Fault {
     fault(at, "More equations than the limit of 30 must be solved together for their highest derivatives.")
+}
+
+pub(crate) fn too_many_methods(at: Span) -> Fault {
+    fault(at, "The text has more methods than the limit of 20.")
+}
+
+pub(crate) fn too_many_method_lines(at: Span) -> Fault {
+    fault(at, "The method has more formulas than the limit of 500.")
 }
 
 pub(crate) fn too_many_operations(at: Span) -> Fault {

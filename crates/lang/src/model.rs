@@ -114,6 +114,23 @@ impl Model {
         &self.start.parameters
     }
 
+    /// The methods that the text defines, at the present values of the parameters.
+    pub fn methods(&self) -> Result<Vec<ode::Method>, Diagnostic> {
+        self.method_names().map(|name| self.method(name)).collect()
+    }
+
+    pub fn method_names(&self) -> impl Iterator<Item = &str> {
+        self.start.methods.iter().map(|typed| &typed.name[..])
+    }
+
+    /// The method of this name, in any case. One that the text defines hides a built-in one.
+    pub fn method(&self, name: &str) -> Result<ode::Method, Diagnostic> {
+        match self.start.methods.iter().find(|typed| typed.name.eq_ignore_ascii_case(name)) {
+            Some(typed) => typed.method().map_err(|fault| locate(self.text(), vec![fault]).remove(0)),
+            None => crate::methods::built_in(name, self.method_names()),
+        }
+    }
+
     pub fn modes(&self) -> &[String] {
         &self.shape.modes
     }

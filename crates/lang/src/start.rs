@@ -1,8 +1,11 @@
 //! The numbers from which a run starts, worked out for given values of the parameters.
 
+use std::rc::Rc;
+
 use crate::build::{Settable, Shape};
 use crate::diagnostic::{Diagnostic, Fault, Span, fault, shorten};
 use crate::graph::Inputs;
+use crate::methods::Typed;
 use crate::model::Parameter;
 use crate::print::number;
 use crate::syntax::characters::{canonical, spelling};
@@ -31,6 +34,7 @@ pub struct Start {
     /// Each delay as typed, and the lag of each slot.
     pub typed_lags: Vec<f64>,
     pub lags: Vec<f64>,
+    pub methods: Rc<[Typed]>,
 }
 
 /// The one form of a name that is given from outside the text.
@@ -93,7 +97,9 @@ impl Start {
             |&index: &usize| shape.initial[index].is_missing && given.iter().all(|set| set.0 != index);
         let unstarted = (0..shape.initial.len()).filter(is_blank).collect();
         let (windows, state) = (windows(shape, &values)?, Vec::new());
+        let methods = shape.methods.at(&values, &shape.text)?.into();
         let mut start = Start {
+            methods,
             set,
             parameters,
             values,

@@ -4,6 +4,8 @@
 const TYPED_DIGITS: usize = 12;
 /// Below this a number is shorter with an exponent.
 const SMALLEST_PLAIN: f64 = 1e-4;
+/// Past this, many a number is near a fraction by chance.
+const LARGEST_DENOMINATOR: f64 = 4e5;
 
 /// The digits and the power of ten, after rounding to `digits` significant figures.
 pub fn split(value: f64, digits: usize) -> (String, i32) {
@@ -38,9 +40,39 @@ pub fn round_down(rough: f64) -> f64 {
     format!("{digit}e{power}").parse().unwrap_or(rough)
 }
 
+/// The fraction in lowest terms that a number is, to round-off, from its continued fraction.
+pub fn ratio(value: f64) -> Option<(i64, u32)> {
+    let ([mut above, mut last_above], [mut below, mut last_below], mut rest) =
+        ([1.0, 0.0], [0.0, 1.0], value.abs());
+    loop {
+        let whole = rest.floor();
+        (above, last_above) = (whole * above + last_above, above);
+        (below, last_below) = (whole * below + last_below, below);
+        if !(below <= LARGEST_DENOMINATOR && above < 1e15) {
+            return None;
+        } else if (above / below - value.abs()).abs() <= 1e-14 * value.abs() {
+            return Some((above.copysign(value) as i64, below as u32));
+        }
+        rest = 1.0 / (rest - whole);
+    }
+}
+
+/// The least number, up to `largest`, that makes all of these whole.
+pub fn common_denominator(values: &[f64], largest: u32) -> Option<f64> {
+    let denominators: Vec<u32> = values.iter().map(|&value| Some(ratio(value)?.1)).collect::<Option<_>>()?;
+    (1..=largest).find(|common| denominators.iter().all(|own| common % own == 0)).map(f64::from)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn fractions_are_found_again_and_roots_are_not() {
+        let found = [0.0, -3.0, 0.1 + 0.2, -92097.0 / 339200.0, 1.0 - 2.0 / 3.0].map(ratio);
+        assert_eq!(found, [(0, 1), (-3, 1), (3, 10), (-92097, 339200), (1, 3)].map(Some));
+        assert_eq!([2.0_f64.sqrt(), f64::NAN, f64::INFINITY, 1e-9].map(ratio), [None; 4]);
+    }
 
     #[test]
     fn round_off_goes_and_typed_figures_stay() {

@@ -1,8 +1,8 @@
 //! Choosing the next step: from a fixed mesh, or from the error of the last.
 
+use crate::Scaling;
 use crate::methods::Step;
 use crate::rhs::{Context, Rhs};
-use crate::{Method, Scaling};
 use numeric::linear::{larger, lesser};
 
 /// A remainder under this share of a step is not a step.
@@ -133,9 +133,7 @@ impl Controller {
         let mut factor = ideal_factor(error, exponent);
         let is_implicit = step.method.is_implicit();
         // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
-        if let Some((last_size, last_error)) =
-            self.last.filter(|_| is_implicit || step.method == Method::DOP853)
-        {
+        if let Some((last_size, last_error)) = self.last.filter(|_| step.method.is_costly()) {
             factor *= lesser(size / last_size * power(larger(last_error, 0.01) / error, exponent), 1.0);
         }
         // An unchanged step keeps its factorised matrices.

@@ -22,7 +22,8 @@
 //! ```
 //!
 //! [`Problem`] takes closures. For more, implement [`System`] and drive an [`Integrator`], which can be
-//! paused and shown to an [`Observer`]. [`Method`] is the catalogue.
+//! paused and shown to an [`Observer`]. [`Method`] is the catalogue, and [`Method::new`] makes
+//! one more from a [`Scheme`].
 #![warn(missing_docs)]
 
 mod accumulation;
@@ -50,7 +51,10 @@ pub use batch::{Batch, Task};
 pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
 pub use integrator::Integrator;
 pub use message::Names;
-pub use methods::{Method, Tableau};
+pub use methods::{
+    Butcher, Combination, Condition, Factor, Failure, HIGHEST_ORDER, MAX_STAGES, MAX_STEPS, Method, Order,
+    Recurrence, Scheme, SchemeError, Tableau, Theory, Tree,
+};
 pub use observer::{Attempt, CrossingIterate, NewtonIterate, Observer, Stage};
 pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, Scaling, SetupError};
 pub use outcome::{Concern, Ending, Instability, Limit, Outcome, Warning};

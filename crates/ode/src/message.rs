@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use numeric::rounding::{round_to, shortest};
+use numeric::rounding::{ratio, round_to, shortest};
 
-use crate::{Concern, Ending, Instability, Limit, Outcome, Warning};
+use crate::{Concern, Condition, Ending, Factor, Failure, Instability, Limit, Outcome, Tree, Warning};
 
 /// What messages call the parts of a system. The defaults suit a system that has no text.
 pub trait Names {
@@ -48,9 +48,8 @@ fn advice(found: &Instability) -> String {
     );
     if found.largest_stable_step > 0.0 {
         let largest = figures(found.largest_stable_step, 4);
-        format!(
-            "{cause}. The largest stable step there is {largest}: go below it, or use an implicit method."
-        )
+        let other = if found.method.is_implicit() { "an A-stable" } else { "an implicit" };
+        format!("{cause}. The largest stable step there is {largest}: go below it, or use {other} method.")
     } else {
         format!(
             "{cause}. There is no largest stable step, since every step amplifies it: try another method."
@@ -129,6 +128,26 @@ pub fn of_warning(warning: &Warning, names: &dyn Names) -> String {
         Concern::Unstable(found) => {
             format!("The method amplifies what should not grow: at {at}, {}", advice(found))
         }
+        Concern::Inconsistent { method } => format!(
+            "The method {} is not consistent: however short the step, it does not solve this equation.{}",
+            method.name(),
+            method
+                .theory()
+                .and_then(|theory| theory.order().failure.as_ref())
+                .map(|failure| format!(" {failure}"))
+                .unwrap_or_default()
+        ),
+        Concern::NotZeroStable { method, root } => {
+            let fault = match root.norm() > 1.0 + 1e-6 {
+                true => format!("a root of size {}", figures(root.norm(), 4)),
+                false => "a double root of size 1".into(),
+            };
+            format!(
+                "The method {} is not zero-stable: its polynomial ρ has {fault}, so errors grow at every step, and \
+                 shorter steps do not help.",
+                method.name()
+            )
+        }
         Concern::Stiff { method, step } => format!(
             "The problem is stiff: from {at}, stability and not accuracy holds {} to steps of about {}. \
              An implicit method such as radau5 would need far fewer.",
@@ -150,6 +169,64 @@ pub fn of_warning(warning: &Warning, names: &dyn Names) -> String {
              an event needs a crossing. Start a little to one side, or add a mode for resting there.",
             names.guard(*guard)
         ),
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Condition::Values(None) => f.write_str("the sum of the weights of y in the new value"),
+            Condition::Values(Some(_)) => f.write_str("the sum of the weights of y in a stage"),
+            Condition::Power(1) => f.write_str("y[n+1] for y = t, from t[n] = 0 with h = 1,"),
+            Condition::Power(power) => write!(f, "y[n+1] for y = t^{power}, from t[n] = 0 with h = 1,"),
+            Condition::Term(tree) => {
+                write!(f, "the coefficient of h^{} {}", tree.order(), differential(tree))
+            }
+            Condition::Tree(tree) => {
+                f.write_str("Σ")?;
+                tree.factors().iter().try_for_each(|factor| match *factor {
+                    Factor::Weight(i) => write!(f, " b_{i}"),
+                    Factor::Entry(i, j) => write!(f, " a_{i}{j}"),
+                    Factor::Node(i, 1) => write!(f, " c_{i}"),
+                    Factor::Node(i, power) => write!(f, " c_{i}^{power}"),
+                })
+            }
+        }
+    }
+}
+
+/// A tree's term of Taylor's series, such as f_ty(f).
+fn differential(tree: &Tree) -> String {
+    let by = "t".repeat(tree.times as usize) + &"y".repeat(tree.children.len());
+    let children: Vec<String> = tree.children.iter().map(differential).collect();
+    match (by.is_empty(), children.is_empty()) {
+        (true, _) => "f".into(),
+        (_, true) => format!("f_{by}"),
+        _ => format!("f_{by}({})", children.join(", ")),
+    }
+}
+
+/// A whole sentence.
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // As many figures as tell the two apart.
+        let count = (4..16)
+            .find(|&count| figures(self.found, count - 1) != figures(self.wanted, count - 1))
+            .unwrap_or(16);
+        let [found, wanted] = [self.found, self.wanted].map(|value| {
+            ratio(value).map_or_else(
+                || figures(value, count),
+                |ratio| match ratio {
+                    (above, 1) => above.to_string(),
+                    (above, below) => format!("{above}/{below}"),
+                },
+            )
+        });
+        write!(
+            f,
+            "The first condition that fails: {} is {found}, where it should be {wanted}.",
+            self.condition
+        )
     }
 }
 

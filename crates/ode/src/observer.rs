@@ -42,8 +42,8 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    /// The slopes that the step combined. For the Adams methods these are the four mesh points, oldest
-    /// first, and then for `abm4` the predictor; the corrector is [`result`](Attempt::result).
+    /// The slopes that the step combined. For the Adams methods and those of the caller's own these are the mesh
+    /// points, oldest first, and then any stages, such as the predictor of `abm4`.
     pub fn stages(&self) -> impl Iterator<Item = Stage<'a>> + use<'a> {
         let n = self.y.len();
         let points = self.stage_states.chunks(n).zip(self.stage_slopes.chunks(n));

@@ -6,6 +6,8 @@ use crate::Method;
 
 /// The most unknowns that an implicit method takes, since it factorises a dense matrix.
 pub const MAX_IMPLICIT_UNKNOWNS: usize = 500;
+/// The most that stages which are solved together may have in all.
+pub(crate) const MAX_COUPLED_UNKNOWNS: usize = 1000;
 
 /// How the error allowed in an unknown follows its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,6 +135,13 @@ pub enum SetupError {
     TooManyUnknowns(usize),
     /// Single precision was asked of an adaptive or implicit run.
     SinglePrecision,
+    /// A method solves several stages together, and they have too many unknowns in all.
+    TooManyCoupled {
+        /// The stages that are solved together.
+        stages: usize,
+        /// The unknowns of each.
+        unknowns: usize,
+    },
 }
 
 impl fmt::Display for SetupError {
@@ -149,6 +158,14 @@ impl fmt::Display for SetupError {
             Self::NotSecondOrder => {
                 "The verlet method needs second order equations whose forces do not depend on velocity, \
                  such as x'' = -x. Try rk4."
+            }
+            Self::TooManyCoupled { stages, unknowns } => {
+                let limit = MAX_COUPLED_UNKNOWNS / stages;
+                return write!(
+                    f,
+                    "A method that solves {stages} stages together has a limit of {limit} unknowns, and this model \
+                     has {unknowns}. Try another method."
+                );
             }
             Self::TooManyUnknowns(count) => {
                 return write!(

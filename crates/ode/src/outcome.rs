@@ -139,13 +139,20 @@ pub enum Concern {
     /// fires either way, and the run began on its level.
     #[non_exhaustive]
     PastGuard { guard: usize, at_start: bool },
+    /// A method of the caller's own has order 0.
+    #[non_exhaustive]
+    Inconsistent { method: Method },
+    /// A method of the caller's own breaks the root condition, with this root of ρ.
+    #[non_exhaustive]
+    NotZeroStable { method: Method, root: Complex },
 }
 
 impl Concern {
-    /// The kind of warning: `unstable`, `stiff`, `not-unique` or `past-guard`.
+    /// The kind of warning: `unstable`, `stiff`, `not-unique`, `past-guard` or `inconsistent`.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Unstable(_) => "unstable",
+            Self::Unstable(_) | Self::NotZeroStable { .. } => "unstable",
+            Self::Inconsistent { .. } => "inconsistent",
             Self::Stiff { .. } => "stiff",
             Self::NotUnique { .. } => "not-unique",
             Self::PastGuard { .. } => "past-guard",

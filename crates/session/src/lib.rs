@@ -14,6 +14,7 @@ mod history;
 mod inbox;
 mod job;
 mod markup;
+mod methods;
 mod news;
 mod particles;
 mod points;

@@ -6,7 +6,7 @@ use crate::history::{Cause, History};
 use crate::inbox::Inbox;
 use crate::points::{self, Points};
 use crate::share::{Effect, MOST_METHODS, Sharing, Snapshot, capture, link};
-use crate::{Action, Answer, Job, frames};
+use crate::{Action, Answer, Job, frames, methods};
 use errand::{Errand, Reply};
 use lab::{
     AXIS, Change, Check, Control, Display, Field, Html, Kind, Placed, Player, Plot, Share, Spec, State,
@@ -307,8 +307,10 @@ impl Lab {
             Field::Words(key) => self.state.enter(key, text),
             Field::Point { view, axis } => self.points.enter(view, axis, text),
             Field::Method(index) => {
+                let block = self.editor.model.as_ref().and_then(|model| methods::ready(&text, model));
                 if let Some(method) = self.state.methods.get_mut(index) {
                     *method = text;
+                    block.iter().for_each(|block| self.append(block));
                 }
                 self.fields.keep_only(&self.controls());
             }
@@ -338,7 +340,11 @@ impl Lab {
                 self.state.windows.clear();
             }
             Change::Fix(index) => self.edit(self.editor.fixed(&self.state.text, index)?),
-            Change::Append(lines) => self.edit(format!("{}\n{lines}", self.text().trim_end())),
+            Change::Append(lines) => self.append(&lines),
+            Change::EditMethod(name) => {
+                let block = methods::copy(&mut self.state, &name, self.editor.model.as_ref()?)?;
+                self.append(&block);
+            }
             Change::Frame(panel, framing) => {
                 self.frame(panel, frames::moved(&self.state, &self.display, panel, framing))?
             }
@@ -354,9 +360,10 @@ impl Lab {
                 self.fields.typed.clear();
             }
             Change::AddMethod if methods < MOST_METHODS => {
-                let used = self.state.methods();
-                let unused =
-                    Method::all().find(|method| !used.contains(method) && method.tableau().is_some())?;
+                let used = self.state.methods(self.editor.model.as_ref());
+                let own = self.editor.model.iter().flat_map(|model| model.methods().unwrap_or_default());
+                let mut all = own.chain(Method::all().filter(|method| method.tableau().is_some()));
+                let unused = all.find(|method| used.iter().all(|used| used.name() != method.name()))?;
                 self.state.methods.push(unused.name().into());
             }
             Change::RemoveMethod(index) if methods > 1 && index < methods => {
@@ -389,7 +396,15 @@ impl Lab {
         self.state.text = text;
         self.state.numbers.retain(|name, _| !name.starts_with(key::SET));
         self.fields.forget(key::SET);
+        let before = methods::names(self.editor.model.as_ref());
         self.compile();
+        if let Some(model) = self.editor.model.as_ref().filter(|_| self.editor.errors.is_empty()) {
+            methods::follow(&mut self.state, &before, model);
+        }
+    }
+
+    fn append(&mut self, lines: &str) {
+        self.edit(format!("{}\n{lines}", self.text().trim_end()));
     }
 
     fn compile(&mut self) {
@@ -434,7 +449,9 @@ impl Lab {
                 self.state.forget_places(|view| Some(view) == control.view);
             }
         }
-        if key == key::STEP && self.state.methods().iter().all(|method| method.is_adaptive()) {
+        if key == key::STEP
+            && self.state.methods(self.editor.model.as_ref()).iter().all(|method| method.is_adaptive())
+        {
             self.state.adapt = false;
             self.fields.keep_only(&self.controls());
         }

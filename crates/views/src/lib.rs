@@ -90,6 +90,7 @@ views! {
     Stages(methods::stages),
     Sweep(dynamics::swept::sweep),
     TableFit(data::table_fit),
+    Theory(methods::theory),
     Time(basic::time),
     TraceDeterminant(dynamics::trace_determinant),
     Trust(methods::trust),

@@ -9,4 +9,4 @@ mod released;
 mod restoring;
 pub mod sharing;
 mod storage;
-mod workbench;
+pub mod workbench;

@@ -5,6 +5,7 @@ mod check;
 mod command_line;
 mod fit;
 mod manual;
+mod method;
 mod scipy;
 
 use std::io::Write;

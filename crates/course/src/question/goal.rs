@@ -35,8 +35,8 @@ impl Goal {
             ));
         }
         if !lab.methods().starts_with(&self.methods) {
-            let methods = self.methods.iter().filter_map(|name| ode::Method::from_name(name));
-            let methods = Html::join(methods.map(style::method), " and ");
+            let shown = |name: &String| ode::Method::from_name(name).map_or(html!("{}", name), style::method);
+            let methods = Html::join(self.methods.iter().map(shown), " and ");
             return unread(html!("This goal is for {}. Choose that in the lab first.", methods));
         }
         let known = lab.known();

@@ -26,7 +26,7 @@ pub use answer::{Claim, FIRST_CONSTANT, HEIGHT, UNIT};
 pub use conditions::{Given, Placed};
 pub use coupled::Coupling;
 pub use events::{Event, Source, Target};
-pub use shape::{Settable, Shape, Starts, build};
+pub use shape::{Settable, Shape, Starts, build, methods_alone};
 
 use crate::diagnostic::{Diagnostic, Fault, Lines, Span, fault};
 use crate::graph::{Graph, Id, Op, uses};
@@ -35,6 +35,7 @@ use crate::model::Parameter;
 use crate::syntax::ast::{Expr, Form, Reference, Statement};
 use crate::syntax::builtin::Builtin;
 use crate::syntax::characters::canonical;
+use crate::syntax::method::Block;
 use crate::syntax::scope::{Name, Scope};
 
 /// Nodes visited or made, beyond which a model is refused even if few of them are its own operations.
@@ -115,6 +116,7 @@ pub struct Builder {
     /// As typed, and with their matrices written out.
     pub typed: Rc<[Statement]>,
     pub statements: Rc<[Statement]>,
+    pub methods: Rc<[Block]>,
     pub scope: Scope,
     pub graph: Graph,
     /// Values set from outside, by canonical name.
@@ -154,7 +156,7 @@ pub struct Lag {
 
 impl Builder {
     fn new(text: &str, set: &[(String, f64)]) -> Result<Builder, Vec<Fault>> {
-        let (typed, mut scope) = crate::syntax::parse(text)?;
+        let (typed, methods, mut scope) = crate::syntax::parse(text)?;
         let typed: Rc<[Statement]> = typed.into();
         let statements = match scope.has_lists {
             true => crate::matrices::write_out(&typed, text, &mut scope)?.into(),
@@ -162,7 +164,17 @@ impl Builder {
         };
         let overrides = set.iter().map(|(name, value)| (canonical(name), *value)).collect();
         let lines = Lines::new(text);
-        Ok(Builder { text: text.into(), lines, typed, statements, scope, overrides, ..Builder::default() })
+        let methods = methods.into();
+        Ok(Builder {
+            text: text.into(),
+            lines,
+            typed,
+            statements,
+            methods,
+            scope,
+            overrides,
+            ..Builder::default()
+        })
     }
 
     pub fn line(&self, span: Span) -> usize {
@@ -234,6 +246,12 @@ impl Builder {
             return Err(fault(expr.span, "An impulse has no value of its own. It belongs in an equation."));
         }
         Ok(self.graph.without_impulses(id))
+    }
+
+    /// The node for a constant part of a method.
+    pub fn coefficient(&mut self, expr: &Expr, locals: &[(Name, Id)]) -> Result<Id, Fault> {
+        let id = self.node_for(expr, locals)?;
+        self.require(id, uses::VARYING, expr.span, "A method's coefficients must be constant")
     }
 
     fn node_with_impulses(&mut self, expr: &Expr, locals: &[(Name, Id)]) -> Result<Id, Fault> {

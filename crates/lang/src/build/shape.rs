@@ -7,9 +7,10 @@ use std::rc::Rc;
 use super::conditions::{Given, Placed};
 use super::events::{Event, Target};
 use super::{Builder, Lag, Member};
-use crate::diagnostic::{Fault, Span, fault};
+use crate::diagnostic::{Fault, Span, fault, shorten};
 use crate::emit::{Batches, Swarm};
 use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
+use crate::methods::Methods;
 use crate::model::Parameter;
 use crate::start::DEFAULT_LENGTH;
 use crate::syntax::ast::Body;
@@ -58,6 +59,7 @@ pub struct Shape {
     pub is_lipschitz: bool,
     pub is_random: bool,
     pub programs: Programs,
+    pub methods: Methods,
 }
 
 #[derive(Clone, Copy)]
@@ -129,6 +131,20 @@ pub enum Starts {
     Optional,
 }
 
+/// The methods of a text that need have no equation, and the values of its parameters.
+pub fn methods_alone(text: &str, set: &[(String, f64)]) -> Result<(Methods, Vec<f64>), Vec<Fault>> {
+    let mut builder = Builder::new(text, set)?;
+    builder.expand()?;
+    let methods = Methods::lower(&mut builder)?;
+    let settable = builder.settable_names(&[]);
+    let is_unknown =
+        |name: &&String| matches!(settable.get(&canonical(name)), None | Some(Settable::Derived));
+    if let Some(name) = set.iter().map(|set| &set.0).find(is_unknown) {
+        return Err(fault(Span::default(), format!("There is no parameter {} to set.", shorten(name))).into());
+    }
+    Ok((methods, builder.parameters.iter().map(|parameter| parameter.value).collect()))
+}
+
 pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape, Vec<Fault>> {
     let mut builder = Builder::new(text, set)?;
     builder.check_primes()?;
@@ -163,6 +179,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     assigned.sort_unstable();
     assigned.dedup();
     let (columns, column_nodes) = builder.columns(&order, &quantities, &assigned)?;
+    let methods = Methods::lower(&mut builder)?;
     builder.check_unused_functions()?;
 
     let (guards, actions) = (builder.guard_nodes(&events), builder.action_nodes(&events));
@@ -229,6 +246,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         is_lipschitz: builder.is_lipschitz(&rates),
         is_random: builder.draws > 0,
         programs,
+        methods,
         unknowns,
         rates,
         initial,

@@ -17,6 +17,9 @@ use crate::graph::{Inputs, Program};
 const SMALL_STATE: usize = 6;
 const SMALL_PROGRAM: usize = 120;
 
+/// A slider on a method's coefficient makes ever new batches, so the oldest kernels are let go.
+const KEPT: usize = 64;
+
 /// What a kernel's `out` points to.
 #[repr(C)]
 struct Places {
@@ -46,6 +49,9 @@ impl Batches {
         let kernels = &mut *self.0.borrow_mut();
         let index = kernels.iter().position(|known| known.0 == batch.number).unwrap_or_else(|| {
             let kernel = Kernel::new(&|code| write(code, slope, &emitted.kernel, batch.tasks));
+            if kernels.len() == KEPT {
+                kernels.remove(0);
+            }
             kernels.push((batch.number, kernel));
             kernels.len() - 1
         });

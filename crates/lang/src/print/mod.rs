@@ -2,6 +2,7 @@
 
 mod expression;
 mod first_order;
+mod method;
 mod pen;
 pub(crate) mod readings;
 mod statement;
@@ -14,6 +15,7 @@ use crate::build::Builder;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Body, Expr, Form, Statement};
 use crate::syntax::characters::canonical;
+use crate::syntax::method::Block;
 use crate::syntax::scope::Scope;
 
 /// More notes of one kind would bury the statement.
@@ -46,6 +48,8 @@ pub enum EchoKind {
     Event,
     /// `mode`, `end` and `start in`.
     Mode,
+    /// A whole `method` block.
+    Method,
 }
 
 impl EchoKind {
@@ -149,7 +153,24 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
             kind: EchoKind::of(&statement.body),
         }
     };
-    builder.typed.iter().map(line).collect()
+    let block = |block: &Block| {
+        let mut pen = Pen::new(&builder.scope, true);
+        pen.method(block);
+        let note = Some(format!("the method {}", block.name));
+        EchoLine { line: builder.line(block.span), mathml: math(&pen.out), note, kind: EchoKind::Method }
+    };
+    let mut lines: Vec<EchoLine> =
+        builder.typed.iter().map(line).chain(builder.methods.iter().map(block)).collect();
+    lines.sort_by_key(|line| line.line);
+    lines
+}
+
+/// The first method of a text, typeset.
+pub fn block_mathml(text: &str) -> Option<String> {
+    let (_, blocks, scope) = crate::syntax::parse(text).ok()?;
+    let mut pen = Pen::new(&scope, true);
+    pen.method(blocks.first()?);
+    Some(math(&pen.out))
 }
 
 fn delays_in_words(statement: &Statement, scope: &Scope) -> Vec<String> {
@@ -182,6 +203,7 @@ pub fn plain(builder: &Builder, span: (f64, f64)) -> String {
         pen.statement(statement);
         pen.out += &statement.label.as_ref().map_or("\n".into(), |label| format!("  # {label}\n"));
     }
+    builder.methods.iter().for_each(|block| pen.out += &format!("{}\n", block.span.of(&builder.text)));
     // Primes do not name the independent variable as dy/dx does.
     let has_span = builder.statements.iter().any(|statement| matches!(statement.body, Body::Span(_)));
     let variable = builder.scope.spelling(builder.scope.independent());

@@ -7,7 +7,7 @@ use crate::syntax::builtin::Builtin;
 use crate::syntax::scope::Name;
 
 /// The largest denominator by which a number is recognised as a fraction.
-const LARGEST_DENOMINATOR: u32 = 1000;
+const LARGEST_DENOMINATOR: f64 = 1000.0;
 
 /// A number times whole powers of some factors.
 #[derive(Clone, PartialEq)]
@@ -122,11 +122,9 @@ fn fraction(value: f64) -> (Vec<Expr>, Option<Expr>) {
             root(5.0),
         ];
         for (unit, symbol) in units {
-            let parts = (1..=LARGEST_DENOMINATOR)
-                .map(|below| ((value / unit * f64::from(below)).round(), f64::from(below)));
-            if let Some((above, below)) =
-                parts.take_while(|part| part.0 < 1e5).find(|part| is_close(part.0 / part.1 * unit))
-            {
+            let parts =
+                numeric::rounding::ratio(value / unit).map(|(above, below)| (above as f64, f64::from(below)));
+            if let Some((above, below)) = parts.filter(|part| part.0 < 1e5 && part.1 <= LARGEST_DENOMINATOR) {
                 let above = (above != 1.0).then(|| number(above)).into_iter().chain(symbol).collect();
                 return (above, (below != 1.0).then(|| number(below)));
             }

@@ -59,12 +59,13 @@ impl Run {
 
     /// Given times, a run whose columns will be read between rows at those times only.
     pub fn reporting(model: &Model, settings: &Settings, at: Option<&[f64]>) -> Result<Run, Vec<Diagnostic>> {
-        let (options, seed) = (settings.options().map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
+        let (options, seed) =
+            (settings.options(model).map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
         if model.is_discrete() || !settings.is_checked() {
             return Run::once(model, options, seed, at);
         }
         // The check reads the whole curve.
-        let check = Check::new(Run::once(model, options, seed, None)?, settings);
+        let check = Check::new(Run::once(model, options.clone(), seed, None)?, settings, options);
         Ok(Run { model: model.clone(), warnings: Vec::new(), work: Work::Checked(Box::new(check)) })
     }
 

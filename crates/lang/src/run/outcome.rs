@@ -53,6 +53,7 @@ pub enum WarningKind {
     MayBeZeno,
     NotExact,
     Inaccurate,
+    Inconsistent,
 }
 
 impl OutcomeKind {
@@ -82,7 +83,8 @@ impl WarningKind {
     #[deny(clippy::wildcard_enum_match_arm)]
     pub(crate) fn of(concern: &Concern) -> Self {
         match concern {
-            Concern::Unstable(_) => Self::Unstable,
+            Concern::Unstable(_) | Concern::NotZeroStable { .. } => Self::Unstable,
+            Concern::Inconsistent { .. } => Self::Inconsistent,
             Concern::Stiff { .. } => Self::Stiff,
             Concern::NotUnique { .. } => Self::NotUnique,
             Concern::PastGuard { .. } => Self::PastGuard,

@@ -2,13 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, shorten};
+use crate::diagnostic::Diagnostic;
+use crate::methods::built_in;
+use crate::model::Model;
 
 /// Every field is optional. These are the options of `window.slopewise.solve`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
     pub method: Option<String>,
+    /// Whether that is the built-in method of the name, even if the model defines one that would hide it.
+    #[serde(skip)]
+    pub is_built_in: bool,
     pub step: Option<f64>,
     pub rtol: Option<f64>,
     pub atol: Option<f64>,
@@ -27,6 +32,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// A method that the model defines is looked up by its name in each run, so it follows the parameters.
+    pub fn by(self, method: ode::Method) -> Settings {
+        Settings { method: Some(method.name().into()), is_built_in: method.is_built_in(), ..self }
+    }
+
     /// Unless told otherwise, `auto` with no tolerance given is checked.
     pub fn is_checked(&self) -> bool {
         self.check.unwrap_or(self.leaves_accuracy_open())
@@ -48,26 +58,15 @@ impl Settings {
         self.is_auto() && !self.has_tolerance()
     }
 
-    pub(super) fn has_fixed_step(&self) -> bool {
-        let method = self.method.as_deref().and_then(ode::Method::from_name).unwrap_or_default();
-        method != ode::Method::AUTO && (self.step.is_some() || !method.is_adaptive())
-    }
-
     fn has_tolerance(&self) -> bool {
         self.rtol.or(self.atol).or(self.event_tolerance).is_some()
     }
 
-    pub(crate) fn options(&self) -> Result<ode::Options, Diagnostic> {
+    pub(crate) fn options(&self, model: &Model) -> Result<ode::Options, Diagnostic> {
         let mut options = ode::Options::default();
         if let Some(name) = &self.method {
-            options.method = ode::Method::from_name(&name.to_ascii_lowercase()).ok_or_else(|| {
-                let known: Vec<&str> = ode::Method::all().map(ode::Method::name).collect();
-                Diagnostic::new(format!(
-                    "There is no method called \"{}\". The methods are {}.",
-                    shorten(name),
-                    known.join(", ")
-                ))
-            })?;
+            options.method =
+                if self.is_built_in { built_in(name, [].into_iter()) } else { model.method(name) }?;
         }
         if self.max_steps == Some(0) {
             return Err(Diagnostic::new("The limit on steps must be at least 1."));

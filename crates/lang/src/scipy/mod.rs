@@ -71,6 +71,7 @@ impl Script {
     pub fn trial(model: &Model) -> Result<Run, Vec<Diagnostic>> {
         let settings = Settings {
             method: Some("dopri5".into()),
+            is_built_in: true,
             max_steps: Some(TRIAL_STEPS),
             bounded: Some(true),
             ..Settings::default()

@@ -3,7 +3,7 @@
 use super::builtin::Builtin;
 use super::scope::{Name, Role, Scope};
 use super::token::{Kind, Token};
-use super::{declare, lexer, lines};
+use super::{declare, lexer, lines, method};
 
 /// How many lines with unmatched brackets are set aside, so that the rest keep their colours.
 const MOST_BROKEN_LINES: usize = 4;
@@ -24,6 +24,7 @@ pub fn highlight(text: &str) -> Vec<Highlight> {
     let mut scope = Scope::default();
     let tokens = lexer::tokens(text, &mut scope).unwrap_or_default();
     let (mut sound, mut statements) = (tokens.clone(), Vec::new());
+    let cuts = method::cut(&mut sound, text);
     for _ in 0..=MOST_BROKEN_LINES {
         match lines::split(&sound, text, &mut scope) {
             Ok(lines) => {
@@ -51,6 +52,15 @@ pub fn highlight(text: &str) -> Vec<Highlight> {
     };
     paint(&tokens);
     statements.iter().for_each(|statement| paint(&statement.tokens));
+    for cut in &cuts {
+        let is_own = |token: &&Token| ["t", "y", "h", "f", "n"].contains(&token.span.of(text));
+        let own = cut.body.iter().filter(is_own).map(|token| (token, Highlight::Plain));
+        for (token, highlight) in
+            own.chain(cut.end.iter().chain([&cut.keyword]).map(|word| (word, Highlight::Keyword)))
+        {
+            highlights[token.span.range()].fill(highlight);
+        }
+    }
     highlights
 }
 

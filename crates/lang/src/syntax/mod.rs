@@ -21,6 +21,7 @@ mod lexer;
 mod lines;
 mod lists;
 mod matrix;
+pub mod method;
 mod notation;
 mod operand;
 mod parser;
@@ -40,12 +41,14 @@ use ast::{Expr, Statement};
 use parser::Parser;
 use scope::Scope;
 
-/// Reads a model.
-pub fn parse(text: &str) -> Result<(Vec<Statement>, Scope), Vec<Fault>> {
+/// Reads a model, and the methods in its text.
+pub fn parse(text: &str) -> Result<(Vec<Statement>, Vec<method::Block>, Scope), Vec<Fault>> {
     let mut scope = Scope::default();
-    let tokens = lexer::tokens(text, &mut scope)?;
+    let mut tokens = lexer::tokens(text, &mut scope)?;
+    let cuts = method::cut(&mut tokens, text);
+    method::check_ends(&cuts)?;
     match statements(&tokens, text, &mut scope) {
-        Ok(statements) => Ok((statements, scope)),
+        Ok(statements) => Ok((statements, method::parse(&cuts, text, &mut scope)?, scope)),
         Err(faults) => Err(foreign::xppaut(text, &scope).map_or(faults, Vec::from)),
     }
 }
@@ -75,7 +78,8 @@ fn statements(tokens: &[token::Token], text: &str, scope: &mut Scope) -> Result<
 /// The undefined names outside the `exact` lines of a text that has some, as far as they can be made out.
 pub fn undefined_letters(text: &str) -> Vec<String> {
     let mut scope = Scope::default();
-    if let Ok(tokens) = lexer::tokens(text, &mut scope) {
+    if let Ok(mut tokens) = lexer::tokens(text, &mut scope) {
+        method::cut(&mut tokens, text);
         // The faults are for whoever compiles the text to report.
         let _ = statements(&tokens, text, &mut scope);
     }

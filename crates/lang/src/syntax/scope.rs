@@ -112,6 +112,17 @@ impl Scope {
         })
     }
 
+    /// Another name with the same spelling, which no text finds.
+    pub fn namesake(&mut self, name: Name) -> Name {
+        let Entry { canonical, spelling, .. } = &self[name];
+        self.entries.push(Entry {
+            canonical: canonical.clone(),
+            spelling: spelling.clone(),
+            ..Entry::default()
+        });
+        Name(self.entries.len() as u32 - 1)
+    }
+
     pub fn find(&self, typed: &str) -> Option<Name> {
         self.by_text.get(&canonical(typed)).copied()
     }

@@ -10,6 +10,7 @@ mod limits;
 mod manufactured;
 mod matrices;
 mod messages;
+mod methods;
 mod open;
 mod properties;
 

@@ -1,4 +1,4 @@
-//! Watching a fixed explicit step for modes that it amplifies and the equation does not.
+//! Watching a fixed step for modes that it amplifies and the equation does not.
 
 use super::spectrum::Spectrum;
 use crate::methods::Step;

@@ -1,7 +1,5 @@
 //! Noticing when stability, and not accuracy, sets the step of an adaptive method.
 
-use std::sync::OnceLock;
-
 use crate::{Complex, Method};
 use numeric::linear::lesser;
 
@@ -27,10 +25,7 @@ pub struct StiffnessWatch {
 
 impl StiffnessWatch {
     pub fn new(explicit: Method, rtol: f64) -> Self {
-        // Finding a limit takes as long as a short run.
-        static LIMITS: [OnceLock<f64>; Method::COUNT] = [const { OnceLock::new() }; Method::COUNT];
-        let limit = *LIMITS[explicit.index()]
-            .get_or_init(|| explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY));
+        let limit = explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY);
         // A step that resolves a mode to the tolerance has h|λ| of about rtol to the error's exponent.
         let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.6);
         StiffnessWatch { limit, share, reach: 0.0, score: 0, calm: 0 }

@@ -9,8 +9,6 @@ mod ending;
 mod readings;
 mod stepping;
 
-use std::mem::discriminant;
-
 use self::close_up::CloseUp;
 use self::readings::Readings;
 use crate::bounds::Search;
@@ -155,7 +153,7 @@ impl Pace {
     fn new(system: &dyn System, context: &Context, n: usize, options: &Options, adapts: bool) -> Pace {
         let method = options.method;
         if !adapts {
-            let stability = (!method.is_implicit()).then(|| StabilityWatch::new(method, n));
+            let stability = (!method.is_a_stable()).then(|| StabilityWatch::new(method, n));
             return Pace::Fixed(Box::new(Fixed { mesh: Mesh::new(context, options.step), stability }));
         }
         let (longest, first) = match method {
@@ -292,7 +290,7 @@ impl Integrator {
 
 impl Run {
     fn warn(&mut self, t: f64, concern: Concern) {
-        if self.warnings.iter().all(|given| discriminant(&given.concern) != discriminant(&concern)) {
+        if self.warnings.iter().all(|given| given.concern.name() != concern.name()) {
             self.warnings.push(Warning { t, concern });
         }
     }

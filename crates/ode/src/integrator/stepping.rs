@@ -33,6 +33,7 @@ impl Run {
             return self.continue_review(rhs);
         }
         if !std::mem::replace(&mut self.started, true) {
+            self.warn_of_method();
             self.restart(rhs, None, true)?;
             if !rhs.system.is_lipschitz()
                 && let Some(unknown) = branching_unknown(rhs, self.step.t, &self.step.y)
@@ -50,6 +51,20 @@ impl Run {
         match self.pace {
             Pace::Fixed(_) => self.attempt_fixed(rhs),
             Pace::Adaptive(_) => self.attempt_adaptive(rhs),
+        }
+    }
+
+    /// A method that cannot converge still runs.
+    fn warn_of_method(&mut self) {
+        let method = self.options.method;
+        let Some(theory) = Some(method).filter(|method| !method.is_built_in()).and_then(Method::theory)
+        else {
+            return;
+        };
+        if method.order() == 0 {
+            self.warn(self.step.t, Concern::Inconsistent { method });
+        } else if let Some(root) = theory.unstable_root() {
+            self.warn(self.step.t, Concern::NotZeroStable { method, root });
         }
     }
 

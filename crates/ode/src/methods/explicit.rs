@@ -3,7 +3,7 @@
 //! The tableau becomes two lists of tasks, one to attempt a step and one to interpolate it. A system may do
 //! a whole list itself; otherwise the tasks are done here, one at a time.
 
-use super::step::{MAX_STAGES, NewtonFailed, Step, Stepper, weigh};
+use super::step::{NewtonFailed, Step, Stepper, weigh};
 use super::tableau::{Interpolant, Tableau};
 use crate::rhs::Rhs;
 use crate::{Batch, Method, Task};
@@ -101,7 +101,7 @@ impl Explicit {
         // One more evaluation is little beside a long step's, and within the batch it is all but free.
         let looks_ahead = ends_at_result || !coarse_error.is_empty();
 
-        let mut attempt = Vec::with_capacity(MAX_STAGES);
+        let mut attempt = Vec::with_capacity(c.len() + 4);
         attempt.push(Task::StartStage);
         attempt.extend(a.iter().zip(*c).take(before_result).skip(1).map(stage));
         attempt.push(Task::Result(&b[..before_result]));

@@ -1,87 +1,69 @@
-//! What one step does to y′ = λy, as a function of z = hλ.
+//! Where a method keeps solutions of y′ = λy from growing.
 
-use super::adams::{CORRECTOR, PREDICTOR};
-use super::step::MAX_STAGES;
-use super::{Family, Method, Rule, Tableau};
-use crate::Complex;
 use numeric::bisection::bisect;
-use numeric::linear::hessenberg_eigenvalues;
+use numeric::golden_section::peak;
 
-const ONE: Complex = Complex::ONE;
+use super::recurrence::Recurrence;
+use crate::Complex;
 
-fn runge_kutta(tableau: &Tableau, z: Complex) -> Complex {
-    let mut stages = [Complex::ZERO; MAX_STAGES];
-    let advance = |weights: &[f64], stages: &[Complex]| {
-        ONE + z * weights.iter().zip(stages).map(|(weight, stage)| stage * weight).sum::<Complex>()
-    };
-    for (i, row) in tableau.a.iter().enumerate() {
-        stages[i] = advance(row, &stages);
-    }
-    advance(tableau.b, &stages)
+/// Growth by less than this is rounding, as where |R| only touches 1, or is 1 all along the imaginary axis.
+const NEUTRAL: f64 = 1e-9;
+/// Rounding parts a double root by about this much at most.
+const DOUBLE: f64 = 1e-6;
+/// A ray is sampled at this stride, and further out at this share of the distance, up to `FAR`.
+const STRIDE: f64 = 0.05;
+const SHARE: f64 = 0.005;
+const FAR: f64 = 1e7;
+
+/// The root condition: no root of ρ outside the unit circle, and none on it twice. Gives a root that breaks it.
+pub fn unstable_root(recurrence: &Recurrence) -> Option<Complex> {
+    let roots = recurrence.roots(Complex::ZERO);
+    let twin = |root: Complex| roots.iter().filter(move |other| (*other - root).norm() < DOUBLE);
+    let breaks =
+        |root: &Complex| root.norm() > 1.0 + NEUTRAL || root.norm() > 1.0 - DOUBLE && twin(*root).count() > 1;
+    roots.iter().copied().filter(breaks).max_by(|a, b| a.norm().total_cmp(&b.norm()))
 }
 
-/// The roots of the recurrence that an Adams method becomes, from its companion matrix.
-fn adams(corrects: bool, z: Complex) -> [Complex; 4] {
-    // The weights of the last four values in the next, oldest first.
-    let mut weights = PREDICTOR.map(|weight| z * weight);
-    weights[3] += ONE;
-    if corrects {
-        for (weight, past) in weights.iter_mut().zip(CORRECTOR) {
-            *weight = z * (*weight * CORRECTOR[4] + past);
-        }
-        weights[3] += ONE;
-    }
-    let (mut companion, mut roots) = ([Complex::ZERO; 16], [Complex::ZERO; 4]);
-    for k in 0..4 {
-        companion[k] = weights[3 - k];
-    }
-    [companion[4], companion[9], companion[14]] = [ONE; 3];
-    if hessenberg_eigenvalues(&mut companion, &mut roots) { roots } else { [f64::INFINITY.into(); 4] }
+/// The growth is largest on the boundary of a region that holds no pole, so the imaginary axis decides.
+pub fn is_a_stable(recurrence: &Recurrence) -> bool {
+    // A pole that the numerators share is none.
+    let is_pole = |z: &Complex| recurrence.growth(z * (1.0 + DOUBLE)) > 1.0 + NEUTRAL;
+    unstable_root(recurrence).is_none()
+        && !recurrence.poles().iter().any(|z| z.re <= 0.0 && is_pole(z))
+        && first_growth(&|y| recurrence.growth(Complex::new(0.0, y)), 1.0 + NEUTRAL).is_none()
 }
 
-pub fn growth(method: Method, z: Complex) -> Option<f64> {
-    Some(match method.entry().family {
-        Family::Auto | Family::Verlet => return None,
-        Family::Explicit(tableau) => runge_kutta(tableau, z).norm(),
-        Family::Adams { corrects } => adams(corrects, z).iter().map(|root| root.norm()).fold(0.0, f64::max),
-        Family::Implicit(Rule::BackwardEuler) => 1.0 / (ONE - z).norm(),
-        Family::Implicit(Rule::Trapezoid) => (2.0 + z).norm() / (2.0 - z).norm(),
-        Family::Implicit(Rule::Bdf2) => (2.0 + (ONE + 2.0 * z).sqrt()).norm() / (3.0 - 2.0 * z).norm(),
-        Family::Radau => (60.0 + z * (24.0 + 3.0 * z)).norm() / (60.0 - z * (36.0 - z * (9.0 - z))).norm(),
-    })
-}
-
-pub fn roots(method: Method, z: Complex) -> Option<Vec<Complex>> {
-    match method.entry().family {
-        Family::Adams { corrects } => Some(adams(corrects, z).into()),
-        Family::Implicit(Rule::Bdf2) => {
-            Some([1.0, -1.0].map(|sign| (2.0 + sign * (ONE + 2.0 * z).sqrt()) / (3.0 - 2.0 * z)).into())
-        }
-        _ => None,
-    }
-}
-
-pub fn largest_stable_step(method: Method, lambda: Complex) -> Option<f64> {
-    /// No explicit method here is stable this far from the origin.
-    const FAR: f64 = 10.0;
-    const STRIDE: f64 = 0.05;
-
-    let size = lambda.norm();
-    if method == Method::AUTO || size == 0.0 || !size.is_finite() {
-        return None;
-    } else if lambda.re > 0.0 {
-        return Some(0.0);
-    } else if method.is_implicit() {
-        return None;
-    } else if method == Method::VERLET {
-        return (lambda.im != 0.0).then(|| 2.0 / lambda.im.abs());
-    }
-    // On the imaginary axis the growth near 0 is 1 to within rounding.
-    let allowed = if lambda.re < 0.0 { 1.0 } else { 1.0 + 1e-14 };
-    let stable = |reach: f64| growth(method, lambda / size * reach).is_some_and(|growth| growth <= allowed);
-    let outside = (1..).map(|k| f64::from(k) * STRIDE).find(|&reach| reach > FAR || !stable(reach))?;
-    if lambda.re == 0.0 && outside <= 2.0 * STRIDE {
+/// How far from 0 a method stays stable in a direction that has length 1 and no positive real part.
+/// `None` if there is no end.
+pub fn stable_reach(growth: &dyn Fn(Complex) -> f64, direction: Complex) -> Option<f64> {
+    let along = |reach: f64| growth(direction * reach);
+    // On the imaginary axis the growth near 0 is 1 to within rounding, so the least excess must tell.
+    let (allowed, telling) =
+        if direction.re < 0.0 { (1.0, 1.0 + NEUTRAL) } else { (1.0 + 1e-14, 1.0 + 1e-14) };
+    let [inside, outside] = first_growth(&along, telling)?;
+    if direction.re == 0.0 && outside <= 2.0 * STRIDE {
         return Some(0.0);
     }
-    Some(bisect(&stable, [outside - STRIDE, outside])[0] / size)
+    let reach = bisect(&|reach| along(reach) <= allowed, [inside, outside])[0];
+    Some(if reach < NEUTRAL { 0.0 } else { reach })
+}
+
+/// A bracket of the first place at which the growth passes `allowed`. Humps between samples are climbed.
+fn first_growth(growth: &dyn Fn(f64) -> f64, allowed: f64) -> Option<[f64; 2]> {
+    let (mut before, mut last) = ([0.0, f64::INFINITY], [0.0, growth(0.0)]);
+    while last[0] < FAR {
+        let reach = last[0] + STRIDE.max(SHARE * last[0]);
+        let next = [reach, growth(reach)];
+        if next[1] > allowed || next[1].is_nan() {
+            return Some([last[0], reach]);
+        }
+        if last[1] > before[1].min(next[1]) + NEUTRAL && last[1] >= before[1].max(next[1]) {
+            let [place, height] = peak(growth, before[0], reach);
+            if height > allowed {
+                return Some([before[0], place]);
+            }
+        }
+        (before, last) = (last, next);
+    }
+    None
 }

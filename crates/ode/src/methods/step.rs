@@ -5,7 +5,7 @@ use crate::rhs::Rhs;
 use crate::{Attempt, Method};
 
 /// The most slopes that any method samples in a step, its interpolant included.
-pub const MAX_STAGES: usize = 16;
+pub const MAX_SLOTS: usize = 32;
 
 /// An implicit step's equation could not be solved.
 pub struct NewtonFailed;
@@ -58,7 +58,7 @@ pub struct Step {
     pub is_straight: bool,
     /// How many stages an observer is shown.
     pub stages: usize,
-    pub stage_times: [f64; MAX_STAGES],
+    pub stage_times: [f64; MAX_SLOTS],
     pub stage_states: Vec<f64>,
     pub stage_slopes: Vec<f64>,
 }
@@ -102,9 +102,9 @@ impl Step {
             bends: vectors(method.bends()),
             is_straight: false,
             stages: 0,
-            stage_times: [t; MAX_STAGES],
-            stage_states: vectors(MAX_STAGES),
-            stage_slopes: vectors(MAX_STAGES),
+            stage_times: [t; MAX_SLOTS],
+            stage_states: vectors(method.slots()),
+            stage_slopes: vectors(method.slots()),
         }
     }
 

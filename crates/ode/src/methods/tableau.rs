@@ -1,5 +1,7 @@
 //! Explicit Runge–Kutta methods as data.
 
+use super::scheme::Butcher;
+
 /// The Butcher tableau of an explicit Runge–Kutta method.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -38,7 +40,20 @@ pub enum Interpolant {
 impl Tableau {
     /// Whether the last stage is taken at the result, and so is the first stage of the next step.
     pub(crate) fn ends_at_result(&self) -> bool {
-        self.b.split_last().is_some_and(|(last, rest)| *last == 0.0 && self.a.last() == Some(&rest))
+        let is_result = |(last, rest): (&f64, &[f64])| *last == 0.0 && self.a.last() == Some(&rest);
+        self.c.last() == Some(&1.0) && self.b.split_last().is_some_and(is_result)
+    }
+
+    /// The most slopes that a step samples, its interpolant included.
+    pub(crate) fn slots(&self) -> usize {
+        let more = if let Interpolant::Hermite { c, .. } = self.interpolant { c.len() } else { 0 };
+        self.c.len() + 1 + more
+    }
+
+    pub(crate) fn butcher(&self) -> Butcher {
+        let other = self.b.iter().zip(self.error).map(|(weight, error)| weight - error).collect();
+        let (c, a) = (self.c.into(), self.a.iter().map(|&row| row.into()).collect());
+        Butcher { c, a, b: self.b.into(), companion: (!self.error.is_empty()).then_some(other) }
     }
 
     /// The number of vectors that its interpolant stores.

@@ -97,8 +97,9 @@ fn methods(lab: &Lab, model: &Model) -> Vec<Vec<Run>> {
     }
     let [step, tolerance] = [settings::step(spec, state, model), settings::tolerance(spec, state)]
         .map(|value| number::rounded(value, 8));
-    let methods =
-        Some(state.methods()).filter(|methods| !methods.is_empty()).unwrap_or(vec![Method::default()]);
+    let methods = Some(state.methods(Some(model)))
+        .filter(|methods| !methods.is_empty())
+        .unwrap_or(vec![Method::default()]);
     let groups = [false, true].map(|adapts| {
         let titles: Vec<&str> = methods
             .iter()

@@ -1,13 +1,11 @@
 //! Sliders with their number fields, steppers, toggles and the menus of methods.
 
-use super::buttons::{named, option, plain, pressable, quiet, tick_box};
+use super::buttons::{option, plain, pressable, tick_box};
 use super::solution_field::solution_field;
 use super::table_field::table_field;
 use crate::Lab;
-use crate::share::MOST_METHODS;
 use lab::markup::{AS_TYPED, disabled};
-use lab::{Change, Command, Control, Field, Html, Kind, Style, Track, html, key, number, settings};
-use ode::Method;
+use lab::{Change, Command, Control, Html, Kind, Track, html, key, number, settings};
 
 pub(super) fn control_group(lab: &Lab, controls: &[Control]) -> Html {
     controls.iter().map(|each| control(lab, each)).collect()
@@ -69,7 +67,11 @@ fn control(lab: &Lab, control: &Control) -> Html {
 fn slider(lab: &Lab, control: &Control, track: &Track) -> Html {
     let Control { key, label, value, .. } = control;
     let is_idle = key == key::STEP
-        && lab.state.methods().into_iter().all(|method| settings::adapts(&lab.state, method));
+        && lab
+            .state
+            .methods(lab.editor.model.as_ref())
+            .into_iter()
+            .all(|method| settings::adapts(&lab.state, method));
     let shown = number::typed(number::round_to(*value, 8));
     let typed = lab.fields.typed.get(key);
     let text = typed.map_or(if is_idle { "" } else { &shown }, |typed| &typed.text);
@@ -94,36 +96,5 @@ fn slider(lab: &Lab, control: &Control, track: &Track) -> Html {
         is_idle.then_some("auto"),
         text,
         Html::trusted(AS_TYPED),
-    )
-}
-
-pub(super) fn method_menus(lab: &Lab) -> Html {
-    if lab.editor.model.as_ref().is_some_and(|model| model.is_discrete()) {
-        return Html::default();
-    }
-    let methods = lab.state.methods();
-    let menus = methods.iter().enumerate().map(|(index, &chosen)| {
-        let options = Method::all().map(|method| option(method.name(), method == chosen, method.title()));
-        let remove = (methods.len() > 1).then(|| {
-            named(Command::Change(Change::RemoveMethod(index)), &format!("Remove {}", chosen.title()), "×")
-        });
-        html!(
-            r#"<span class="method-menu ink-{}"><select name="{}" aria-label="Method {}">{}</select>{}</span>"#,
-            Style::of(chosen).colour.name(),
-            Field::Method(index),
-            index + 1,
-            options.collect::<Html>(),
-            remove,
-        )
-    });
-    let add = (methods.len() < MOST_METHODS && !lab.spec.single_method)
-        .then(|| quiet(Command::Change(Change::AddMethod), "+ Compare"));
-    let adapt = methods.iter().any(|method| method.is_adaptive());
-    let adapt = adapt.then(|| tick_box(Change::Adapt, lab.state.adapt, &html!("Adapt the step")));
-    html!(
-        r#"<div class="control methods"><span class="words">method</span>{}{}{}</div>"#,
-        menus.collect::<Html>(),
-        add,
-        adapt
     )
 }

@@ -2,9 +2,10 @@
 
 use super::buttons::pressable;
 use super::common::{notes, progress, view_notes};
-use super::controls::{control_group, method_menus};
+use super::controls::control_group;
 use super::downloads::downloads;
 use super::editor::editor;
+use super::method_menus::method_menus;
 use super::panels::panels;
 use super::points::point_rows;
 use super::presenter::{heading, presenter};

@@ -91,7 +91,9 @@ impl Snapshot {
                 with_plain_breaks(text).split('\n').for_each(|row| line(key, row));
             }
         }
-        self.methods.iter().for_each(|method| line("method", method));
+        for name in &self.methods {
+            line(if Method::from_name(name).is_some() { "method" } else { "own-method" }, name);
+        }
         line("steps", if self.adapt { "adaptive" } else { "fixed" });
         self.numbers.iter().for_each(|(key, value)| line("number", &format!("{key}{}", numbers(&[*value]))));
         self.choices.iter().for_each(|(menu, entry)| line("choice", &format!("{menu} {entry}")));
@@ -113,8 +115,13 @@ impl Record {
     /// # Errors
     /// If any of them cannot be read.
     pub fn read_all(text: &str) -> Result<Vec<Self>, Flaw> {
-        let (mut records, mut open) = (Vec::new(), None::<Self>);
+        let (mut records, mut open, mut is_newer) = (Vec::new(), None::<Self>, false);
         for (index, line) in with_plain_breaks(text).lines().enumerate() {
+            let method = line
+                .trim()
+                .split_once(char::is_whitespace)
+                .filter(|(key, _)| key.eq_ignore_ascii_case("method"));
+            is_newer |= method.is_some_and(|(_, name)| Method::from_name(name.trim()).is_none());
             let damaged = Flaw::Damaged(Some(index + 1));
             match (&mut open, line.trim(), version(line)) {
                 (_, "", _) => {}
@@ -127,11 +134,10 @@ impl Record {
                 (Some(record), ..) => record.take(line.trim_start()).ok_or(damaged)?,
             }
         }
-        let is_known = |name: &String| Method::from_name(name).is_some();
         match open {
             Some(_) => Err(Flaw::Cut),
-            None if records.iter().all(|record| record.state.methods.iter().all(is_known)) => Ok(records),
-            None => Err(Flaw::Newer),
+            None if is_newer => Err(Flaw::Newer),
+            None => Ok(records),
         }
     }
 
@@ -154,7 +160,7 @@ impl Record {
             known if key::TEXTS.contains(&known) => {
                 state.texts.entry(known.into()).or_default().extend([rest, "\n"])
             }
-            "method" => state.methods.push(words.into()),
+            "method" | "own-method" => state.methods.push(words.into()),
             "steps" => state.adapt = ["fixed", "adaptive"].iter().position(|word| *word == words)? == 1,
             "number" => {
                 let (key, value) = words.rsplit_once(char::is_whitespace)?;

@@ -91,7 +91,13 @@ pub fn read_spec(source: &str, inline: Inline) -> Result<Block, Problem> {
         let message = "this view needs the name of a `[[section]]`".into();
         return Err(Problem { line: view_line(source, index), message });
     }
-    for name in &spec.methods {
+    let own = lang::methods(&spec.model, &[]);
+    // A fault in the model is reported when the lab is solved.
+    for name in spec
+        .methods
+        .iter()
+        .filter(|name| own.as_ref().is_ok_and(|own| own.iter().all(|own| own.name() != *name)))
+    {
         method(name).map_err(|message| Problem::at(source, name, message))?;
     }
     Ok(Block { spec, views: placed })

@@ -114,7 +114,7 @@ pub fn period(study: &mut Study, plane: &Plane) -> Studied<Period> {
 }
 
 fn settings(method: Method, [rtol, atol]: [f64; 2], most_steps: u64) -> Settings {
-    Settings { method: Some(method.name().into()), ..within(rtol, atol, most_steps) }
+    within(rtol, atol, most_steps).by(method)
 }
 
 fn solve(study: &mut Study, plane: &Plane, from: Point, time: f64, settings: &Settings) -> Studied<Solved> {

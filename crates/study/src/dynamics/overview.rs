@@ -206,8 +206,7 @@ fn settled_extent(study: &mut Study, plane: &Plane, (at, source): &Rest) -> Stud
     let model = plane.model.starting_from(0.0, &plane.ordered(&start), (0.0, GROWTH_TIMES / slowest));
     let narrowest = plane.widths()[0].min(plane.widths()[1]);
     let settings = within(1e-5, 1e-8 * narrowest, MOST_STEPS);
-    let method = Some(ode::Method::DOPRI5.name().into());
-    let solved = study.solve(&model, &lang::Settings { method, ..settings }, None)?;
+    let solved = study.solve(&model, &settings.by(ode::Method::DOPRI5), None)?;
     let extent = |rows: usize| {
         [0, 1].map(|axis| {
             let values = (0..rows).map(|row| plane.ordered(solved.state(row))[axis]);

@@ -12,11 +12,16 @@ const REACH: f64 = 3.0;
 const MARGIN: f64 = 1e-12;
 /// Keeps the growth at a pole finite.
 const MOST_GROWTH: f64 = 1e6;
+/// A slider on a coefficient makes ever new methods.
+const MOST_KEPT: usize = 40;
 
 /// Closed loops round the region, and its edge. They are found once, as no model changes them.
 pub fn region(method: Method) -> [Vec<Point>; 2] {
     thread_local!(static KNOWN: RefCell<HashMap<Method, [Vec<Point>; 2]>> = RefCell::default());
-    let unwarp = |point: Point| point.map(|u| REACH * u / (1.0 + MARGIN - u.abs()));
+    // A typed method may have a region far longer than any built-in one.
+    let length = method.theory().and_then(ode::Theory::real_limit).filter(|_| !method.is_built_in());
+    let reach = REACH.max(-0.5 * length.unwrap_or(0.0));
+    let unwarp = |point: Point| point.map(|u| reach * u / (1.0 + MARGIN - u.abs()));
     let find = || {
         let region = contour::Region::new([Interval::new(-1.0, 1.0); 2], 150, |point| {
             let [re, im] = unwarp(point);
@@ -24,7 +29,12 @@ pub fn region(method: Method) -> [Vec<Point>; 2] {
         });
         [region.loops, region.edge].map(|points| points.into_iter().map(unwarp).collect())
     };
-    KNOWN.with_borrow_mut(|known| known.entry(method).or_insert_with(find).clone())
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() > MOST_KEPT {
+            known.clear();
+        }
+        known.entry(method).or_insert_with(find).clone()
+    })
 }
 
 #[cfg(test)]

@@ -41,6 +41,11 @@ pub struct NewtonIterate {
 }
 
 impl Attempt {
+    /// The built-in method whose stages it has, if it is a typed copy of one that needs no past. Otherwise its own.
+    pub fn kind(&self) -> Method {
+        self.method.built_in_twin().filter(|twin| twin.steps() == 1).unwrap_or(self.method)
+    }
+
     /// An Adams step has the four latest mesh points for stages, and then this one if it corrects.
     pub fn prediction(&self) -> Option<Stage> {
         self.stages.last().copied().filter(|_| self.method == Method::ABM4)

@@ -6,7 +6,7 @@ use ode::Method;
 
 /// `[known, γh]` for an unknown that starts at `y` with `slope`, and was `previous` a step before.
 pub fn implicit_form(step: &Attempt, y: f64, slope: f64, previous: f64) -> Option<[f64; 2]> {
-    match step.method {
+    match step.kind() {
         Method::BACKWARD_EULER => Some([y, step.h]),
         Method::TRAPEZOID => Some([y + step.h * slope / 2.0, step.h / 2.0]),
         Method::BDF2 => Some([y + (y - previous) / 3.0, 2.0 * step.h / 3.0]),

@@ -3,7 +3,6 @@
 use super::recipe::{Drawing, LINES_THAT_FIT, Line};
 use crate::common::{slopes, truth};
 use lab::{Context, Plot, Shown, Style, curve, html, style};
-use ode::Method;
 use plot::{Axis, Colour, Dash, Figure, Mark, Marker, Point, Shape, Side};
 use study::accuracy::Truth;
 use study::steps::Attempt;
@@ -13,7 +12,7 @@ const TANGENT: f64 = 0.13;
 
 fn tangent(step: &Attempt, [t, y]: Point, slope: f64) -> [Point; 2] {
     // An Adams step's picture is four steps wide.
-    let reach = if matches!(step.method, Method::AB4 | Method::ABM4) { 2.5 * TANGENT } else { TANGENT };
+    let reach = if step.method.steps() > 2 { 2.5 * TANGENT } else { TANGENT };
     [-reach, reach].map(|share| [t + share * step.h, y + share * step.h * slope])
 }
 

@@ -17,5 +17,6 @@ pub mod stability;
 pub mod stages;
 pub mod step_control;
 pub mod studied;
+pub mod theory;
 pub mod trust;
 pub mod working;

@@ -2,7 +2,7 @@
 
 use super::working::{self, factor};
 use lab::{Html, html, number};
-use ode::{Method, Tableau};
+use ode::{Combination, Method, Scheme, Tableau};
 use plot::{Colour, Point};
 use study::steps::{Attempt, NewtonIterate, Stage, implicit_form};
 
@@ -56,12 +56,13 @@ fn line(formula: Html, numbers: Html, drawings: Vec<Drawing>) -> Line {
 
 impl Recipe<'_> {
     pub fn lines(&self) -> Vec<Line> {
-        match (self.step.method, self.step.method.tableau(), self.velocity) {
+        match (self.step.kind(), self.step.method.tableau(), self.velocity) {
             (_, Some(tableau), _) => self.runge_kutta(tableau),
             (_, _, Some(velocity)) => self.verlet(velocity),
             (Method::AB4 | Method::ABM4, ..) => self.adams(),
             (Method::RADAU5, ..) => self.radau(),
-            _ => self.implicit(),
+            (Method::BACKWARD_EULER | Method::TRAPEZOID | Method::BDF2, ..) => self.implicit(),
+            (method, ..) => method.theory().map(|theory| self.general(theory.scheme())).unwrap_or_default(),
         }
     }
 
@@ -157,13 +158,53 @@ impl Recipe<'_> {
         lines
     }
 
+    /// Any typed method. Its stages are the mesh points, oldest first, and then its own.
+    fn general(&self, scheme: &Scheme) -> Vec<Line> {
+        let (step, now) = (self.step, scheme.steps() - 1);
+        let index = |slot: usize| (step.index + slot).saturating_sub(now);
+        let name = |slot: usize| match slot.checked_sub(now + 1) {
+            Some(stage) => working::slope_name(stage),
+            None => html!("<var>f</var><sub>{}</sub>", index(slot)),
+        };
+        let state = |row: &Combination| {
+            let value = |back: usize| html!("{}<sub>{}</sub>", self.unknown, index(now - back));
+            let slopes = row.stages.iter().zip(now + 1..).chain(row.slopes.iter().zip((0..=now).rev()));
+            let increment = working::named_increment(slopes.map(|(weight, slot)| (*weight, name(slot))));
+            html!("{}{}", working::blend(row.values.iter().copied().zip((0..=now).map(value))), increment)
+        };
+        let mesh_point = |slot: usize| {
+            let [t, y] =
+                [&self.time, &self.unknown].map(|symbol| html!("{}<sub>{}</sub>", symbol, index(slot)));
+            let formula =
+                html!("{} = {}{}", inked(slot, name(slot)), self.f(t, y), (slot < now).then_some(", kept"));
+            line(formula, self.evaluation(slot), vec![self.arrow(slot, format!("f_{}", index(slot)))])
+        };
+        let stage = |(stage, (node, row)): (usize, &(f64, Combination))| {
+            let (slot, t) = (now + 1 + stage, html!("{}{}", self.t(0), working::time_offset(*node)));
+            let solve = row.stages[stage..].iter().any(|&weight| weight != 0.0).then_some("Solve ");
+            let formula = html!("{}{} = {}", solve, inked(slot, name(slot)), self.f(t, state(row)));
+            let drawings = vec![
+                Drawing::Trial(step.stages[slot].at, colour(slot)),
+                self.arrow(slot, format!("s_{}", stage + 1)),
+            ];
+            line(formula, self.evaluation(slot), drawings)
+        };
+        // A one-step method need not use the slope at its start.
+        let starts =
+            now > 0 || scheme.butcher().is_none_or(|tableau| tableau.c.len() > scheme.stages().len());
+        let result = html!("{} = {}", self.y(1), state(scheme.result()));
+        let result = line(result, html!("= <b>{}</b>", figure(step.to[1])), vec![Drawing::Result]);
+        let mesh = (0..=now).filter(|_| starts).map(mesh_point);
+        mesh.chain(scheme.stages().iter().enumerate().map(stage)).chain([result]).collect()
+    }
+
     /// Backward Euler, the trapezoid rule and BDF2, which each solve Y = known + γh·f(t + h, Y).
     fn implicit(&self) -> Vec<Line> {
-        let Attempt { method, index, from, to, previous, stages, iterates: guesses, .. } = self.step;
+        let Attempt { index, from, to, previous, stages, iterates: guesses, .. } = self.step;
         let unknown = || html!("<var>Y</var>");
         let f = self.f(self.t(1), unknown());
         let (mut lines, mut drawings) = (Vec::new(), Vec::new());
-        let right_side = match *method {
+        let right_side = match self.step.kind() {
             Method::TRAPEZOID => {
                 lines.push(self.slope(0, self.t(0), self.y(0)));
                 html!("{} + <var>h</var>({} + {})/2", self.y(0), working::slope_name(0), f)

@@ -10,6 +10,8 @@ use study::stability::{self, Spectrum, Standing, Stiffest, Verdict};
 
 /// An adaptive method whose mean step is over this share of the limit is held back by it.
 const NEAR_THE_LIMIT: f64 = 0.8;
+/// The window does not widen past this for the region of a typed method.
+const FARTHEST: f64 = 1000.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -40,6 +42,11 @@ impl View for Stability {
                 Interval::holding(edge.iter().map(|point| point[1])).filter(|height| height.high() < 8.0)
             {
                 window[1] = window[1].union(height.padded(0.06));
+            }
+            if let Some(limit) =
+                method.theory().and_then(ode::Theory::real_limit).filter(|_| !method.is_built_in())
+            {
+                window[0] = window[0].union(Interval::new(1.06 * limit.max(-FARTHEST), 1.0));
             }
             let opacity = if method.is_implicit() { 0.1 } else { 0.22 };
             plot.figure.add(Mark::new(Shape::Area, inside, colour).opacity(opacity));

@@ -161,15 +161,19 @@ fn local_solution(
 }
 
 fn verdict(step: &Attempt, local: Option<&Truth>) -> Html {
-    let estimate = step.estimate.map(|estimate| match step.method {
+    let estimate = step.estimate.map(|estimate| match step.kind() {
         Method::ABM4 => html!(
             "From the size of the correction, the method estimates its error as {}. ",
             number::rounded(estimate, 3)
         ),
-        Method::RKF45 | Method::DOPRI5 => html!(
-            "The pair’s other weights give a result that differs by {}: its estimate of the error. ",
-            number::rounded(estimate.abs(), 3)
-        ),
+        pair if pair != Method::DOP853
+            && pair.theory().is_some_and(|theory| theory.scheme().companion().is_some()) =>
+        {
+            html!(
+                "The pair’s other weights give a result that differs by {}: its estimate of the error. ",
+                number::rounded(estimate.abs(), 3)
+            )
+        }
         _ => html!("The method estimates the size of its error as {}. ", number::rounded(estimate.abs(), 3)),
     });
     let reached = local.map(|local| (local, local.at(step.to[0]))).filter(|(_, end)| end.is_finite());

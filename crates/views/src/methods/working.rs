@@ -1,6 +1,7 @@
 //! A step's formulas, written from its weights, and the list that they stand in.
 
 use lab::{Html, html, number};
+use numeric::rounding::common_denominator;
 use ode::Method;
 use std::cmp::Ordering;
 
@@ -9,13 +10,6 @@ const LARGEST_DENOMINATOR: u32 = 100;
 
 pub fn slope_name(stage: usize) -> Html {
     html!("<var>s</var><sub>{}</sub>", stage + 1)
-}
-
-fn common_denominator(weights: &[f64]) -> Option<f64> {
-    let is_whole = |value: f64| (value - libm::round(value)).abs() < 1e-9;
-    (1..=LARGEST_DENOMINATOR)
-        .map(f64::from)
-        .find(|denominator| weights.iter().all(|weight| is_whole(weight * denominator)))
 }
 
 fn over(denominator: f64) -> Option<Html> {
@@ -39,7 +33,10 @@ pub fn time_offset(share: f64) -> Html {
     let (times, denominator) = cleared(&[share]);
     match times[0] {
         0.0 => Html::default(),
-        times => html!(" + {}<var>h</var>{}", (times != 1.0).then_some(times), over(denominator)),
+        times => {
+            let sign = if times < 0.0 { " − " } else { " + " };
+            html!("{}{}<var>h</var>{}", sign, (times.abs() != 1.0).then_some(times.abs()), over(denominator))
+        }
     }
 }
 
@@ -54,7 +51,7 @@ fn terms(terms: impl Iterator<Item = (f64, Html)>) -> Html {
 
 /// The weights as whole numbers if they have a small common denominator, and that denominator.
 fn cleared(weights: &[f64]) -> (Vec<f64>, f64) {
-    let denominator = common_denominator(weights).unwrap_or(1.0);
+    let denominator = common_denominator(weights, LARGEST_DENOMINATOR).unwrap_or(1.0);
     (weights.iter().map(|weight| number::round_to(weight * denominator, 9)).collect(), denominator)
 }
 
@@ -69,7 +66,19 @@ pub fn adams_increment(method: Method, name: impl Fn(usize) -> Html) -> Html {
     named_increment(weights.rev().map(|(stage, weight)| (*weight, name(stage))))
 }
 
-fn named_increment(slopes: impl Iterator<Item = (f64, Html)>) -> Html {
+/// `(4y₁ − y₀)/3`, for these weights of some values.
+pub fn blend(values: impl Iterator<Item = (f64, Html)>) -> Html {
+    let (weights, names): (Vec<f64>, Vec<Html>) = values.filter(|(weight, _)| *weight != 0.0).unzip();
+    let (weights, denominator) = cleared(&weights);
+    let sum = terms(weights.iter().copied().zip(names));
+    match weights.len() {
+        0 => html!("0"),
+        2.. if denominator != 1.0 => html!("({}){}", sum, over(denominator)),
+        _ => html!("{}{}", sum, over(denominator)),
+    }
+}
+
+pub fn named_increment(slopes: impl Iterator<Item = (f64, Html)>) -> Html {
     let (weights, names): (Vec<f64>, Vec<Html>) = slopes.filter(|(weight, _)| *weight != 0.0).unzip();
     let (weights, denominator) = cleared(&weights);
     let sum = terms(weights.iter().copied().zip(names));

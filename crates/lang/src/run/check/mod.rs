@@ -12,13 +12,13 @@ mod sizes;
 mod unfelt;
 mod verdict;
 
-use ode::Observer;
+use ode::{Observer, Options};
 
 pub use verdict::{Checked, Doubt, Evidence};
 
 use super::{Run, Settings, Solved, WarningKind};
 use agreement::{Agreement, Comparison};
-use referee::{Referee, is_spent};
+use referee::{Referee, has_fixed_step, is_spent};
 
 /// With this many digits borne out, the first solution's rows are kept.
 const DIGITS_TO_KEEP: u32 = 6;
@@ -33,6 +33,8 @@ const OUTLASTING: f64 = 4.0;
 pub struct Check {
     stage: Stage,
     settings: Settings,
+    /// What those come to.
+    options: Options,
     /// How many solutions have been computed, and their evaluations.
     solutions: i32,
     evaluations: u64,
@@ -58,8 +60,14 @@ struct Inquiry {
 }
 
 impl Check {
-    pub fn new(first: Run, settings: &Settings) -> Check {
-        Check { stage: Stage::First(first), settings: settings.clone(), solutions: 0, evaluations: 0 }
+    pub fn new(first: Run, settings: &Settings, options: Options) -> Check {
+        Check {
+            stage: Stage::First(first),
+            settings: settings.clone(),
+            options,
+            solutions: 0,
+            evaluations: 0,
+        }
     }
 
     /// Does about this many steps' worth of work, and returns whether all is done. An observer sees only the
@@ -108,12 +116,12 @@ impl Check {
                 if is_spent(&held) {
                     return Stage::Done(held);
                 }
-                let referee = Referee::new(&held, &self.settings);
+                let referee = Referee::new(&held, &self.options);
                 self.solve_again(Box::new(Inquiry { held, agreement: None, witness: None, referee }))
             }
             Stage::Again(inquiry, run) => {
                 let tighter = self.count(run);
-                let at_rows_only = inquiry.witness.is_none() && self.settings.has_fixed_step();
+                let at_rows_only = inquiry.witness.is_none() && has_fixed_step(&self.options);
                 let comparison =
                     Comparison::new([inquiry.on_trial(), &tighter], at_rows_only, inquiry.referee.margin());
                 Stage::Comparing(inquiry, tighter, comparison)
@@ -194,12 +202,12 @@ impl Check {
 
     /// What is at fault if the run's own settings are.
     fn coarseness(&self) -> Doubt {
-        if self.settings.has_fixed_step() { Doubt::StepTooLong } else { Doubt::ToleranceTooLoose }
+        if has_fixed_step(&self.options) { Doubt::StepTooLong } else { Doubt::ToleranceTooLoose }
     }
 
     /// The cause of a parting that no tighter solution will explain.
     fn blame(&self, found: &Agreement, tighter: &Solved) -> Doubt {
-        if self.settings.has_fixed_step() { Doubt::StepTooLong } else { cause::of(found, tighter) }
+        if has_fixed_step(&self.options) { Doubt::StepTooLong } else { cause::of(found, tighter) }
     }
 
     /// `cause` counts only if the agreement has a horizon.
@@ -210,7 +218,7 @@ impl Check {
         mut cause: Doubt,
     ) -> Stage {
         // A fixed step has been judged against a solution that shares none of its faults.
-        if !self.settings.has_fixed_step() && agreement.cut_short(unfelt::horizons(&solved)) {
+        if !has_fixed_step(&self.options) && agreement.cut_short(unfelt::horizons(&solved)) {
             cause = Doubt::UnstableSolution;
         }
         for horizons in [clock::doubtful_poles(&solved), clock::lagging_resets(&solved)] {

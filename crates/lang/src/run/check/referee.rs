@@ -1,7 +1,7 @@
 //! How a run is solved again: by another method, on another mesh, ever more tightly.
 
 use numeric::linear::irregular;
-use ode::{Concern, Ending, Limit, MAX_IMPLICIT_UNKNOWNS, Method};
+use ode::{Concern, Ending, Limit, MAX_IMPLICIT_UNKNOWNS, Method, Options};
 
 use crate::model::Model;
 use crate::run::{Run, Settings, Solved};
@@ -29,22 +29,25 @@ pub struct Referee {
     ignore_zeno: bool,
 }
 
+pub fn has_fixed_step(options: &Options) -> bool {
+    options.method != Method::AUTO && (options.step.is_some() || !options.method.is_adaptive())
+}
+
 impl Referee {
-    pub fn new(first: &Solved, settings: &Settings) -> Referee {
-        let own = settings.options().unwrap_or_default();
+    pub fn new(first: &Solved, own: &Options) -> Referee {
         let unknowns = first.model().unknowns().len();
         let mut warnings = first.legs().flat_map(|leg| &leg.solution.warnings);
         let is_stiff = first.stats.jacobians > 0
             || warnings.any(|warning| matches!(warning.concern, Concern::Stiff { .. }));
-        let method = match own.method {
-            _ if settings.has_fixed_step() => Method::AUTO,
+        let method = match own.method.built_in_twin().unwrap_or(own.method) {
+            _ if has_fixed_step(own) => Method::AUTO,
             Method::DOP853 | Method::RADAU5 => Method::AUTO,
             _ if is_stiff && unknowns <= MAX_IMPLICIT_UNKNOWNS => Method::RADAU5,
             _ => Method::DOP853,
         };
         let rung = RUNGS.iter().position(|&(rtol, _)| TIGHTER * rtol <= own.rtol).unwrap_or(RUNGS.len() - 1);
         let max_steps = STEP_BUDGET + STEPS_PER_STEP * first.stats.steps;
-        Referee { method, rung, max_steps, unknowns: unknowns as u64, ignore_zeno: settings.ignore_zeno }
+        Referee { method, rung, max_steps, unknowns: unknowns as u64, ignore_zeno: own.ignore_zeno }
     }
 
     /// Whether the present solution may start from other values, and so must not be returned.
@@ -66,7 +69,7 @@ impl Referee {
             bounded: Some(true),
             ..Settings::default()
         };
-        let mut options = settings.options().ok()?;
+        let mut options = settings.options(model).ok()?;
         (options.method, options.longest_step) = (self.method, Some((to - from).abs() / fewest_steps));
         Run::once(model, options, 0, None).ok()
     }

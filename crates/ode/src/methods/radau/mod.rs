@@ -29,6 +29,7 @@ struct Previous {
 }
 
 pub struct Radau {
+    method: Method,
     adapts: bool,
     z: Vec<Triple>,
     real: Vec<f64>,
@@ -50,8 +51,9 @@ pub struct Radau {
 }
 
 impl Radau {
-    pub fn new(n: usize, adapts: bool) -> Self {
+    pub fn new(method: Method, n: usize, adapts: bool) -> Self {
         Radau {
+            method,
             adapts,
             z: vec![[0.0; 3]; n],
             real: vec![0.0; n],
@@ -218,7 +220,7 @@ impl Radau {
 
 impl Stepper for Radau {
     fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
-        step.method = Method::RADAU5;
+        step.method = self.method;
         step.stages = NODES.len();
         (0..3).for_each(|k| step.stage_times[k] = step.time(NODES[k]));
         let retrying = std::mem::replace(&mut self.retrying, true);

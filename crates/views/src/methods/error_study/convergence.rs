@@ -1,22 +1,17 @@
 //! The error as the step is halved again and again: against the step, and against the cost.
 
-use super::Series;
+use super::{NEAR, Series, series};
 use crate::common::axes;
 use crate::methods::studied;
 use lab::number::{self, Column};
 use lab::{Context, Html, Panel, Plot, Shown, Style, Tone, View, html, key, style};
-use ode::Method;
 use plot::{Axis, Figure, Mark};
 use serde::{Deserialize, Serialize};
-use study::accuracy::error_study::{ErrorStudy, Ladder, Trial};
+use study::accuracy::error_study::{Ladder, Trial};
 use study::accuracy::target::Target;
 
 /// More would take more steps than a run may have.
 const MOST_HALVINGS: u8 = 24;
-/// In the coarsest run, unless the student has set a step.
-const FEWEST_STEPS: f64 = 4.0;
-/// A measured order within this of the theory's bears it out.
-const NEAR: f64 = 0.35;
 
 /// With the steps and the time that a lesson chooses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,7 +52,7 @@ impl View for Convergence {
         let (mut all, mut first_steps) = (Vec::new(), Vec::new());
         for method in studied::methods(context)? {
             all.push(series(context, method, Ladder::Halvings(step, halvings), &global)?);
-            if self.local && [Method::AB4, Method::ABM4, Method::BDF2].contains(&method) {
+            if self.local && method.steps() > 1 {
                 let text =
                     html!("{} cannot take the first step, so it has no line for one.", style::method(method));
                 context.say(Tone::Plain, text);
@@ -85,8 +80,7 @@ impl View for Order {
         let end = studied::finish(context, "order")?;
         super::end(context, &quantity, Some(end))?;
         let target = Target::up_to(&mut context.study, &quantity, end)?;
-        let coarsest = (end - context.model.initial_time()).abs() / FEWEST_STEPS;
-        let ladder = Ladder::Open(context.state.number(key::STEP).unwrap_or(coarsest));
+        let ladder = Ladder::Open(context.state.number(key::STEP).unwrap_or(super::coarsest(context, end)));
         let mut all = Vec::new();
         for method in studied::methods(context)? {
             all.push(series(context, method, ladder.clone(), &target)?);
@@ -121,11 +115,6 @@ impl Convergence {
             context.show(table(all, self.cost, most_rows));
         }
     }
-}
-
-fn series(context: &mut Context, method: Method, ladder: Ladder, target: &Target) -> Shown<Series> {
-    let errors = ErrorStudy { settings: context.settings(method), ladder, target: target.clone() };
-    Series::of(context, method, errors)
 }
 
 fn three_figures(value: f64) -> Html {
@@ -196,15 +185,17 @@ fn verdict(context: &mut Context, series: &Series) {
         return context
             .say(Tone::Plain, html!("{} has too few errors that can be measured to show an order.", name));
     };
-    let (tone, remark) = match fit.slope - theory {
-        _ if !fit.is_close => return,
-        excess if excess.abs() <= NEAR => (Tone::Good, ""),
-        0.0.. => (Tone::Plain, " The leading term of its error is small here, at least at these steps."),
-        _ => (
-            Tone::Warning,
-            " These steps may be too long for the theory to hold, or the model stiff or not smooth.",
-        ),
+    if !fit.is_close {
+        return;
+    }
+    let converges = theory > 0.0 && series.method.theory().is_none_or(ode::Theory::is_zero_stable);
+    let tone = match fit.slope - theory {
+        _ if !converges => Tone::Warning,
+        excess if excess.abs() <= NEAR => Tone::Good,
+        0.0.. => Tone::Plain,
+        _ => Tone::Warning,
     };
+    let remark = super::remark(series.method, Some(fit.slope));
     let slope = three_figures(fit.slope);
     context.say(
         tone,

@@ -103,8 +103,7 @@ impl Cost {
             // Events add steps to the mesh.
             false => (Ladder::Counts(counts.collect()), 2 * budget),
         };
-        let settings =
-            Settings { method: Some(method.name().into()), max_steps: Some(budget), ..Settings::default() };
+        let settings = Settings { max_steps: Some(budget), ..Settings::default().by(method) };
         Series::of(context, method, ErrorStudy { settings, ladder, target: target.clone() })
     }
 

@@ -10,12 +10,17 @@ use ode::Method;
 use plot::Point;
 use study::Quantity;
 use study::accuracy::Truth;
-use study::accuracy::error_study::{ErrorStudy, Trial, Trials};
-use study::accuracy::target;
+use study::accuracy::error_study::{ErrorStudy, Ladder, ObservedOrder, Trial, Trials};
+use study::accuracy::stretch::FairStretch;
+use study::accuracy::target::{self, Target};
 
 /// In CSS pixels: a table's title and headings, and each of its rows.
 const HEAD_HEIGHT: u16 = 76;
 const ROW_HEIGHT: u16 = 28;
+/// In the coarsest run, unless the student has set a step.
+const FEWEST_STEPS: f64 = 4.0;
+/// A measured order within this of the theory's bears it out.
+const NEAR: f64 = 0.35;
 
 /// When to measure a run's error, if the solution gets there.
 fn end(context: &mut Context, quantity: &Quantity, wanted: Option<f64>) -> Shown<f64> {
@@ -61,6 +66,40 @@ impl Series {
         plot.figure.add(style.line(points.clone()).width(1.5));
         plot.figure.add(style.dots(points).rows(rows));
         plot.name(style, html!("{}{}", self.method.title(), remark));
+    }
+}
+
+fn series(context: &mut Context, method: Method, ladder: Ladder, target: &Target) -> Shown<Series> {
+    let errors = ErrorStudy { settings: context.settings(method), ladder, target: target.clone() };
+    Series::of(context, method, errors)
+}
+
+fn coarsest(context: &Context, end: f64) -> f64 {
+    (end - context.model.initial_time()).abs() / FEWEST_STEPS
+}
+
+/// The order that the first unknown shows, over a fair stretch of time.
+pub(super) fn observed_order(context: &mut Context, method: Method) -> Shown<Option<ObservedOrder>> {
+    let (quantity, until) = (context.one_quantity(&None)?, context.study.find(FairStretch)?.0);
+    end(context, &quantity, Some(until))?;
+    let target = Target::up_to(&mut context.study, &quantity, until)?;
+    Ok(series(context, method, Ladder::Open(coarsest(context, until)), &target)?.trials.order())
+}
+
+/// Why a measured order is not the theory's, or cannot be. It begins with a space.
+pub(super) fn remark(method: Method, measured: Option<f64>) -> &'static str {
+    let starter = if method.is_implicit() { Method::RADAU5 } else { Method::RK4 };
+    match measured.map(|measured| measured - f64::from(method.order())) {
+        _ if method.order() == 0 => " It is not consistent, so it does not converge.",
+        _ if method.theory().is_some_and(|theory| !theory.is_zero_stable()) => {
+            " It is not zero-stable, so it does not converge, whatever its order."
+        }
+        excess if excess.is_none_or(|excess| excess.abs() <= NEAR) => "",
+        Some(0.0..) => " The leading term of its error is small here, at least at these steps.",
+        _ if method.steps() > 1 && method.order() > starter.order() + 1 => {
+            " The steps that start it are of a lower order, and their error stays."
+        }
+        _ => " These steps may be too long for the theory to hold, or the model stiff or not smooth.",
     }
 }
 
