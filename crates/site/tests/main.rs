@@ -205,7 +205,7 @@ fn following_the_authoring_guide_gives_a_lesson_with_a_lab_and_a_question() {
     let text = |name: &str| String::from_utf8_lossy(&site[name]).into_owned();
     // √y falls from 2 to 0.1 at the rate k/2, and to √2 by the time that the tank is half empty.
     for expected in [
-        "Lesson 21",
+        "<b>Lesson 26</b>",
         "data-lab=\"tank\"",
         "t = 7.6: a centimetre is left",
         "data-question=\"half-empty\"",
