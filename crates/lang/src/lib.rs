@@ -31,6 +31,7 @@ mod run;
 mod scipy;
 mod start;
 mod syntax;
+mod varying;
 
 pub use answer::{Answer, Place, Sides};
 pub use automaton::Rule;
@@ -48,3 +49,4 @@ pub use run::{
 pub use scipy::{Script, Verdict};
 pub use syntax::characters::canonical as canonical_name;
 pub use syntax::highlight::{Highlight, highlight};
+pub use varying::{Unvaried, Varying};

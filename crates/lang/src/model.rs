@@ -254,6 +254,16 @@ impl Model {
         self.shape.jacobian(&self.inputs(t, state), out);
     }
 
+    /// The exact second derivative of [`slope`](Model::slope) by the state, along two directions.
+    pub fn second_derivative(&self, t: f64, state: &[f64], [u, v]: [&[f64]; 2], out: &mut [f64]) {
+        self.shape.higher_derivative(2).evaluate(&self.inputs(t, &[state, u, v].concat()), out);
+    }
+
+    /// The third, along three.
+    pub fn third_derivative(&self, t: f64, state: &[f64], [u, v, w]: [&[f64]; 3], out: &mut [f64]) {
+        self.shape.higher_derivative(3).evaluate(&self.inputs(t, &[state, u, v, w].concat()), out);
+    }
+
     /// Carries many states along [`slope`](Model::slope) from `t` to `t + h`, by one step of RK4. `states`
     /// holds every value of the first unknown, then every value of the second, and so on.
     pub fn advance_all(&self, t: f64, h: f64, states: &mut [f64]) {

@@ -3,6 +3,7 @@
 pub mod approach;
 pub mod bisection;
 pub mod bounds;
+pub mod continuation;
 pub mod contour;
 pub mod golden_section;
 pub mod illinois;

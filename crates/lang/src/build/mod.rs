@@ -131,6 +131,8 @@ pub struct Builder {
     parameters: Vec<Parameter>,
     /// Nodes whose present values the model's shape relies on.
     pinned: Vec<Id>,
+    /// Each parameter whose value is made from others, and its formula.
+    made: Vec<(usize, Id)>,
     /// Those of them that must be whole numbers.
     whole: Vec<Id>,
     lags: Vec<Lag>,
@@ -276,7 +278,7 @@ impl Builder {
     }
 
     /// The parameters that some nodes depend on.
-    fn parameters_in(&mut self, roots: &[Id]) -> Vec<usize> {
+    pub fn parameters_in(&mut self, roots: &[Id]) -> Vec<usize> {
         let nodes = self.graph.nodes_using(roots, uses::PARAMETER);
         nodes.filter(|node| node.op == Op::Parameter).map(|node| node.fields[0] as usize).collect()
     }

@@ -194,7 +194,9 @@ impl Builder {
         let at = self.parameters[parameter].value_span.clone();
         let at = Span::new(at.start, at.end);
         self.require(id, uses::VARYING & !uses::EVENTS, at, "A parameter must be a constant")?;
-        self.pin(id);
+        if self.graph.uses(id, uses::PARAMETER) {
+            self.made.push((parameter, id));
+        }
         let value = given.unwrap_or(self.graph.value(id));
         if !value.is_finite() {
             return Err(fault(

@@ -20,6 +20,7 @@ pub struct Shape {
     pub text: Rc<str>,
     pub builder: RefCell<Builder>,
     pub formulas: crate::formula::Formulas,
+    pub variations: crate::varying::Variations,
     pub independent: String,
     pub discrete: bool,
     pub unknowns: Vec<String>,
@@ -28,6 +29,10 @@ pub struct Shape {
     pub parameters: Vec<Parameter>,
     /// The parameters that cannot change without building the model again.
     pub pinned: Vec<usize>,
+    /// Those of them that size a family or feed a table.
+    pub structural: Vec<usize>,
+    /// Each parameter whose value is made from others, with its formula, after those others.
+    pub made: Vec<(usize, Id)>,
     /// The parameters that actions set.
     pub assigned: Vec<usize>,
     /// What each canonical name that may be set from outside stands for.
@@ -88,6 +93,8 @@ pub struct Programs {
     pub history: Program,
     pub columns: Program,
     jacobian: OnceCell<Program>,
+    /// The second and third derivatives.
+    higher: [OnceCell<Program>; 2],
     careful_rates: OnceCell<Careful>,
     careful_columns: OnceCell<Careful>,
     pub batches: Batches,
@@ -105,6 +112,16 @@ impl Shape {
 
     fn careful(&self, roots: &[Id]) -> Careful {
         Careful::new(&mut self.builder.borrow_mut().graph, roots, &self.slots)
+    }
+
+    /// The derivative of the rates of order 2 or 3. It reads its directions from the state, after the point.
+    pub fn higher_derivative(&self, order: usize) -> &Program {
+        self.programs.higher[order - 2].get_or_init(|| {
+            let (graph, n) = (&mut self.builder.borrow_mut().graph, self.rates.len() as u32);
+            let along = |roots: Vec<Id>, k: u32| graph.derivatives_along(&roots, n, k * n);
+            let roots = (1..=order as u32).fold(self.rates.clone(), along);
+            Program::new(graph, &roots, &self.slots)
+        })
     }
 
     /// Writes the Jacobian row by row. Its program gives the one column that the inputs select.
@@ -207,6 +224,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         history: program(&Placed::nodes(&history)),
         columns: program(&column_nodes),
         jacobian: OnceCell::new(),
+        higher: Default::default(),
         careful_rates: OnceCell::new(),
         careful_columns: OnceCell::new(),
         batches: Batches::default(),
@@ -215,9 +233,11 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
 
     let has_impulses = events.iter().any(Event::is_impulse);
     let (pinned, whole) = (std::mem::take(&mut builder.pinned), std::mem::take(&mut builder.whole));
+    let made = std::mem::take(&mut builder.made);
     builder.parameters_in(&whole).into_iter().for_each(|index| builder.parameters[index].whole = true);
     Ok(Shape {
         formulas: Default::default(),
+        variations: Default::default(),
         text: builder.text.clone(),
         independent: columns[0].clone(),
         discrete: builder.scope.discrete,
@@ -226,7 +246,10 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         starting_mode,
         modes: builder.modes.iter().map(|&mode| builder.scope.spelling(mode).into()).collect(),
         parameters: builder.parameters.clone(),
-        pinned: builder.parameters_in(&pinned),
+        pinned: builder
+            .parameters_in(&made.iter().map(|made| made.1).chain(pinned.clone()).collect::<Vec<_>>()),
+        structural: builder.parameters_in(&pinned),
+        made,
         assigned,
         settable: builder.settable_names(&unknowns),
         missing,

@@ -31,6 +31,24 @@ impl Graph {
         roots.iter().map(|root| *known.get(root).unwrap_or(&ZERO)).collect()
     }
 
+    /// The derivatives by the first `n` entries of the state, along the vector that later entries hold from `offset`.
+    pub fn derivatives_along(&mut self, roots: &[Id], n: u32, offset: u32) -> Vec<Id> {
+        let mut known = HashMap::new();
+        self.differentiate(roots, uses::STATE, &mut known, &|graph, Node { op, fields: [entry, ..] }| {
+            if op == Op::State && entry < n { graph.leaf(op, offset + entry, 0) } else { ZERO }
+        });
+        roots.iter().map(|root| *known.get(root).unwrap_or(&ZERO)).collect()
+    }
+
+    /// The rates of change of the roots, given those of some parameters.
+    pub fn parameter_derivatives(&mut self, roots: &[Id], rates: &HashMap<usize, Id>) -> Vec<Id> {
+        let mut known = HashMap::new();
+        self.differentiate(roots, uses::PARAMETER, &mut known, &|_, Node { op, fields: [index, ..] }| {
+            *rates.get(&(index as usize)).filter(|_| op == Op::Parameter).unwrap_or(&ZERO)
+        });
+        roots.iter().map(|root| *known.get(root).unwrap_or(&ZERO)).collect()
+    }
+
     pub fn partial_derivative(&mut self, root: Id, symbol: Id) -> Id {
         let mut known = HashMap::new();
         self.differentiate(&[root], uses::SYMBOL, &mut known, &|graph, node| {

@@ -36,6 +36,18 @@ struct Row {
     end: usize,
 }
 
+impl Lu<f64> {
+    /// The sign of the determinant of what was factorised, and the logarithm of its size.
+    pub fn log_determinant(&self) -> (f64, f64) {
+        let n = self.rows.len();
+        self.rows.iter().enumerate().fold((1.0, 0.0), |(sign, logarithm), (k, row)| {
+            let reciprocal = self.entries[k * n + k];
+            let flips = (reciprocal < 0.0) != (row.swap != k);
+            (if flips { -sign } else { sign }, logarithm - libm::log(reciprocal.abs()))
+        })
+    }
+}
+
 impl<T: Scalar> Lu<T> {
     pub fn new(n: usize) -> Self {
         let zero = T::from(0.0);

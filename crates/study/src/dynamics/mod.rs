@@ -5,6 +5,7 @@ pub mod equilibria;
 pub mod field;
 pub mod level_curves;
 pub mod linearisation;
+pub mod lyapunov;
 pub mod orbits;
 pub mod overview;
 pub mod plane;
