@@ -1,6 +1,6 @@
 //! Equilibria, by Newton's method from many seeds, which in a plane lie along the nullclines.
 
-use super::field::Field;
+use super::field::{Field, distance, is_linear};
 use super::level_curves::NullclinesIn;
 use super::linearisation::{Linearisation, doubt};
 use super::plane::Plane;
@@ -52,6 +52,8 @@ pub struct Equilibria {
     pub has_continuum: bool,
     /// The search gave up with more to find.
     pub is_cut_short: bool,
+    /// Some were so hard to find that others may well have been missed.
+    pub may_be_more: bool,
 }
 
 /// The equilibria in the window of a plane.
@@ -101,7 +103,7 @@ pub(super) fn search(
     within: Option<&Plane>,
 ) -> Studied<Equilibria> {
     let (reach, most) = if within.is_some() { (REACH, MOST_IN_A_PLANE) } else { (f64::INFINITY, usize::MAX) };
-    let is_linear = within.is_some_and(Plane::is_linear);
+    let is_linear = within.map_or_else(|| is_linear(field.model), Plane::is_linear);
     let is_inside = |at: &Vec<f64>| within.is_none_or(|plane| plane.holds([at[0], at[1]], EDGE));
     let mut found = Equilibria { is_cut_short: seeds.len() > MOST_SEEDS, ..Equilibria::default() };
     for (index, seed) in seeds.iter().take(MOST_SEEDS).enumerate() {
@@ -142,12 +144,12 @@ pub(super) fn search(
 }
 
 /// Whether Newton's method, started next door, comes back instead of staying next door.
-fn is_isolated(field: &Field, at: &[f64]) -> bool {
+pub(super) fn is_isolated(field: &dyn System, at: &[f64]) -> bool {
     !(0..at.len()).flat_map(|j| [(j, NEXT_DOOR), (j, -NEXT_DOOR)]).any(|(j, offset)| {
         let mut seed = at.to_vec();
-        seed[j] += offset * field.scales[j];
+        seed[j] += offset * field.scales()[j];
         newton::root(field, &seed, REACH).is_some_and(|other| {
-            (NEXT_DOOR / 4.0..2.0 * NEXT_DOOR).contains(&field.distance(at, &other))
+            (NEXT_DOOR / 4.0..2.0 * NEXT_DOOR).contains(&distance(field.scales(), at, &other))
                 && Linearisation::at(field, &other, false).is_singular()
         })
     })

@@ -2,6 +2,7 @@
 
 pub mod around;
 pub mod equilibria;
+pub mod everywhere;
 pub mod field;
 pub mod level_curves;
 pub mod linearisation;

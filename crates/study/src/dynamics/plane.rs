@@ -1,6 +1,6 @@
 //! An autonomous system of two unknowns, as a vector field on a window of the plane.
 
-use super::field::{Field, is_a_field};
+use super::field::{Field, LINEAR, is_a_field};
 use crate::Quantity;
 use lang::Model;
 use numeric::newton::System;
@@ -9,8 +9,6 @@ use numeric::{Interval, Point};
 /// The scatter is a grid of this side, shifted by these shares of a cell off the window's lines of symmetry.
 const SCATTER_SIDE: u8 = 8;
 const SCATTER_SHIFT: Point = [0.47, 0.56];
-/// A field that is this close to its linearisation differs only by round-off.
-const LINEAR: f64 = 1e-9;
 /// A step must be stable over this share of the window. The rest may be beside a pole.
 const STABLE_SHARE: f64 = 0.9;
 
