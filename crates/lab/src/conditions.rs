@@ -50,7 +50,9 @@ fn differential(tree: &Tree) -> Html {
 
 /// Sentences that give the condition, and by how much it is missed.
 pub fn missed(&Failure { ref condition, found, wanted, .. }: &Failure) -> Html {
-    let is_slight = (found - wanted).abs() < SLIGHT * wanted.abs();
+    // Methods of high order are designed to miss the next conditions narrowly.
+    let is_high = matches!(condition, Condition::Tree(tree) if tree.order() > 4);
+    let is_slight = (found - wanted).abs() < if is_high { SLIGHT * SLIGHT } else { SLIGHT } * wanted.abs();
     let [got, due] = [found, wanted].map(|value| exactly(value, if is_slight { 12 } else { 5 }));
     let statement = match condition {
         Condition::Values(None) => {

@@ -30,7 +30,8 @@ impl Style {
         use {Colour::*, Dash::*, Marker::*};
         let (colour, dash, marker) = match method.name() {
             name if !method.is_built_in() => {
-                // Colours and dashes that no built-in method has together. The ready methods take one each.
+                // Colours and dashes that no built-in method has together. The ready methods take one each, and
+                // others one of the eight that are not dotted.
                 let free = [
                     (Vermilion, Dashed),
                     (Blue, DashDot),
@@ -48,7 +49,7 @@ impl Style {
                 ];
                 let sum: usize = name.bytes().map(usize::from).sum();
                 let (colour, dash) =
-                    free[lang::READY.iter().position(|ready| ready.name == name).unwrap_or(sum % free.len())];
+                    free[lang::READY.iter().position(|ready| ready.name == name).unwrap_or(sum % 8)];
                 (colour, dash, [Disc, Ring, Square, Diamond, Triangle, Cross][sum % 6])
             }
             "euler" => (Vermilion, Solid, Square),

@@ -39,6 +39,9 @@ fn figures(x: f64, count: usize) -> String {
 }
 
 fn advice(found: &Instability) -> String {
+    if !found.method.is_zero_stable() {
+        return format!("{} is not zero-stable, so no step is short enough.", found.method.name());
+    }
     let (re, im) = (figures(found.eigenvalue.re, 4), found.eigenvalue.im.abs());
     let lambda = if im > 0.0 { format!("{re} ± {}i", figures(im, 4)) } else { re };
     let cause = format!(
@@ -214,7 +217,7 @@ impl fmt::Display for Failure {
             .find(|&count| figures(self.found, count - 1) != figures(self.wanted, count - 1))
             .unwrap_or(16);
         let [found, wanted] = [self.found, self.wanted].map(|value| {
-            ratio(value).map_or_else(
+            ratio(value).filter(|ratio| ratio.0.abs() < 1000).map_or_else(
                 || figures(value, count),
                 |ratio| match ratio {
                     (above, 1) => above.to_string(),

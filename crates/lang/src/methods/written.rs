@@ -45,7 +45,8 @@ impl<'a> Written<'a> {
             Some((above, 1)) => above.to_string(),
             Some((above, below))
                 if below <= 100
-                    || format!("{above}{below}").len() < decimal.len().max(number(value).len().min(12)) =>
+                    || format!("{}{below}", above.abs()).len()
+                        < decimal.len().max(number(value).len().min(12)) =>
             {
                 format!("{above}/{below}")
             }

@@ -23,7 +23,8 @@ fn built_in(name: &str) -> &'static Scheme {
     Method::from_name(name).unwrap().theory().unwrap().scheme()
 }
 
-const WAYS: [(&str, &str); 22] = [
+const WAYS: [(&str, &str); 23] = [
+    ("euler", "y(n+1) = y(n) + h*f(t(n), y(n));"),
     ("euler", "y[n] = y[n-1] + h f(t[n-1], y[n-1])"),
     ("euler", "(y[n+1] - y[n])/h = f[n]"),
     ("euler", "t[n+1] = t[n] + h\ny_{n+1} = y_n + hf(t_n, y_n)."),

@@ -9,7 +9,7 @@ use crate::diagnosis::divisor::is_harmless;
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::undefined_at;
 use crate::rhs::Rhs;
-use crate::{Ending, Limit, Outcome};
+use crate::{Complex, Ending, Instability, Limit, Outcome};
 use numeric::linear::{all_finite, largest};
 
 /// The square of a number beyond this is about to overflow.
@@ -134,7 +134,13 @@ impl Run {
         };
         if overflow {
             let range = Ending::Limit(Limit::Range(largest_unknown(&rhs.context.path)));
-            return stability.and_then(|stability| stability.explanation()).map_or(range, Ending::Unstable);
+            let (method, eigenvalue) = (self.options.method, Complex::ZERO);
+            let at_any_step =
+                Instability { method, step: step.h.abs(), eigenvalue, largest_stable_step: 0.0 };
+            let cause = stability.and_then(|stability| stability.explanation());
+            return cause
+                .or((!method.is_zero_stable()).then_some(at_any_step))
+                .map_or(range, Ending::Unstable);
         }
         // Where a diverging iteration has flown off to says nothing about the equation.
         let nearby = |y: &[f64]| {

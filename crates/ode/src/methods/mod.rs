@@ -190,6 +190,11 @@ impl Method {
         }
     }
 
+    /// Whether its errors stay bounded as the step goes to 0, as those of every built-in method do.
+    pub fn is_zero_stable(self) -> bool {
+        self.is_built_in() || self.theory().is_none_or(Theory::is_zero_stable)
+    }
+
     /// Whether a rejected step costs so much that the controller should see it coming.
     pub(crate) fn is_costly(self) -> bool {
         self.is_implicit() || self.tableau().is_some_and(|tableau| !tableau.coarse_error.is_empty())

@@ -176,6 +176,12 @@ fn a_wrong_method_runs_as_given_and_says_what_is_wrong() {
             && solution.warnings[0].to_string().contains("a root of size 5")
     );
     assert_eq!(warnings(&scalar(|_, y| -y, 1.0, 1.0, &fixed(divergent, 0.05))), ["unstable"]);
+    let overflow = scalar(|_, y| y, 1.0, 100.0, &fixed(divergent, 0.1)).outcome;
+    assert!(
+        overflow
+            .to_string()
+            .ends_with("not the equation: own is not zero-stable, so no step is short enough.")
+    );
 }
 
 #[test]

@@ -175,26 +175,36 @@ impl Recipe<'_> {
         let mesh_point = |slot: usize| {
             let [t, y] =
                 [&self.time, &self.unknown].map(|symbol| html!("{}<sub>{}</sub>", symbol, index(slot)));
-            let formula =
-                html!("{} = {}{}", inked(slot, name(slot)), self.f(t, y), (slot < now).then_some(", kept"));
-            line(formula, self.evaluation(slot), vec![self.arrow(slot, format!("f_{}", index(slot)))])
+            let mut rows = scheme.stages().iter().map(|stage| &stage.1).chain([scheme.result()]);
+            let kept = (slot < now).then_some(", kept");
+            if rows.any(|row| row.slopes[now - slot] != 0.0) {
+                let formula = html!("{} = {}{}", inked(slot, name(slot)), self.f(t, y), kept);
+                return Some(line(
+                    formula,
+                    self.evaluation(slot),
+                    vec![self.arrow(slot, format!("f_{}", index(slot)))],
+                ));
+            }
+            let at = step.stages[slot].at;
+            kept.map(|kept| {
+                line(
+                    html!("{}{}", y, kept),
+                    html!("= <b>{}</b>", figure(at[1])),
+                    vec![Drawing::Guess(at, String::new())],
+                )
+            })
         };
         let stage = |(stage, (node, row)): (usize, &(f64, Combination))| {
             let (slot, t) = (now + 1 + stage, html!("{}{}", self.t(0), working::time_offset(*node)));
             let solve = row.stages[stage..].iter().any(|&weight| weight != 0.0).then_some("Solve ");
-            let formula = html!("{}{} = {}", solve, inked(slot, name(slot)), self.f(t, state(row)));
-            let drawings = vec![
-                Drawing::Trial(step.stages[slot].at, colour(slot)),
-                self.arrow(slot, format!("s_{}", stage + 1)),
-            ];
-            line(formula, self.evaluation(slot), drawings)
+            let value = if row == scheme.result() { self.y(1) } else { state(row) };
+            let formula = html!("{}{} = {}", solve, inked(slot, name(slot)), self.f(t, value));
+            let trial = Drawing::Trial(step.stages[slot].at, colour(slot));
+            line(formula, self.evaluation(slot), vec![trial, self.arrow(slot, format!("s_{}", stage + 1))])
         };
-        // A one-step method need not use the slope at its start.
-        let starts =
-            now > 0 || scheme.butcher().is_none_or(|tableau| tableau.c.len() > scheme.stages().len());
         let result = html!("{} = {}", self.y(1), state(scheme.result()));
         let result = line(result, html!("= <b>{}</b>", figure(step.to[1])), vec![Drawing::Result]);
-        let mesh = (0..=now).filter(|_| starts).map(mesh_point);
+        let mesh = (0..=now).filter_map(mesh_point);
         mesh.chain(scheme.stages().iter().enumerate().map(stage)).chain([result]).collect()
     }
 

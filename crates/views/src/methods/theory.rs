@@ -52,7 +52,9 @@ impl View for Theory {
                 }
                 None => verlet(),
             };
-            context.show(Panel::text(html!("{} in theory", style::method(method)), content));
+            let title =
+                html!("{}{}", style::method(method), (!context.spec.is_workbench()).then_some(" in theory"));
+            context.show(Panel::text(title, content));
         }
         Ok(())
     }

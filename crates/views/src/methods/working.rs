@@ -81,10 +81,13 @@ pub fn blend(values: impl Iterator<Item = (f64, Html)>) -> Html {
 pub fn named_increment(slopes: impl Iterator<Item = (f64, Html)>) -> Html {
     let (weights, names): (Vec<f64>, Vec<Html>) = slopes.filter(|(weight, _)| *weight != 0.0).unzip();
     let (weights, denominator) = cleared(&weights);
-    let sum = terms(weights.iter().copied().zip(names));
+    let sum = terms(weights.iter().copied().zip(names.iter().cloned()));
     match weights[..] {
         [] => Html::default(),
         [1.0] => html!(" + <var>h</var>{}{}", sum, over(denominator)),
+        [weight] if weight > 1.0 && weight.fract() == 0.0 => {
+            html!(" + {}<var>h</var>{}{}", weight, names.first(), over(denominator))
+        }
         _ => html!(" + <var>h</var>({}){}", sum, over(denominator)),
     }
 }

@@ -99,8 +99,7 @@ fn one_step_of_a_typed_formula_shows_its_arithmetic() {
     );
     press(&mut lab, "set-all step 0.5 dial:show-stages 1 dial:stage 3");
     // RK4 gives y₁ = 233/384. So p = 151/384, and y₂ = y₁ − 1/4.
-    for line in ["s1 = f(t1 + h, y0 + h(2f1))", "= f(1, 0.3932292)", "y2 = y1 + h(s1 + f1)/2", "= 0.3567708"]
-    {
+    for line in ["s1 = f(t1 + h, y0 + 2hf1)", "= f(1, 0.3932292)", "y2 = y1 + h(s1 + f1)/2", "= 0.3567708"] {
         assert!(words(&lab).contains(line), "{line} in {}", words(&lab));
     }
 }

@@ -221,7 +221,9 @@ impl Check {
         if !has_fixed_step(&self.options) && agreement.cut_short(unfelt::horizons(&solved)) {
             cause = Doubt::UnstableSolution;
         }
-        for horizons in [clock::doubtful_poles(&solved), clock::lagging_resets(&solved)] {
+        for horizons in
+            [clock::doubtful_poles(&solved), clock::lagging_resets(&solved), clock::blurred_steps(&solved)]
+        {
             if agreement.cut_short(horizons) {
                 cause = Doubt::Offset;
             }

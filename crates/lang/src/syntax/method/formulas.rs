@@ -18,8 +18,10 @@ pub struct Formula {
 }
 
 pub fn parse(lines: &[&[Token]], own: &Own, text: &str, scope: &mut Scope) -> Result<Vec<Formula>, Fault> {
-    let statements: Vec<Vec<Token>> =
-        statements(lines).iter().map(|tokens| index_subscripts(tokens, own, text, scope)).collect();
+    let statements: Vec<Vec<Token>> = statements(lines)
+        .iter()
+        .map(|tokens| index_brackets(index_subscripts(tokens, own, text, scope), own))
+        .collect();
     if let Some(extra) = statements.get(limits::METHOD_LINES) {
         return Err(limits::too_many_method_lines(span_of(extra)));
     }
@@ -75,6 +77,23 @@ fn statements(lines: &[&[Token]]) -> Vec<Vec<Token>> {
             .collect::<Vec<_>>()
     };
     joined.iter().flat_map(parted).filter(|tokens| !tokens.is_empty()).collect()
+}
+
+/// Reads `y(n+1)`, as programs write it, as `y[n+1]`.
+fn index_brackets(mut tokens: Vec<Token>, own: &Own) -> Vec<Token> {
+    for open in 1..tokens.len() {
+        let is_indexed = [own.t, own.y, own.f].map(Kind::Word).contains(&tokens[open - 1].kind);
+        if is_indexed
+            && tokens[open].kind == Kind::Open('(')
+            && kind_at(&tokens, open + 1) == Kind::Word(own.n)
+        {
+            let close = closing(&tokens, open);
+            if let Some(last) = tokens.get_mut(close).filter(|last| last.kind == Kind::Close(')')) {
+                (last.kind, tokens[open].kind) = (Kind::Close(']'), Kind::Open('['));
+            }
+        }
+    }
+    tokens
 }
 
 /// Reads `y_n`, `y_{n+1}` and `fₙ₋₁` as `y[n]`, `y[n+1]` and `f[n-1]`.

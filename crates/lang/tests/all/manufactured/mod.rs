@@ -11,6 +11,8 @@ use crate::{model, solve};
 use families::{FAMILIES, Problem};
 
 const USUAL_COUNT: u64 = 300;
+/// Draws on a coarse clock, where two solutions share their faults.
+const HARD_SEEDS: [u64; 3] = [1623, 3092, 3917];
 const SAMPLES: usize = 40;
 
 pub struct Dice(u64);
@@ -99,7 +101,7 @@ impl Drawn {
 fn a_run_is_right_to_three_digits_or_says_where_it_is_not() {
     let count = std::env::var("MANUFACTURED").map_or(USUAL_COUNT, |count| count.parse().unwrap());
     let (mut wrong, mut alarms, mut needless, mut well_conditioned) = (0, 0, 0, 0);
-    for seed in 0..count {
+    for seed in (0..count).chain(HARD_SEEDS.into_iter().filter(|&seed| seed >= count)) {
         let drawn = Drawn::new(seed);
         let solved = solve(&model(&drawn.text()));
         well_conditioned += u32::from(drawn.is_well_conditioned());

@@ -188,7 +188,7 @@ fn verdict(context: &mut Context, series: &Series) {
     if !fit.is_close {
         return;
     }
-    let converges = theory > 0.0 && series.method.theory().is_none_or(ode::Theory::is_zero_stable);
+    let converges = theory > 0.0 && series.method.is_zero_stable();
     let tone = match fit.slope - theory {
         _ if !converges => Tone::Warning,
         excess if excess.abs() <= NEAR => Tone::Good,

@@ -91,7 +91,7 @@ pub(super) fn remark(method: Method, measured: Option<f64>) -> &'static str {
     let starter = if method.is_implicit() { Method::RADAU5 } else { Method::RK4 };
     match measured.map(|measured| measured - f64::from(method.order())) {
         _ if method.order() == 0 => " It is not consistent, so it does not converge.",
-        _ if method.theory().is_some_and(|theory| !theory.is_zero_stable()) => {
+        _ if !method.is_zero_stable() => {
             " It is not zero-stable, so it does not converge, whatever its order."
         }
         excess if excess.is_none_or(|excess| excess.abs() <= NEAR) => "",
