@@ -24,6 +24,8 @@ pub enum Command {
     Check(Check),
     /// Give the order and stability of a method that a file defines, or of a built-in one
     Method(Describe),
+    /// Follow the equilibria of the model in a file as a parameter changes, and find their bifurcations
+    Branches(Follow),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
 }
@@ -49,6 +51,24 @@ pub struct Describe {
     #[arg(long, value_name = "M")]
     pub method: Option<String>,
     /// Give a parameter (a=0.5) another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, f64)>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Follow {
+    /// The model, or - for standard input
+    pub file: PathBuf,
+    /// The parameter to vary
+    #[arg(long, value_name = "NAME")]
+    pub over: String,
+    /// Its least and greatest values [default: its range in the file]
+    #[arg(long, value_name = "A..B", value_parser = range, allow_hyphen_values = true)]
+    pub range: Option<(f64, f64)>,
+    /// Give another parameter (k=2) another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, f64)>,
     /// How to print the result
@@ -224,6 +244,11 @@ fn number(text: &str) -> Result<f64, String> {
     value
         .filter(|value| value.is_finite())
         .ok_or_else(|| "a finite number is needed, such as 0.5, 1e-3 or 1/3".into())
+}
+
+fn range(text: &str) -> Result<(f64, f64), String> {
+    let (from, to) = text.split_once("..").ok_or("two ends are needed, as in 0..2")?;
+    Ok((number(from)?, number(to)?))
 }
 
 fn count(text: &str) -> Result<u64, String> {

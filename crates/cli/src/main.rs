@@ -1,6 +1,7 @@
 //! The `slopewise` command line.
 
 mod arguments;
+mod branches;
 mod check;
 mod fit;
 mod input;
@@ -12,7 +13,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Check, Command, Describe, Export, Fit, Format, Solve};
+use arguments::{Check, Command, Describe, Export, Fit, Follow, Format, Solve};
 use lang::{Diagnostic, Script};
 
 const FAILED_RUN: u8 = 1;
@@ -33,6 +34,9 @@ fn main() -> ExitCode {
             Some(file) => with_model(file, command.format, |text| describe(&command, text)),
             None => describe(&command, "").unwrap_or_else(|errors| refuse(&errors, "", "", command.format)),
         },
+        Ok(Command::Branches(command)) => {
+            with_model(&command.file, command.format, |text| follow(&command, text))
+        }
         Ok(Command::ExportScipy(command)) => {
             with_model(&command.file, Format::Table, |text| export_scipy(&command, text))
         }
@@ -80,6 +84,11 @@ fn check(command: &Check, text: &str) -> Refusable<u8> {
 
 fn describe(command: &Describe, text: &str) -> Refusable<u8> {
     let report = method::run(command, text)?;
+    Ok(print(0, |out| report.write(command.format, out)))
+}
+
+fn follow(command: &Follow, text: &str) -> Refusable<u8> {
+    let report = branches::run(command, text)?;
     Ok(print(0, |out| report.write(command.format, out)))
 }
 

@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn the_size_of_a_family_cannot_be_varied() {
-        let model = compile_open("N = 3; u[i]' = -u[i] for i in 1..N", &[]).unwrap();
+        let model = compile_open("N = 3; for i in 1..N: u[i]' = -u[i]", &[]).unwrap();
         assert_eq!(Varying::new(&model, "N").err(), Some(Unvaried::Structural));
         assert_eq!(Varying::new(&model, "u").err(), Some(Unvaried::NoSuchParameter));
     }

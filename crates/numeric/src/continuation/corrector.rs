@@ -3,6 +3,7 @@
 use super::Station;
 use crate::illinois::Illinois;
 use crate::linear::{Band, Lu, all_finite, dot, largest};
+use std::f64::consts::PI;
 
 const MOST_ITERATIONS: usize = 10;
 /// Each correction must be less than this share of the last.
@@ -11,6 +12,8 @@ const CONTRACTION: f64 = 0.7;
 const NOISE: f64 = 1e3;
 /// A zero is bracketed to this share of the tolerance.
 const TIGHTER: f64 = 0.01;
+/// The angle by which the noise of the equations may turn a tangent.
+const ASKEW: f64 = 1e-4;
 
 /// n equations in n + 1 unknowns.
 pub trait Curve {
@@ -65,11 +68,15 @@ pub fn locate<C: Curve>(
         let (low, width) = (bracket.before.0, bracket.after.0 - bracket.before.0);
         let share = (place - low) / width;
         let mut found = None;
-        // A trial may land on the very point at which the equations are singular.
-        for share in [share, share + 1e-3 * (0.5 - share) + 1e-6, 0.5] {
-            let guess = ends[0].towards(&ends[1], share);
+        let bend = ends[0].angle(&ends[1].tangent);
+        // Beside a branch point a trial may fail, or land on the other curve. It is then made further off.
+        for (share, leeway) in
+            [(share, 0.2 * bend + ASKEW), (0.95 * share + 0.025, 0.2 * bend + ASKEW), (0.5, PI)]
+        {
+            let (guess, heading) = (ends[0].towards(&ends[1], share), ends[0].heading(&ends[1], share));
             found = correct(curve, guess.clone(), &from.tangent, &from.scales, tolerance, None)?
                 .filter(|station| from.distance(&station.at, &guess) <= 0.1 * width + tolerance)
+                .filter(|station| station.angle(&heading) <= leeway)
                 .map(|station| (low + share * width, station));
             if found.is_some() {
                 break;

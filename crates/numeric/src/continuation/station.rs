@@ -62,6 +62,18 @@ impl Station {
         (0..self.at.len()).map(entry).collect()
     }
 
+    /// The direction of that cubic there, of no particular length.
+    pub fn heading(&self, next: &Station, share: f64) -> Vec<f64> {
+        let (length, rest) = (self.ahead(&next.at), 1.0 - share);
+        let stretch = 1.0 / self.dot(&self.tangent, &next.tangent);
+        let entry = |j: usize| {
+            let ends = rest * (1.0 - 3.0 * share) * self.tangent[j]
+                + share * (1.0 - 3.0 * rest) * stretch * next.tangent[j];
+            ends + 6.0 * share * rest * (next.at[j] - self.at[j]) / length
+        };
+        (0..self.at.len()).map(entry).collect()
+    }
+
     /// The share of the way to `next` at which the arc passes a point, if it does. A loop has closed when a later
     /// arc passes its first point.
     pub fn passes(&self, next: &Station, point: &[f64]) -> Option<f64> {

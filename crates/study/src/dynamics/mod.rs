@@ -1,6 +1,7 @@
 //! Where a system rests, and how it moves near there.
 
 pub mod around;
+pub mod branches;
 pub mod equilibria;
 pub mod everywhere;
 pub mod field;

@@ -1,0 +1,144 @@
+//! `slopewise branches`: the branches of equilibria over a parameter's range, and their special points.
+
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use lang::{Diagnostic, Model};
+use numeric::Interval;
+use serde_json::{Map, Value, json};
+use study::dynamics::branches::words::{Named, caveat, objection};
+use study::dynamics::branches::{Bifurcation, Branch, Branches, BranchesOver, Kind, Unsuited};
+use study::{Study, Unlimited};
+
+use crate::Refusable;
+use crate::arguments::{Follow, Format};
+use crate::output::{figures, printable};
+
+pub struct Report {
+    model: Model,
+    over: BranchesOver,
+    found: Rc<Branches>,
+}
+
+fn refusal(message: impl Into<String>) -> Vec<Diagnostic> {
+    vec![Diagnostic::new(message.into())]
+}
+
+pub fn run(command: &Follow, text: &str) -> Refusable<Report> {
+    let model = lang::compile_open(text, &command.set)?;
+    let parameter = command.over.trim().to_owned();
+    let refused = |unsuited: Unsuited| refusal(objection(unsuited, &model, &parameter));
+    Unsuited::of(&model).map_or(Ok(()), |unsuited| Err(refused(unsuited)))?;
+    let varying =
+        lang::Varying::new(&model, &parameter).map_err(|cause| refused(Unsuited::Parameter(cause)))?;
+    let known = &model.parameters()[varying.index()];
+    let Some((low, high)) = command.range.or(known.range).filter(|(low, high)| (high - low).is_normal())
+    else {
+        return Err(refusal(format!(
+            "{parameter} needs a range with two different ends. Give --range 0..2, or write {parameter} = 1 in 0..2."
+        )));
+    };
+    let over = BranchesOver { parameter: known.name.clone(), range: Interval::new(low, high) };
+    let mut meter = Unlimited;
+    let mut study = Study::new(model.clone(), &mut meter);
+    let found = study.find(over.clone()).map_err(|_| refusal("The search was called off."))?;
+    let found = (*found).clone().map_err(refused)?;
+    Ok(Report { model, over, found })
+}
+
+impl Report {
+    fn warnings(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.found.doubts.iter().map(|doubt| caveat(doubt, &self.model, &self.over.parameter, &figures))
+    }
+
+    fn state(&self, values: &[f64]) -> Map<String, Value> {
+        self.model.unknowns().iter().cloned().zip(values.iter().map(|&value| value.into())).collect()
+    }
+
+    fn branch(&self, branch: &Branch) -> Value {
+        let pieces = branch.pieces.iter().map(|piece| {
+            let point = |at: &[f64]| json!({ "parameter": at.last(), "state": self.state(at) });
+            let points: Vec<Value> = piece.stations.iter().map(|station| point(&station.at)).collect();
+            json!({ "stability": piece.stability.name(), "points": points })
+        });
+        json!({ "ends": branch.ends.map(Named::name), "pieces": pieces.collect::<Vec<_>>() })
+    }
+
+    fn bifurcation(&self, Bifurcation { kind, parameter, state }: &Bifurcation) -> Value {
+        let mut json = json!({ "kind": kind.name(), "parameter": parameter, "state": self.state(state) });
+        match *kind {
+            Kind::Hopf { frequency, is_supercritical } => {
+                json["frequency"] = frequency.into();
+                json["supercritical"] = is_supercritical.into();
+            }
+            Kind::NeimarkSacker { angle } => json["angle"] = angle.into(),
+            _ => {}
+        }
+        json
+    }
+
+    fn json(&self) -> Value {
+        let warnings = self.warnings().map(|(kind, words)| json!({ "kind": kind, "message": words }));
+        json!({
+            "over": self.over.parameter,
+            "range": [self.over.range.low(), self.over.range.high()],
+            "branches": self.found.branches.iter().map(|branch| self.branch(branch)).collect::<Vec<_>>(),
+            "bifurcations": self.found.bifurcations.iter().map(|one| self.bifurcation(one)).collect::<Vec<_>>(),
+            "warnings": warnings.collect::<Vec<_>>(),
+        })
+    }
+
+    fn table(&self, out: &mut dyn Write) -> io::Result<()> {
+        let name = printable(&self.over.parameter);
+        for (index, branch) in self.found.branches.iter().enumerate() {
+            writeln!(out, "branch {} (ends: {})", index + 1, branch.ends.map(Named::name).join(", "))?;
+            for piece in &branch.pieces {
+                let [from, to] = [0, piece.stations.len() - 1]
+                    .map(|end| figures(piece.stations[end].at[self.model.unknowns().len()]));
+                writeln!(out, "  {} from {name} = {from} to {to}", piece.stability.name())?;
+            }
+        }
+        for Bifurcation { kind, parameter, state } in &self.found.bifurcations {
+            let each = self.model.unknowns().iter().zip(state);
+            let place: Vec<String> =
+                each.map(|(name, &value)| format!("{name} = {}", figures(value))).collect();
+            let detail = match *kind {
+                Kind::Hopf { frequency, is_supercritical } => {
+                    let sort = is_supercritical
+                        .map_or("degenerate", |is| if is { "supercritical" } else { "subcritical" });
+                    format!(" ({sort}, frequency {})", figures(frequency))
+                }
+                Kind::NeimarkSacker { angle } => format!(" (angle {})", figures(angle)),
+                _ => String::new(),
+            };
+            let place = printable(&place.join(", "));
+            writeln!(out, "{} at {name} = {}{detail}: {place}", kind.name(), figures(*parameter))?;
+        }
+        Ok(())
+    }
+
+    fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "branch,stability,{},{}", self.model.unknowns().join(","), self.over.parameter)?;
+        for (index, branch) in self.found.branches.iter().enumerate() {
+            for piece in &branch.pieces {
+                for station in &piece.stations {
+                    let cells: Vec<String> = station.at.iter().map(|value| format!("{value:?}")).collect();
+                    writeln!(out, "{},{},{}", index + 1, piece.stability.name(), cells.join(","))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn warn(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.warnings().try_for_each(|(kind, words)| writeln!(out, "warning ({kind}): {}", printable(&words)))
+    }
+
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Json => writeln!(out, "{}", self.json()),
+            Format::Table => self.table(out).and_then(|()| self.warn(out)),
+            Format::Csv => self.csv(out).and_then(|()| self.warn(&mut io::stderr())),
+        }
+    }
+}
