@@ -26,6 +26,8 @@ pub enum Command {
     Method(Describe),
     /// Follow the equilibria of the model in a file as a parameter changes, and find their bifurcations
     Branches(Follow),
+    /// Find the closed orbit near the initial values of the model in a file
+    Cycle(Orbit),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
 }
@@ -69,6 +71,18 @@ pub struct Follow {
     #[arg(long, value_name = "A..B", value_parser = range, allow_hyphen_values = true)]
     pub range: Option<(f64, f64)>,
     /// Give another parameter (k=2) another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, f64)>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Orbit {
+    /// The model, or - for standard input
+    pub file: PathBuf,
+    /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, f64)>,
     /// How to print the result

@@ -3,6 +3,7 @@
 mod arguments;
 mod branches;
 mod check;
+mod cycle;
 mod fit;
 mod input;
 mod method;
@@ -37,6 +38,10 @@ fn main() -> ExitCode {
         Ok(Command::Branches(command)) => {
             with_model(&command.file, command.format, |text| follow(&command, text))
         }
+        Ok(Command::Cycle(command)) => with_model(&command.file, command.format, |text| {
+            let report = cycle::run(&command, text)?;
+            Ok(print(0, |out| report.write(command.format, out)))
+        }),
         Ok(Command::ExportScipy(command)) => {
             with_model(&command.file, Format::Table, |text| export_scipy(&command, text))
         }

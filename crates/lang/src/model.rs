@@ -230,6 +230,11 @@ impl Model {
         !self.shape.events.is_empty()
     }
 
+    /// Whether the right sides have a corner or a jump, as `abs`, `sign` and `if` make.
+    pub fn has_switches(&self) -> bool {
+        !self.shape.slots.switches.is_empty()
+    }
+
     /// Whether the right sides do without the independent variable.
     pub fn is_autonomous(&self) -> bool {
         self.shape.is_autonomous

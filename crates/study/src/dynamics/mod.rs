@@ -2,6 +2,7 @@
 
 pub mod around;
 pub mod branches;
+pub mod cycles;
 pub mod equilibria;
 pub mod everywhere;
 pub mod field;
