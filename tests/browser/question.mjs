@@ -9,11 +9,12 @@ export async function openQuestion(page, id) {
     return root.getAttribute("data-state");
   };
   const answer = async (isRight, variant = 0) => {
-    const { Blanks, Formulas, Choice } = variants[variant].task;
+    const { Blanks, Formulas, Choice, Method } = variants[variant].task;
     if (Choice) await root.getByRole("radio").nth(Choice.findIndex(({ right }) => right === isRight)).press("Space");
     const numbers = Blanks?.blanks.map((blank) => String(blank.answer + (isRight ? 0 : 3 * blank.within || 1)));
     const formulas = Formulas?.answers.map((text) => (isRight ? text : `1.1(${text}) + 0.013`));
-    for (const [index, text] of (numbers ?? formulas ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
+    const method = Method && [isRight ? Method.answer : "y[n+1] = y + 2h f[n]"];
+    for (const [index, text] of (numbers ?? formulas ?? method ?? []).entries()) await root.locator(`[data-field="${index}"]`).fill(text);
     return check();
   };
   return { root, variants, press, check, answer };

@@ -6,7 +6,8 @@ use course::question::{Button, Grade, Question, Sitting};
 use lab::Bench;
 use std::cell::RefCell;
 use std::rc::Rc;
-use web_sys::{Element, EventTarget};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, EventTarget, KeyboardEvent};
 
 struct Mounted {
     element: Element,
@@ -34,7 +35,11 @@ pub fn mount(element: Element, lesson: String) -> Option<()> {
         Some(())
     });
     on(&form, "keydown", |question, event| {
-        dom::target_with(event, "data-field").filter(|_| dom::is_enter(event))?;
+        let (field, _) = dom::target_with(event, "data-field").filter(|_| dom::is_enter(event))?;
+        // In a field of several lines, Enter alone starts the next.
+        event
+            .dyn_ref::<KeyboardEvent>()
+            .filter(|key| key.ctrl_key() || key.meta_key() || field.tag_name() != "TEXTAREA")?;
         event.prevent_default();
         question.press(Button::Check);
         Some(())
@@ -54,7 +59,7 @@ pub fn mount(element: Element, lesson: String) -> Option<()> {
 impl Mounted {
     /// What was done before the wasm arrived comes before what was saved.
     fn wake(&mut self) {
-        for field in dom::all(&self.form, "[type=text], :checked") {
+        for field in dom::all(&self.form, "[type=text], textarea, :checked") {
             self.take_entry(&field);
         }
         if dom::find(&self.form, ".solution[open]").is_some() {

@@ -165,7 +165,7 @@ fn answers(task: &Task) -> Vec<String> {
     match task {
         Task::Blanks(blanks) => blanks.blanks.iter().map(|blank| blank.answer.to_string()).collect(),
         Task::Formulas(formulas) => formulas.answers.clone(),
-        Task::Choice(_) | Task::Goal(_) => Vec::new(),
+        Task::Choice(_) | Task::Goal(_) | Task::Method(_) => Vec::new(),
     }
 }
 

@@ -1,3 +1,4 @@
 mod answers;
+mod methods;
 pub mod questions;
 mod sittings;

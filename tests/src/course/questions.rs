@@ -42,6 +42,7 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
             Task::Choice(choices) => {
                 vec![choices.iter().position(|choice| choice.right).unwrap().to_string()]
             }
+            Task::Method(design) => vec![format!("method other\n{}\nend", design.answer)],
             Task::Goal(_) => return,
         };
         assert_eq!(mark(&right).grade, Grade::Right, "{name}");
@@ -68,6 +69,7 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
                     let others = choices.iter().enumerate().filter(|(_, choice)| !choice.right);
                     others.map(|(place, choice)| (place.to_string(), Some(&choice.says))).collect()
                 }
+                Task::Method(_) => vec![("y[n+1] = y + 2h f[n]".into(), None)],
                 Task::Goal(_) => unreachable!(),
             };
             for (text, reason) in wrong {
@@ -114,7 +116,7 @@ pub fn mark(declared: &str, entries: &[&str]) -> Verdict {
     question.variants[0].task.mark(&entries.iter().map(|entry| entry.to_string()).collect::<Vec<_>>(), None)
 }
 
-fn assert_says(verdict: Verdict, grade: Grade, words: &str) {
+pub fn assert_says(verdict: Verdict, grade: Grade, words: &str) {
     assert!(verdict.grade == grade && verdict.says.plain().contains(words), "{verdict:?} lacks {words}");
 }
 

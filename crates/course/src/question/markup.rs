@@ -1,6 +1,6 @@
 //! A question as HTML. Fields carry a `data-field` and buttons a `data-press`.
 
-use super::{Blanks, Choice, Formulas, Grade, Sitting, Task};
+use super::{Blanks, Choice, Formulas, Grade, Sitting, Task, method};
 use crate::progress::Standing;
 use lab::markup::{AS_TYPED, disabled};
 use lab::store::Trouble;
@@ -13,6 +13,7 @@ pub fn form(sitting: &Sitting) -> Html {
         Task::Blanks(blanks) => blanks_html(sitting, blanks),
         Task::Formulas(formulas) => formulas_html(sitting, formulas),
         Task::Choice(choices) => choices_html(sitting, choices),
+        Task::Method(_) => method_html(sitting),
         Task::Goal(goal) => html!(
             r##"<p class="accuracy">Set this up in <a href="#lab-{}">the lab</a>, then check it here.</p>"##,
             goal.lab
@@ -116,6 +117,30 @@ fn formulas_html(sitting: &Sitting, formulas: &Formulas) -> Html {
     };
     let lines: Html = formulas.labels.iter().enumerate().map(line).collect();
     html!(r#"{}<p class="accuracy">{}</p>"#, lines, formulas.accuracy())
+}
+
+fn method_html(sitting: &Sitting) -> Html {
+    let (id, entry) = (&sitting.question.id, &sitting.entries()[0]);
+    let reading = match method::reading(entry) {
+        _ if entry.trim().is_empty() => {
+            html!("Type its stages, tableau or formula, as in <code>y[n+1] = y + h f(t, y)</code>.")
+        }
+        Ok(reading) => html!("<span>Read as</span>{}", reading),
+        Err(problem) => html!("Not readable yet. {}", problem),
+    };
+    let is_wrong = sitting.verdict.as_ref().is_some_and(|verdict| verdict.grade == Grade::Wrong);
+    // HTML drops a line break that opens a text area, so one is put before any that the entry has.
+    html!(
+        r#"<textarea class="own-method" data-field="0" aria-label="Your method" aria-invalid="{}" aria-describedby="{}-reading" rows="{}" {}>{}{}</textarea><p class="accuracy reading-back" id="{}-reading" data-plain>{}</p><p class="accuracy">Keep coefficients exact: <code>1/3</code>, not <code>0.333</code>.</p>"#,
+        is_wrong.to_string(),
+        id,
+        entry.split('\n').count().clamp(4, 12),
+        Html::trusted(AS_TYPED),
+        "\n",
+        entry,
+        id,
+        reading
+    )
 }
 
 fn choices_html(sitting: &Sitting, choices: &[Choice]) -> Html {

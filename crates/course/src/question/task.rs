@@ -1,6 +1,6 @@
 //! A question, its variants, and the kinds of task that one can set.
 
-use super::{Blanks, Formulas, Goal, Grade, Verdict};
+use super::{Blanks, Design, Formulas, Goal, Grade, Verdict};
 use lab::{Bench, Html, html};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,7 @@ pub enum Task {
     Formulas(Formulas),
     Choice(Vec<Choice>),
     Goal(Goal),
+    Method(Design),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,7 +53,7 @@ impl Task {
         match self {
             Self::Blanks(blanks) => blanks.blanks.len(),
             Self::Formulas(formulas) => formulas.labels.len(),
-            Self::Choice(_) => 1,
+            Self::Choice(_) | Self::Method(_) => 1,
             Self::Goal(_) => 0,
         }
     }
@@ -63,6 +64,7 @@ impl Task {
             Self::Blanks(blanks) => blanks.mark(entries),
             Self::Formulas(formulas) => formulas.mark(entries),
             Self::Goal(goal) => goal.mark(lab),
+            Self::Method(design) => design.mark(entries.first().map_or("", String::as_str)),
             Self::Choice(choices) => {
                 match entries.first().and_then(|entry| choices.get(entry.parse::<usize>().ok()?)) {
                     Some(choice) if choice.right => Verdict::new(Grade::Right, choice.says.clone()),

@@ -1,5 +1,6 @@
 //! Reads the `lab` and `question` blocks of a lesson, at build time.
 
+mod design;
 mod fill;
 mod form;
 mod gallery;

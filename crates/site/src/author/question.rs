@@ -4,7 +4,7 @@ use super::fill::{Medium, fill};
 use super::form::Form;
 use super::label::Wording;
 use super::probe::{Amount, Probe, first_message};
-use super::{Inline, Problem, decode, is_name, line_of, parse, rewrite, steps, take_text};
+use super::{Inline, Problem, decode, design, is_name, line_of, parse, rewrite, steps, take_text};
 use course::question::{
     Choice, Condition, Formulas, Goal, Grade, Judge, Question, Sitting, Task, Variable, Variant,
 };
@@ -48,6 +48,7 @@ enum Declared {
         slips: Vec<MatrixSlip>,
     },
     Steps(steps::Declared),
+    Method(design::Declared),
     Formula {
         answer: OneOrMore<String>,
         label: Option<OneOrMore<Html>>,
@@ -229,6 +230,15 @@ fn render(table: &mut Table, known: &Known, source: &str, inline: Inline) -> Res
     })
 }
 
+/// The task, if it marks the author's own answer right.
+fn passing(task: Task, answers: &[String]) -> Result<Task, String> {
+    let verdict = task.mark(answers, None);
+    match verdict.grade {
+        Grade::Right => Ok(task),
+        _ => Err(format!("the question's own answer fails: {}", verdict.says.plain())),
+    }
+}
+
 fn task(
     declared: Declared,
     wording: &Wording,
@@ -314,11 +324,12 @@ fn task(
                 within: within.unwrap_or(1e-4),
                 judge,
             });
-            let verdict = task.mark(&answers, None);
-            if verdict.grade != Grade::Right {
-                return Err(format!("the question's own answer fails: {}", verdict.says.plain()));
-            }
-            task
+            passing(task, &answers)?
+        }
+        Declared::Method(declared) => {
+            let design = declared.design(known)?;
+            let answer = [design.answer.clone()];
+            passing(Task::Method(design), &answer)?
         }
         Declared::Choice { mut options } => {
             if options.iter().filter(|option| option.right).count() != 1
