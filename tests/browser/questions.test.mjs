@@ -22,6 +22,25 @@ test("a formula is read back before it is marked, and Enter checks it", () =>
     assert.equal(await root.getAttribute("data-state"), "right");
   }));
 
+test("a method is typed on several lines, read back, judged and kept", () =>
+  visit("own-method.html", {}, async (page) => {
+    const { root, check } = await openQuestion(page, "two-stage");
+    const text = "\n0 |\n3/4 | 3/4\n| 1/2";
+    await root.locator("textarea").pressSequentially(text);
+    assert.equal(await root.getAttribute("data-state"), "ready");
+    assert.match(await root.locator(".reading-back").textContent(), /Line 4: The tableau is ragged/);
+    assert.equal(await check(), "unread");
+    await page.reload();
+    await openQuestion(page, "two-stage");
+    assert.equal(await root.locator("textarea").inputValue(), text);
+    await root.locator("textarea").fill(`${text} 1/2`);
+    assert.equal(await root.locator(".reading-back .tableau").count(), 1);
+    await page.keyboard.press("Control+Enter");
+    assert.match(await root.getByRole("status").textContent(), /Not yet.*off by 1\/8/);
+    await root.locator("textarea").fill("k1 = f(t, y)\nk2 = f(t + 3h/4, y + 3h k1/4)\ny[n+1] = y + h (k1 + 2k2)/3");
+    assert.equal(await check(), "right");
+  }));
+
 test("a goal is met in its lab", () =>
   visit("runge-kutta.html", {}, async (page) => {
     const [lab, goal] = [await openLab(page, "error-table"), await openQuestion(page, "seven-places")];

@@ -64,6 +64,7 @@ fn a_fault_in_a_body_names_its_file_and_line() {
             9,
             "bad lab: unknown field `shows`",
         ),
+        ("$$\\begin{aligned} \\textstyle a &= 1 \\end{aligned}$$", 4, "bad maths: it cannot be set"),
         ("\n[a](nowhere.html)", 5, "broken link `nowhere.html`"),
         ("[a](errors.html)", 4, "broken link `errors.html`"),
         ("[a](/index.html)", 4, "broken link"),

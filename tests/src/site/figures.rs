@@ -16,6 +16,10 @@ struct File {
 /// The value of a number as a lesson writes it, and half a unit in its last place.
 fn read_quoted(quoted: &str) -> (f64, f64) {
     let text = quoted.replace('−', "-").replace("\\times", "×").replace([' ', ',', '{', '}', '\\', '%'], "");
+    if let Some((above, below)) = text.split_once('/') {
+        // A fraction claims to be exact.
+        return (read_quoted(above).0 / read_quoted(below).0, 1e-9);
+    }
     let (digits, power) = text
         .split_once("×10^")
         .map_or((text.as_str(), 0), |(digits, power)| (digits, power.parse().unwrap()));
@@ -113,5 +117,6 @@ fn a_quoted_figure_claims_its_last_digit() {
     let (value, slack) = read_quoted(r"-4.9 \times 10^{13}");
     assert!((value + 4.9e13).abs() < 1.0 && (slack - 5e11).abs() < 1.0);
     assert_eq!([0.124, 0.127, f64::NAN].map(|value| rounds_to(value, "0.12")), [true, false, false]);
+    assert_eq!([-2.0 / 9.0, -0.2222].map(|value| rounds_to(value, "-2/9")), [true, false]);
     assert!(!is_quoted_whole("it is 0.125", "0.12"));
 }

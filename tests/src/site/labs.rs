@@ -79,6 +79,10 @@ fn solving_for_a_new_slider_position_keeps_no_memory() {
         for slider in sliders(lab) {
             let kept = [0.31, 0.43, 0.57].map(|share| {
                 lab.act(slide(&slider, share));
+                // `ode` keeps each typed method for good, within a limit, so only a second run of one keeps nothing.
+                if lang::methods(&lab.text(), &[]).is_ok_and(|own| !own.is_empty()) {
+                    drop(lab.job().unwrap().run(&mut Patience(PATIENCE)));
+                }
                 let job = lab.job().unwrap();
                 allocation_counter::measure(|| drop(job.run(&mut Patience(PATIENCE)).unwrap())).bytes_current
             });

@@ -82,10 +82,10 @@ impl Exhibit {
             let causes: Vec<_> = errors.into_iter().map(|error| error.message).collect();
             format!("{}: {}", self.title.plain(), causes.join(" "))
         };
-        for name in &self.state.methods {
+        let model = lang::compile(&self.state.text).map_err(first)?;
+        for name in self.state.methods.iter().filter(|name| model.method(name).is_err()) {
             super::method(name)?;
         }
-        let model = lang::compile(&self.state.text).map_err(first)?;
         let mut equations = model.echo();
         equations.retain(|line| line.kind == EchoKind::Equation);
         let equations = equations.iter().take(MOST_EQUATIONS).map(|line| Html::trusted(&line.mathml));

@@ -15,9 +15,17 @@ pub const STRAY_DOLLAR: &str = "bad maths: this $ has no partner. A formula has 
 
 /// An error comes with its offset in `latex`.
 fn to_mathml(latex: &str, display: MathDisplay) -> Result<String, (usize, String)> {
-    let converted = LatexToMathML::default()
-        .convert_with_local_state(latex, display)
-        .map_err(|error| (error.0.start, format!("bad maths: {}", error.error_message())))?;
+    // The library panics where a style such as \textstyle runs on into the next cell.
+    let converted =
+        std::panic::catch_unwind(|| LatexToMathML::default().convert_with_local_state(latex, display))
+            .map_err(|_| {
+                (
+                    0,
+                    "bad maths: it cannot be set. In a cell, put braces round \\textstyle and its terms"
+                        .to_owned(),
+                )
+            })?
+            .map_err(|error| (error.0.start, format!("bad maths: {}", error.error_message())))?;
     if converted.warnings.has_any() {
         return Err((0, "bad maths: it refers to something that is not defined".to_owned()));
     }
