@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { table } from "./report.mjs";
 import { openSite } from "./site.mjs";
 
-const PARTS = ["solvers", "check", "methods", "profile", "particles", "labs", "weight", "memory"];
+const PARTS = ["solvers", "check", "methods", "branches", "profile", "particles", "labs", "weight", "memory"];
 const OPTIONS = { minutes: { type: "string", default: "10" }, problem: { type: "string" }, page: { type: "string" } };
 const OUT = new URL("../target/bench/", import.meta.url);
 

@@ -96,6 +96,11 @@ impl Varying {
         self.at(value, state, |inputs| self.variation.by_parameter.evaluate(inputs, out));
     }
 
+    /// All the model's parameters, when this one has a value.
+    pub fn parameters(&self, value: f64) -> Vec<f64> {
+        self.at(value, &[], |inputs| inputs.parameters.to_vec())
+    }
+
     /// The value of a formula of the model.
     pub fn formula(&self, formula: &crate::Formula, value: f64, state: &[f64]) -> f64 {
         self.at(value, state, |inputs| formula.program.value(inputs))

@@ -1,10 +1,16 @@
 //! One model under study: solves it, meters the work, and keeps what has been found.
 
 use crate::meter::{self, Interrupted, Meter};
-use lang::{Diagnostic, Model, Run, Settings, Solved};
+use lang::{Diagnostic, Model, Run, Settings, Solved, Varying};
 use ode::Observer;
 use std::any::Any;
+use std::cell::RefCell;
 use std::rc::Rc;
+
+/// About two for each lab on a page.
+const MOST_RECALLED: usize = 16;
+/// Stands for a swept parameter, in telling whether the others have changed.
+const ANY_VALUE: f64 = 0.618;
 
 /// Why no finding came.
 #[derive(Debug)]
@@ -63,6 +69,34 @@ impl<'a> Study<'a> {
         }
         let finding = Rc::new(analysis.run(self)?);
         self.findings.push(Box::new((analysis, finding.clone())));
+        Ok(finding)
+    }
+
+    /// As [`find`](Self::find), for a question about every value of the parameter `swept`. The last few findings
+    /// outlast their studies, so that dragging that parameter repeats nothing.
+    pub fn recall<A: Analysis + Clone>(&mut self, analysis: A, swept: &str) -> Studied<Rc<A::Finding>> {
+        /// The model's text and its other parameters, and then an analysis with its finding.
+        type Recalled = ((String, Vec<u64>), Box<dyn Any>);
+        thread_local!(static RECENT: RefCell<Vec<Recalled>> = const { RefCell::new(Vec::new()) });
+        let Ok(varying) = Varying::new(&self.model, swept) else { return self.find(analysis) };
+        let model = (
+            self.model.text().to_owned(),
+            varying.parameters(ANY_VALUE).into_iter().map(f64::to_bits).collect(),
+        );
+        let known = RECENT.with_borrow(|recent| {
+            let kept = recent.iter().filter(|kept| kept.0 == model);
+            let mut kept = kept.filter_map(|kept| kept.1.downcast_ref::<(A, Rc<A::Finding>)>());
+            kept.find(|(known, _)| *known == analysis).map(|(_, finding)| finding.clone())
+        });
+        if let Some(finding) = known {
+            self.findings.push(Box::new((analysis, finding.clone())));
+            return Ok(finding);
+        }
+        let finding = self.find(analysis.clone())?;
+        RECENT.with_borrow_mut(|recent| {
+            recent.insert(0, (model, Box::new((analysis, finding.clone()))));
+            recent.truncate(MOST_RECALLED);
+        });
         Ok(finding)
     }
 

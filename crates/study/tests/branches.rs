@@ -145,7 +145,7 @@ fn a_model_with_no_branches_is_refused_with_the_cause() {
     let cause = |equations: &str| sought(&format!("p = 1 in 1..2; {equations}")).unwrap_err();
     assert_eq!(cause("x' = -p x(t - 1); x(0) = 1"), Unsuited::Delays);
     assert_eq!(cause("x' = cos t - p x"), Unsuited::Forcing);
-    assert_eq!(cause("x' = p; when x = 1: x := 0"), Unsuited::Events);
+    assert_eq!(cause("x' = p; when x rises to 1: x := 0"), Unsuited::Events);
     assert_eq!(cause("for i in 1..21: u[i]' = p - u[i]"), Unsuited::TooManyUnknowns(21));
     assert_eq!(cause("for i in 1..p: u[i]' = -u[i]"), Unsuited::Parameter(Unvaried::Structural));
     assert_eq!(cause("a' = b - p a; b' = p a - b"), Unsuited::NotIsolated);

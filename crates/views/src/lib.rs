@@ -56,6 +56,7 @@ views! {
     Bifurcation(dynamics::swept::bifurcation),
     Closure(methods::closure),
     Cobweb(dynamics::cobweb),
+    Continuation(dynamics::swept::continuation),
     Convergence(methods::error_study::convergence),
     Cost(methods::error_study::cost),
     Crossing(hybrid::crossing),

@@ -111,7 +111,8 @@ fn a_fit_owns_up_to_a_false_minimum_and_to_having_no_data_to_spare() {
 fn a_bifurcation_diagram_marks_what_has_not_settled() {
     let hopf =
         "m = 0.5 in -1..1; r = x^2 + y^2; x' = m x - y - x r; y' = x + m y - y r; x(0) = 0.5; y(0) = 0";
-    assert_says(&viewed(&format!("{hopf}; t in 0..20"), "bifurcation"), "no true branch");
+    let late = lab(&format!("{hopf}; t in 0..20"), "", "kind = 'bifurcation'\nlate = true");
+    assert_says(&late, "no true branch");
 }
 
 #[test]

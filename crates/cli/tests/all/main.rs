@@ -1,5 +1,6 @@
 //! Tests that run the `slopewise` program.
 
+mod branches;
 mod cases;
 mod check;
 mod command_line;

@@ -13,7 +13,8 @@ fn measure(lab: &Lab, name: &str) -> f64 {
 /// The heights of the specks in a bifurcation diagram at one value of the parameter.
 fn column(lab: &Lab, at: f64) -> Vec<f64> {
     let marks = lab.display.panels[0].as_plot().unwrap().figure.marks.iter();
-    let specks = marks.flat_map(|mark| mark.points.chunks_exact(5));
+    let specks =
+        marks.filter(|mark| mark.shape == plot::Shape::Area).flat_map(|mark| mark.points.chunks_exact(5));
     let middles = specks.map(|corners| [0, 1].map(|axis| (corners[0][axis] + corners[2][axis]) / 2.0));
     middles.filter(|middle| (middle[0] - at).abs() < 1e-9).map(|middle| middle[1]).collect()
 }
@@ -83,7 +84,7 @@ fn the_diagram_of_the_logistic_map_has_its_known_branches() {
 fn the_diagram_of_a_flow_shows_a_cycle_being_born_and_follows_other_parameters() {
     let hopf = "m = 0 in -1..1; c = 1; x' = m x - y - c x (x^2 + y^2); y' = x + m y - c y (x^2 + y^2); \
                 x(0) = 0.5; y(0) = 0; t in 0..60";
-    let mut lab = lab(hopf, "", "kind = 'bifurcation'");
+    let mut lab = lab(hopf, "", "kind = 'bifurcation'\nlate = true");
     assert_near(&column(&lab, -0.5), &[0.0], 1e-5);
     assert_near(&column(&lab, 0.64), &[0.8], 1e-4);
     enter(&mut lab, "set:c", "4");

@@ -1,3 +1,4 @@
+mod diagrams;
 mod maps;
 mod phase;
 mod vibration;

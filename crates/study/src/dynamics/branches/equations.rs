@@ -73,12 +73,6 @@ impl Equations {
         Ok(equations)
     }
 
-    /// With a fixed scale for each unknown of the state.
-    pub fn scaled(mut self, scales: &[f64]) -> Self {
-        self.scaling.fit(&[], scales);
-        self
-    }
-
     pub(super) fn values(&self, at: &[f64], out: &mut [f64]) {
         self.varying.slope(at[self.n], &at[..self.n], out);
         if self.is_map {

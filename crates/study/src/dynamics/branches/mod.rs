@@ -5,6 +5,7 @@
 
 mod equations;
 mod finding;
+pub mod rounding;
 mod scaling;
 mod seeds;
 mod special;
@@ -47,6 +48,6 @@ impl Analysis for BranchesOver {
         for (index, seed) in first.iter().chain(&further).enumerate() {
             tracer.follow(study, seed, 0.5 + 0.5 * index as f64 / (first.len() + further.len()) as f64)?;
         }
-        Ok(Ok(tracer.finish(search.has_met_degenerate).into()))
+        Ok(Ok(tracer.finish(search.doubts()).into()))
     }
 }

@@ -4,6 +4,7 @@
 //! parameter too, which draws it to a small isola from afar.
 
 use super::equations::Equations;
+use super::finding::Doubt;
 use crate::{Studied, Study};
 use numeric::kronecker::coordinate;
 use numeric::linear::{Band, Lu, all_finite, eigenvalues, irregular, larger};
@@ -18,8 +19,11 @@ const MOST_COUNTED: u32 = 10;
 const PERSISTENCE: u32 = 5;
 /// Sizes from 10⁻¹² to 10¹² are tried.
 const DECADES: f64 = 12.0;
-/// So many are kept for a value of the parameter, the nearest to 0 first.
-const MOST_KEPT: usize = 32;
+/// More than so many at one value of the parameter may go on for ever. Those are then dropped that are `FARTHEST` times
+/// further from 0 than the `NEAREST` few, since they would set the scale.
+const MANY: usize = 9;
+const NEAREST: usize = 3;
+const FARTHEST: f64 = 10.0;
 const MOST_ITERATIONS: usize = 25;
 /// Towards a multiple root, or a cluster of far smaller ones, each iteration gains only a fraction of a digit.
 const MOST_CREEPING: usize = 160;
@@ -41,7 +45,8 @@ enum Reached {
 pub struct Search {
     /// A guess at each unknown's size, from its window or its initial value.
     pub hints: Vec<f64>,
-    pub has_met_degenerate: bool,
+    has_met_degenerate: bool,
+    has_dropped: bool,
     initial: Vec<f64>,
     /// The iterate, and the sizes by which its steps are measured.
     at: Vec<f64>,
@@ -71,13 +76,28 @@ impl Search {
         let (hints, jacobian, mut lu) = ((0..n).map(hint).collect(), vec![0.0; n * n], Lu::new(n));
         lu.is_unit_free = true;
         let band = Band::full(n);
-        Self { hints, has_met_degenerate: false, initial, at, sizes, trial, step, drift, jacobian, lu, band }
+        Self {
+            hints,
+            has_met_degenerate: false,
+            has_dropped: false,
+            initial,
+            at,
+            sizes,
+            trial,
+            step,
+            drift,
+            jacobian,
+            lu,
+            band,
+        }
     }
 
     /// The equilibria at a few values of the parameter.
     pub fn at_every_scale(&mut self, study: &mut Study, equations: &Equations) -> Studied<Vec<Vec<f64>>> {
         let (n, mut all, mut draw) = (equations.n, Vec::<Vec<f64>>::new(), 0);
         let starts = STARTS * (n as u32).clamp(2, MOST_COUNTED);
+        let hints = self.hints.clone();
+        let size = |at: &Vec<f64>| at.iter().zip(&hints).map(|(x, hint)| (x / hint).abs()).sum::<f64>();
         for (index, share) in SHARES.into_iter().enumerate() {
             let (value, first) = (equations.scaling.value(share), all.len());
             for start in 0..PERSISTENCE * starts {
@@ -95,11 +115,16 @@ impl Search {
                     _ => {}
                 }
             }
-            let size =
-                |at: &Vec<f64>| at.iter().zip(&self.hints).map(|(x, hint)| (x / hint).abs()).sum::<f64>();
+
             all[first..].sort_by(|a, b| size(a).total_cmp(&size(b)));
-            all.truncate(first + MOST_KEPT);
+            if all.len() > first + MANY {
+                let bound = FARTHEST * size(&all[first + NEAREST]);
+                let kept = first + all[first..].partition_point(|at| size(at) <= bound);
+                self.has_dropped |= kept < all.len();
+                all.truncate(kept);
+            }
         }
+        all.sort_by(|a, b| size(a).total_cmp(&size(b)));
         Ok(all)
     }
 
@@ -136,6 +161,12 @@ impl Search {
         Ok(found)
     }
 
+    pub fn doubts(&self) -> impl Iterator<Item = Doubt> {
+        [self.has_met_degenerate.then_some(Doubt::Degenerate), self.has_dropped.then_some(Doubt::CutShort)]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn is_singular_everywhere(&mut self, equations: &Equations) -> bool {
         (1..=STARTS).all(|draw| {
             (0..equations.n).for_each(|j| self.at[j] = self.hints[j] * coordinate(draw, j + 1));
@@ -164,6 +195,7 @@ impl Search {
                         3 => common,
                         5 if known.is_empty() || start % 12 == 5 => decade(DECADES, j + n),
                         4 | 5 => usual * decade(1.5, j + n),
+                        0 => self.hints[j] * decade(1.0, n),
                         _ => usual,
                     };
                     (size * spread(draw, j, false), size)

@@ -84,10 +84,9 @@ impl Tracer {
         Ok(())
     }
 
-    pub fn finish(mut self, has_met_degenerate: bool) -> Branches {
-        if has_met_degenerate {
-            self.doubt(Doubt::Degenerate);
-        } else if self.found.branches.is_empty() {
+    pub fn finish(mut self, doubts: impl Iterator<Item = Doubt>) -> Branches {
+        doubts.for_each(|doubt| self.doubt(doubt));
+        if self.found.branches.is_empty() && self.found.doubts.is_empty() {
             self.doubt(Doubt::NoneFound);
         }
         self.found.doubts.extend(self.equations.periodic.iter().map(|&unknown| Doubt::Periodic(unknown)));

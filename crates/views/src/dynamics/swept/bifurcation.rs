@@ -1,19 +1,18 @@
-//! A bifurcation diagram: the late values of a map, or the late maxima of a differential equation, against a parameter.
+//! A bifurcation diagram: branches, cycles and late values in layers, against a parameter that can be dragged along it.
 
-use super::{unmoved_model, window};
+use super::{curves, ends_of, late_values, special_points, swept_parameter, window};
 use crate::dynamics::long_run;
 use lab::{
-    Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, number,
-    settings, style,
+    Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, style,
 };
-use lang::Parameter;
-use plot::{Axis, Colour, Figure, GAP, Interval, Mark, Point, Shape};
+use lang::Varying;
+use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
 use serde::{Deserialize, Serialize};
-use study::bifurcation::{self, Column, MOST_STEPS};
-use study::sweep::Input;
+use std::rc::Rc;
+use study::Quantity;
+use study::dynamics::branches::{Branches, BranchesOver, Unsuited, words};
 
-/// The height of a speck, as a share of the window: about a pixel and a half.
-const GRAIN: f64 = 1.0 / 240.0;
+const MARGIN: f64 = 0.08;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,138 +23,118 @@ pub struct Bifurcation {
     pub show: Option<String>,
     /// The sweep as it opens. Default: the parameter's slider.
     pub x: Option<Interval>,
+    /// The values to show.
+    pub y: Option<Interval>,
+    /// Whether there are branches. Default: yes.
+    pub branches: Option<bool>,
+    /// Whether late values are drawn beside the branches. Default: the student chooses, and they open for a map.
+    pub late: Option<bool>,
 }
 
 impl View for Bifurcation {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
-        let parameter = self.parameter(context)?;
+        let parameter = swept_parameter(context, &self.over)?;
         let quantity = context.one_quantity(&self.show)?;
-        let (name, symbol) = (&parameter.name, style::symbol(&parameter.name));
-        let typed = unmoved_model(context)?;
-        let typed = typed.parameters().iter().find(|other| other.name == *name).unwrap_or(&parameter);
-        let ends = match settings::track(typed) {
-            Track::Linear(ends) | Track::Log(ends) => ends,
-            _ => [0.0, 1.0],
-        };
-        let opening = self.x.filter(|_| self.over.as_ref() == Some(name) && context.is_as_declared());
-        let opening: [f64; 2] = opening.map_or(ends, Into::into);
+        let (name, ends) = (&parameter.name, ends_of(context, &parameter)?);
+        let is_declared = self.over.as_ref() == Some(name) && context.is_as_declared();
+        let opening: [f64; 2] = self.x.filter(|_| is_declared).map_or(ends, Into::into);
         let [from, to] = [(0, "from"), (1, "to")].map(|(end, word)| {
             let label = html!("<span class=\"words\">sweep {}</span>", word);
             context.dials.slider(&format!("{word}_{name}"), label, opening[end], Track::Linear(ends))
         });
-        let range = Interval::new(from, to);
-        let sweep =
-            bifurcation::diagram(&mut context.study, &Input::Parameter(name.clone()), range, &quantity)?;
-        let Some(window) =
-            window(sweep.columns.iter().flat_map(|column| column.values.iter().copied()), 0.06)
-        else {
-            let text = html!(
-                "No run stays finite to its end for {} from {} to {}.",
-                symbol,
-                range.low(),
-                range.high()
-            );
-            return Err(Stop::Unsuited(text));
+        let over = BranchesOver { parameter: name.clone(), range: Interval::new(from, to) };
+        let found = self.find_branches(context, &over)?;
+        let late = match self.wants_late_values(context, found.is_some()) {
+            true => Some(late_values::Layer::find(context, &over, &quantity)?),
+            false => None,
         };
+        let curves =
+            found.as_ref().map(|(found, varying)| curves::Layer::new(found, varying, &quantity, over.range));
+        let points =
+            found.as_ref().map(|(found, varying)| special_points::of_branches(found, varying, &quantity));
+        let points = points.unwrap_or_default();
 
-        let is_map = context.model.is_discrete();
-        let label =
-            format!("{} of {}", if is_map { "late values" } else { "late maxima" }, quantity.caption());
-        let mut plot =
-            Plot::new(Figure::new(Axis::linear(style::caption(name), range), Axis::linear(&label, window)));
-        let size = [range.width() / f64::from(bifurcation::pieces(&context.model)), GRAIN * window.width()];
-        let each = || sweep.columns.iter();
-        let is_unsettled = |Column { values, drifts, .. }: &Column| {
-            *drifts && values[values.len() - 1] - values[0] > 2.0 * size[1]
-        };
-        plot.figure.marks.extend(each().map(|column| match is_unsettled(column) {
-            true => Mark { colour: Colour::Muted, ..specks(column, size) }.opacity(0.45),
-            false => specks(column, size),
-        }));
-        let unsettled = each().filter(|column| is_unsettled(column)).count();
-        let counts = each()
-            .step_by((each().count() / 10).max(1))
-            .map(|column| html!("{} at {}", bands(column, size[1]).count(), column.at));
-        plot.description =
-            html!("The {} against {}. Separate values or bands: {}.", label, name, Html::join(counts, ", "))
-                .plain();
-        let at = [parameter.value, window.low()];
+        // A map's late values are its picture, and its unstable fixed points may lie far from them.
+        let mut heights: Vec<f64> = late.iter().flat_map(late_values::Layer::heights).collect();
+        if heights.is_empty() || !context.model.is_discrete() {
+            heights.extend(curves.iter().flat_map(|curves| &curves.heights));
+            heights.extend(points.iter().map(|point| point.at[1]));
+        }
+        if heights.is_empty() && found.is_none() {
+            return Err(late_values::none_finite(&over));
+        }
+        let shown = self.y.filter(|_| context.is_as_declared()).or_else(|| typed_window(context, &quantity));
+        let shown = shown.or_else(|| window(heights.into_iter(), MARGIN)).unwrap_or(Interval::new(-1.0, 1.0));
+        let label = if found.is_some() { quantity.caption() } else { late_values::label(context, &quantity) };
+        let mut plot = Plot::new(Figure::new(
+            Axis::linear(style::caption(name), over.range),
+            Axis::linear(&label, shown),
+        ));
+        plot.description = format!("A bifurcation diagram of {} against {name}.", quantity.name);
+
+        late.iter().for_each(|late| late.draw(&mut plot, context, &quantity, found.is_some()));
+        let at = [parameter.value, shown.low()];
         plot.figure.add(Mark::new(Shape::Verticals, vec![at], Colour::Vermilion).width(1.5));
-        if range.contains(parameter.value) {
+        if over.range.contains(parameter.value) {
             let bindings = vec![Binding::to_axis(key::set(name), 0)];
             plot.handles.push(Handle { at, label: name.clone(), bindings });
         }
+        curves.iter().for_each(|curves| curves.draw(&mut plot));
+        special_points::draw(&mut plot, &points);
+        if let Some((curves, (found, _))) = curves.zip(found.as_ref()) {
+            special_points::report(context, &mut plot, &points, &over);
+            curves.report(context, &mut plot, &parameter);
+            for doubt in &found.doubts {
+                let (_, text) =
+                    words::caveat(doubt, &context.model, name, &|value| html!("{}", value).plain());
+                context.say(Tone::Warning, html!("{}", text));
+            }
+        }
         context.show(Panel::plot(Html::default(), plot).sized(12, 360));
-        if sweep.failed > 0 {
-            let text = html!(
-                "For {} values of {} the run fails or ends early, and the diagram is blank.",
-                sweep.failed,
-                symbol
-            );
-            context.say(Tone::Warning, text);
-        }
-        if !is_map {
-            explain_maxima(context, &symbol, unsettled, sweep.too_long);
-        }
+        let Some(late) = late else { return Ok(()) };
+        late.report(context, name);
         quantity.unknown.map_or(Ok(()), |unknown| long_run::report(context, unknown))
     }
 }
 
 impl Bifurcation {
-    fn parameter(&self, context: &mut Context) -> Shown<Parameter> {
-        let mut all: Vec<Parameter> =
-            context.model.parameters().iter().filter(|one| !one.whole).cloned().collect();
-        if let Some(wanted) = all.iter().find(|one| Some(&one.name) == self.over.as_ref()) {
-            return Ok(wanted.clone());
+    /// If the model has none, the student is told why, and late values stand in where there can be runs.
+    fn find_branches(
+        &self,
+        context: &mut Context,
+        over: &BranchesOver,
+    ) -> Shown<Option<(Rc<Branches>, Varying)>> {
+        if self.branches == Some(false) && context.model.has_start() {
+            return Ok(None);
         }
-        if all.iter().any(|one| one.range.is_some()) {
-            all.retain(|one| one.range.is_some());
+        let found = (*context.study.recall(over.clone(), &over.parameter)?).clone();
+        let varying = || Varying::new(&context.model, &over.parameter).map_err(Unsuited::Parameter);
+        let unsuited = match found.and_then(|found| Ok((found, varying()?))) {
+            Ok(found) => return Ok(Some(found)),
+            Err(unsuited) => unsuited,
+        };
+        let cause = words::objection(unsuited, &context.model, &over.parameter);
+        if !context.model.has_start() {
+            return Err(Stop::Unsuited(html!("{}", cause)));
         }
-        all.truncate(8);
-        let names: Vec<Html> = all.iter().map(|one| style::symbol(&one.name)).collect();
-        let chosen = if all.len() > 1 { context.dials.choice("sweep", html!("sweep"), names) } else { 0 };
-        all.into_iter().nth(chosen).ok_or_else(|| {
-            Stop::Unsuited(html!(
-                "A bifurcation diagram needs a parameter to sweep, such as <code>r = 3 in 2..4</code>."
-            ))
-        })
+        context.say(Tone::Plain, html!("{} These are only the late values of runs.", cause));
+        Ok(None)
+    }
+
+    fn wants_late_values(&self, context: &mut Context, has_branches: bool) -> bool {
+        let is_map = context.model.is_discrete();
+        !has_branches || context.model.has_start() && self.offers_late(context, is_map)
+    }
+
+    fn offers_late(&self, context: &mut Context, default: bool) -> bool {
+        self.late.unwrap_or_else(|| context.dials.toggle("late", html!("late values of runs"), default))
     }
 }
 
-fn explain_maxima(context: &mut Context, symbol: &Html, unsettled: usize, too_long: usize) {
-    let method =
-        "The diagram shows the maxima in the second half of each run, or its last value if there are none.";
-    let check = (unsettled + too_long == 0).then_some(" Lengthen the span to see whether they have settled.");
-    context.say(Tone::Plain, html!("{}{}", method, check));
-    if too_long > 0 {
-        let text = html!(
-            "For {} values of {} the run passes the diagram’s limit of {} steps, and it is blank. Shorten the span.",
-            too_long,
-            symbol,
-            number::count(MOST_STEPS)
-        );
-        context.say(Tone::Warning, text);
-    } else if unsettled > 0 {
-        let text = html!(
-            "For {} values of {}, drawn faintly, the maxima are still rising or falling, so they may be <b>no true branch</b>. Lengthen the span.",
-            unsettled,
-            symbol
-        );
-        context.say(Tone::Warning, text);
-    }
-}
-
-/// A column's values, in runs that leave no room between their specks.
-fn bands(column: &Column, height: f64) -> impl Iterator<Item = &[f64]> {
-    column.values.chunk_by(move |a, b| b - a < height)
-}
-
-/// A whole column as one shape, which a canvas fills much faster than a dot for each value.
-fn specks(column: &Column, [width, height]: Point) -> Mark {
-    let [left, right] = [-0.5, 0.5].map(|side| column.at + side * width);
-    let runs = bands(column, height).flat_map(|run| {
-        let (low, high) = (run[0] - height / 2.0, run[run.len() - 1] + height / 2.0);
-        [[left, low], [right, low], [right, high], [left, high], GAP]
-    });
-    Mark::new(Shape::Area, runs.collect(), Colour::Blue).opacity(1.0)
+fn typed_window(context: &Context, quantity: &Quantity) -> Option<Interval> {
+    context.model.window(quantity.unknown?).map(|(low, high)| Interval::new(low, high))
 }
