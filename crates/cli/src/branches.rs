@@ -8,16 +8,19 @@ use numeric::Interval;
 use serde_json::{Map, Value, json};
 use study::dynamics::branches::words::{Named, caveat, objection};
 use study::dynamics::branches::{Bifurcation, Branch, Branches, BranchesOver, Kind, Unsuited};
+use study::dynamics::cycles::branches::{CycleBranches, CycleBranchesOver, words};
 use study::{Study, Unlimited};
 
 use crate::Refusable;
 use crate::arguments::{Follow, Format};
+use crate::cycle_branches;
 use crate::output::{figures, printable};
 
 pub struct Report {
     model: Model,
     over: BranchesOver,
     found: Rc<Branches>,
+    cycles: Rc<CycleBranches>,
 }
 
 fn refusal(message: impl Into<String>) -> Vec<Diagnostic> {
@@ -43,12 +46,20 @@ pub fn run(command: &Follow, text: &str) -> Refusable<Report> {
     let mut study = Study::new(model.clone(), &mut meter);
     let found = study.find(over.clone()).map_err(|_| refusal("The search was called off."))?;
     let found = (*found).clone().map_err(refused)?;
-    Ok(Report { model, over, found })
+    let cycles = match command.format {
+        Format::Csv => Rc::default(),
+        _ => {
+            study.find(CycleBranchesOver(over.clone())).map_err(|_| refusal("The search was called off."))?
+        }
+    };
+    Ok(Report { model, over, found, cycles })
 }
 
 impl Report {
     fn warnings(&self) -> impl Iterator<Item = (&'static str, String)> {
-        self.found.doubts.iter().map(|doubt| caveat(doubt, &self.model, &self.over.parameter, &figures))
+        let name = &self.over.parameter;
+        let of_cycles = self.cycles.doubts.iter().map(|&doubt| words::caveat(doubt, name, &figures));
+        self.found.doubts.iter().map(|doubt| caveat(doubt, &self.model, name, &figures)).chain(of_cycles)
     }
 
     fn state(&self, values: &[f64]) -> Map<String, Value> {
@@ -79,13 +90,15 @@ impl Report {
 
     fn json(&self) -> Value {
         let warnings = self.warnings().map(|(kind, words)| json!({ "kind": kind, "message": words }));
-        json!({
+        let mut json = json!({
             "over": self.over.parameter,
             "range": [self.over.range.low(), self.over.range.high()],
             "branches": self.found.branches.iter().map(|branch| self.branch(branch)).collect::<Vec<_>>(),
             "bifurcations": self.found.bifurcations.iter().map(|one| self.bifurcation(one)).collect::<Vec<_>>(),
             "warnings": warnings.collect::<Vec<_>>(),
-        })
+        });
+        cycle_branches::add_json(&self.cycles, self.model.unknowns(), &mut json);
+        json
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -114,7 +127,7 @@ impl Report {
             let place = printable(&place.join(", "));
             writeln!(out, "{} at {name} = {}{detail}: {place}", kind.name(), figures(*parameter))?;
         }
-        Ok(())
+        cycle_branches::table(&self.cycles, &name, out)
     }
 
     fn csv(&self, out: &mut dyn Write) -> io::Result<()> {

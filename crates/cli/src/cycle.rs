@@ -11,8 +11,7 @@ use study::{Halt, Study, Unlimited};
 
 use crate::Refusable;
 use crate::arguments::{Format, Orbit};
-
-const DIGITS: usize = 8;
+use crate::output::figures;
 
 pub struct Report {
     /// The independent variable and the unknowns.
@@ -54,15 +53,11 @@ fn refusal(reason: Unsuited) -> String {
     )
 }
 
-fn number(value: f64) -> String {
-    shortest(round_to(value, DIGITS), 1e6)
-}
-
 fn multiplier(value: &Complex) -> String {
     match value.im {
         0.0 if value.re.abs() == f64::MAX => "over 1e308".into(),
-        0.0 => number(value.re),
-        im => format!("{} {} {}i", number(value.re), if im < 0.0 { '-' } else { '+' }, number(im.abs())),
+        0.0 => figures(value.re),
+        im => format!("{} {} {}i", figures(value.re), if im < 0.0 { '-' } else { '+' }, figures(im.abs())),
     }
 }
 
@@ -75,11 +70,11 @@ fn message(cycle: &Cycle) -> String {
         Stability::Family => ("A closed orbit", " Its neighbours close too, so it is not a limit cycle."),
         Stability::Undecided => ("A closed orbit", " Its multipliers do not decide whether it attracts."),
     };
-    format!("{kind} of period {}.{more}", number(cycle.period))
+    format!("{kind} of period {}.{more}", figures(cycle.period))
 }
 
 /// An object with an entry for each unknown.
-pub fn by_name<T: Into<Value>>(names: &[String], values: impl IntoIterator<Item = T>) -> Value {
+fn by_name<T: Into<Value>>(names: &[String], values: impl IntoIterator<Item = T>) -> Value {
     names.iter().cloned().zip(values.into_iter().map(Into::into)).collect::<Map<_, _>>().into()
 }
 

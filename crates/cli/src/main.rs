@@ -4,6 +4,7 @@ mod arguments;
 mod branches;
 mod check;
 mod cycle;
+mod cycle_branches;
 mod fit;
 mod input;
 mod method;

@@ -83,7 +83,7 @@ fn resolvent(matrix: &[f64], shift: Complex, mut vector: Vec<Complex>) -> Vec<Co
 }
 
 /// By inverse iteration, and of length 1.
-fn eigenvector(matrix: &[f64], value: Complex) -> Vec<Complex> {
+pub(super) fn eigenvector(matrix: &[f64], value: Complex) -> Vec<Complex> {
     let first = (0..matrix.len().isqrt()).map(|j| irregular(j).into()).collect();
     (0..4).fold(first, |vector, _| {
         let next = resolvent(matrix, value * (1.0 + SHIFT), vector);

@@ -41,6 +41,11 @@ impl Plane {
         Self { window, ..self.clone() }
     }
 
+    /// The same window on the model with other values.
+    pub(super) fn of(&self, model: &Model) -> Self {
+        Self { model: model.clone(), ..self.clone() }
+    }
+
     pub fn equations(&self) -> Field<'_> {
         let axes = vec![self.across, 1 - self.across];
         Field { model: &self.model, unknowns: axes.clone(), rates: axes, scales: self.widths().into() }

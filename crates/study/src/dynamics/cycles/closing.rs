@@ -7,7 +7,6 @@ use super::sections::{Sections, separation};
 use super::shooting::Shot;
 use super::track::Track;
 use numeric::Complex;
-use numeric::linear::{irregular, largest, solve};
 use std::rc::Rc;
 
 /// A loop that still changes its size after being cut afresh so often is shrinking on to an equilibrium.
@@ -72,13 +71,9 @@ fn excess(multipliers: &[Complex]) -> f64 {
 /// Judges an orbit with a multiplier near 1. `None` if it is a spiral too slow for the gap to show.
 fn by_neighbours(flow: Flow, sections: &Sections, shot: &Shot, multipliers: &[Complex]) -> Option<Stability> {
     let is_smooth = flow.is_smooth();
-    // Inverse iteration finds the way in which the equations hardly change.
-    let (matrix, seed) =
-        (shot.shifted_jacobian(sections), (0..shot.at.len()).map(irregular).collect::<Vec<_>>());
-    let way = solve(&matrix, &solve(&matrix, &seed)?)?;
-    let beside = [-ASIDE, ASIDE].map(|far| -> Vec<f64> {
-        shot.at.iter().zip(&way).map(|(at, entry)| at + far * entry / largest(&way)).collect()
-    });
+    let way = shot.free_direction(sections)?;
+    let beside = [-ASIDE, ASIDE]
+        .map(|far| -> Vec<f64> { shot.at.iter().zip(&way).map(|(at, entry)| at + far * entry).collect() });
     let stays = |start: &Vec<f64>| {
         let closed = Shot::joined(flow, sections, start);
         closed.is_some_and(|closed| separation(&closed.at, start) < 0.2 * separation(&shot.at, start))

@@ -6,6 +6,8 @@ use numeric::Complex;
 
 /// The variational equations have the square of this many unknowns.
 pub const MOST_UNKNOWNS: usize = 20;
+/// As a share of the extent.
+const SHORTEST_CHORD: f64 = 0.005;
 
 #[derive(Clone, Debug)]
 pub struct Cycle {
@@ -24,6 +26,20 @@ pub struct Cycle {
 impl Cycle {
     pub fn extents(&self) -> Vec<f64> {
         self.extremes.iter().map(|[low, high]| high - low).collect()
+    }
+
+    /// With no more points than a drawing needs. A stiff run takes thousands at the corners.
+    pub(super) fn thinned(self) -> Self {
+        let (widths, last) = (self.widths(None), self.times.len() - 1);
+        let (mut times, mut states) = (vec![0.0], vec![self.states[0].clone()]);
+        for (row, state) in self.states.iter().enumerate().skip(1) {
+            let moved = |j: usize| (state[j] - states[states.len() - 1][j]).abs() / widths[j];
+            if row == last || (0..widths.len()).any(|j| moved(j) > SHORTEST_CHORD) {
+                times.push(self.times[row]);
+                states.push(state.clone());
+            }
+        }
+        Self { times, states, ..self }
     }
 
     /// The extents, with something in place of those that are next to nothing.

@@ -61,16 +61,22 @@ impl Analysis for CyclesIn {
             plane.distance(*a, plane.middle()).total_cmp(&plane.distance(*b, plane.middle()))
         });
         Effort::within(study, BUDGET, |effort| {
-            let (flow, mut cycles) = (Flow { effort, model: &plane.model, varied: None }, Vec::new());
-            for (index, &centre) in centres.iter().take(MOST_RAYS).enumerate() {
-                let reach =
-                    |share: f64| effort.reach((index as f64 + share) / centres.len().min(MOST_RAYS) as f64);
-                Ray::new(flow, plane, centre, &centres).search(&reach, &mut cycles);
-            }
+            let flow = Flow { effort, model: &plane.model, varied: None };
+            let mut cycles = around(flow, plane, &centres, &|share| effort.reach(share));
             cycles.retain(|cycle| cycle.states.iter().any(|state| plane.holds(plane.ordered(state), 0.0)));
             Cycles { cycles, is_cut_short: centres.len() > MOST_RAYS || effort.is_spent() }
         })
     }
+}
+
+/// The closed orbits round the first few `centres`. `reach` is told the share that is done.
+pub fn around(flow: Flow, plane: &Plane, centres: &[Point], reach: &dyn Fn(f64)) -> Vec<Cycle> {
+    let (count, mut cycles) = (centres.len().min(MOST_RAYS), Vec::new());
+    for (index, &centre) in centres[..count].iter().enumerate() {
+        let reach = |share: f64| reach((index as f64 + share) / count as f64);
+        Ray::new(flow, plane, centre, centres).search(&reach, &mut cycles);
+    }
+    cycles
 }
 
 struct Ray<'a> {

@@ -129,6 +129,17 @@ impl Sections {
         Some(Self { chart, legs: legs.collect(), planes })
     }
 
+    /// For a loop that goes round twice.
+    pub fn twice(&self) -> Self {
+        let count = self.planes.len();
+        let leg = |k: usize| {
+            let (leg, ends) = (&self.legs[k % count], [k, (k + 1) % (2 * count)]);
+            Leg { ends: if leg.duration < 0.0 { [ends[1], ends[0]] } else { ends }, ..leg.clone() }
+        };
+        let planes = [&self.planes[..], &self.planes[..]].concat();
+        Self { chart: self.chart.clone(), planes, legs: (0..2 * count).map(leg).collect() }
+    }
+
     /// How many coordinates a loop has: all but one unknown at each section.
     pub fn size(&self) -> usize {
         self.planes.len() * self.planes[0].basis.len()

@@ -6,7 +6,7 @@ use super::passage::Passage;
 use super::sections::Sections;
 use super::track::Track;
 use numeric::Complex;
-use numeric::linear::{eigenvalues, largest};
+use numeric::linear::{eigenvalues, irregular, largest, solve};
 use numeric::newton::{self, System};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -63,12 +63,20 @@ impl Shot {
     }
 
     /// The square Jacobian, shifted off its singularity.
-    pub fn shifted_jacobian(&self, sections: &Sections) -> Vec<f64> {
+    fn shifted_jacobian(&self, sections: &Sections) -> Vec<f64> {
         let (width, size) = (self.at.len(), self.at.len() / self.passages.len());
         let mut matrix = vec![0.0; width * width];
         self.add_jacobian(sections, width, &mut matrix);
         (0..size).for_each(|i| matrix[i * width + sections.legs[0].ends[1] * size + i] -= SHIFT);
         matrix
+    }
+
+    /// The way in which the gaps change least, by inverse iteration. Its largest entry is ±1.
+    pub fn free_direction(&self, sections: &Sections) -> Option<Vec<f64>> {
+        let (matrix, seed) =
+            (self.shifted_jacobian(sections), (0..self.at.len()).map(irregular).collect::<Vec<_>>());
+        let way = solve(&matrix, &solve(&matrix, &seed)?)?;
+        Some(way.iter().map(|entry| entry / largest(&way)).collect())
     }
 
     pub fn period(&self) -> f64 {
@@ -81,7 +89,7 @@ impl Shot {
     }
 
     /// The derivative of the return to the first section, the way that the legs run, over e to the power given with it.
-    pub fn monodromy(&self, sections: &Sections) -> (Vec<f64>, f64) {
+    fn monodromy(&self, sections: &Sections) -> (Vec<f64>, f64) {
         let (size, count) = (self.at.len() / self.passages.len(), self.passages.len());
         let mut product: Vec<f64> = (0..size * size).map(|k| f64::from(k / size == k % size)).collect();
         let mut power = 0.0;
