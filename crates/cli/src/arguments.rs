@@ -28,6 +28,8 @@ pub enum Command {
     Branches(Follow),
     /// Find the closed orbit near the initial values of the model in a file
     Cycle(Orbit),
+    /// List the equilibria of the model in a file, or the fixed points of a map, with their kinds
+    Equilibria(Orbit),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
 }

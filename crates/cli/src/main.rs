@@ -5,6 +5,7 @@ mod branches;
 mod check;
 mod cycle;
 mod cycle_branches;
+mod equilibria;
 mod fit;
 mod input;
 mod method;
@@ -32,6 +33,10 @@ fn main() -> ExitCode {
         Ok(Command::Check(command)) => {
             with_model(&command.file, command.format, |text| check(&command, text))
         }
+        Ok(Command::Equilibria(command)) => with_model(&command.file, command.format, |text| {
+            let report = equilibria::run(&command, text)?;
+            Ok(print(0, |out| report.write(command.format, out)))
+        }),
         Ok(Command::Method(command)) => match &command.file {
             Some(file) => with_model(file, command.format, |text| describe(&command, text)),
             None => describe(&command, "").unwrap_or_else(|errors| refuse(&errors, "", "", command.format)),

@@ -60,6 +60,7 @@ views! {
     Convergence(methods::error_study::convergence),
     Cost(methods::error_study::cost),
     Crossing(hybrid::crossing),
+    Cycles(dynamics::cycles),
     Dense(methods::dense),
     Ensemble(basic::ensemble),
     Equilibria(dynamics::equilibria),

@@ -33,7 +33,7 @@ fn sections_open_on_the_models_that_they_suit() {
     let [open, shut] = [Some(true), Some(false)];
     for (model, wanted) in [
         ("y' = t - y; y(0) = 1", [open, None, None, None, None, shut]),
-        ("x[n+1] = cos(x[n]); x[0] = 1", [None, open, None, None, None, None]),
+        ("x[n+1] = cos(x[n]); x[0] = 1", [None, open, None, shut, None, None]),
         ("x'' = -x; x(0) = 1; x'(0) = 0", [None, None, shut, open, None, shut]),
         ("y' = -1; y(0) = 1; when y falls to 0: y := 1", [None, None, None, None, open, shut]),
         (HELIX, [None, None, open, shut, None, shut]),

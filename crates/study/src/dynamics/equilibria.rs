@@ -30,7 +30,7 @@ const FARTHEST: f64 = 1.5;
 /// Sides that differ by more than this are in different units.
 const MOST_ASPECT: f64 = 10.0;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Equilibrium {
     pub at: Vec<f64>,
     pub linearisation: Linearisation,
@@ -40,6 +40,16 @@ impl Equilibrium {
     /// Its place in the plane in which it was found.
     pub fn point(&self) -> Point {
         [self.at[0], self.at[1]]
+    }
+
+    /// One that was found in the model's order of unknowns, in the order of a plane's axes.
+    pub fn seen_in(&self, plane: &Plane) -> Self {
+        let mut seen = self.clone();
+        if plane.across == 1 {
+            seen.at.reverse();
+            seen.linearisation.jacobian.reverse();
+        }
+        seen
     }
 }
 

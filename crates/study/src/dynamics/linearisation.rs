@@ -89,6 +89,19 @@ impl Linearisation {
         real.filter_map(|value| Some((value.re, linear::eigenvectors(&self.jacobian, value.re, 1)?.pop()?)))
     }
 
+    /// The Jacobian for showing: a diagonal entry that is round-off beside the eigenvalues is 0.
+    pub fn tidy_jacobian(&self) -> Vec<f64> {
+        let least = self.eigenvalues.iter().map(|value| value.norm()).fold(f64::INFINITY, f64::min);
+        let is_dust = |k: usize, entry: f64| {
+            k.is_multiple_of(self.eigenvalues.len() + 1) && entry.abs() <= ROUND_OFF * least
+        };
+        self.jacobian
+            .iter()
+            .enumerate()
+            .map(|(k, &entry)| if is_dust(k, entry) { 0.0 } else { entry })
+            .collect()
+    }
+
     /// `None` unless it is smooth and has two unknowns.
     pub fn trace_and_determinant(&self) -> Option<[f64; 2]> {
         let [a, b, c, d] = self.jacobian[..].try_into().ok().filter(|_| self.kind != Kind::NotSmooth)?;

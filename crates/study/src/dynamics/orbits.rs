@@ -113,6 +113,21 @@ pub fn period(study: &mut Study, plane: &Plane) -> Studied<Period> {
     Ok(closing.map_or(Period::Open(plane.model.initial_time() + sample::reach(&solved)[1]), Period::Closed))
 }
 
+/// The share by which an orbit round the middle of the window has grown after a turn, if it makes one in this time.
+pub(super) fn drift_in_a_turn(
+    study: &mut Study,
+    plane: &Plane,
+    start: Point,
+    time: f64,
+) -> Studied<Option<f64>> {
+    let tolerances = [TIMED[0], TIMED[1] * plane.widths()[0].min(plane.widths()[1])];
+    let solved = solve(study, plane, start, time, &settings(Method::DOP853, tolerances, MOST_STEPS))?;
+    let flow = plane.field(start);
+    let across = |from: Point, to: Point| flow[0] * (to[1] - from[1]) - flow[1] * (to[0] - from[0]);
+    let end = return_time(plane, &solved, start, f64::INFINITY).map(|t| point_at(plane, &solved, t));
+    Ok(end.map(|end| across(start, end) / across(plane.middle(), start)))
+}
+
 fn settings(method: Method, [rtol, atol]: [f64; 2], most_steps: u64) -> Settings {
     within(rtol, atol, most_steps).by(method)
 }

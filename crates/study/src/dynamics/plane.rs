@@ -52,7 +52,7 @@ impl Plane {
     }
 
     /// Turns a point into a state, or a state into a point.
-    pub(super) fn ordered(&self, pair: &[f64]) -> Point {
+    pub fn ordered(&self, pair: &[f64]) -> Point {
         [pair[self.across], pair[1 - self.across]]
     }
 

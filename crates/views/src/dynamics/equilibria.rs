@@ -1,19 +1,28 @@
-//! A table of the equilibria in the window of the lab's phase plane or, with more unknowns, around its run.
+//! A table of a model's equilibria, or of a map's fixed points, at every scale.
 
-use super::{framing, kinds};
-use lab::{Context, Html, Panel, Shown, Stop, Symbolic, Table, Tone, View, html, number, style};
+use super::kinds;
+use super::listing::{Entry, Listing};
+use lab::{Context, Html, Panel, Shown, Symbolic, Table, Tone, View, html, number};
+use numeric::Complex;
 use serde::{Deserialize, Serialize};
-use study::dynamics::around::{EquilibriaAround, MOST_UNKNOWNS};
-use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
-use study::dynamics::field::is_a_field;
+use study::dynamics::equilibria::Equilibrium;
+use study::dynamics::field::{Field, is_linear};
 use study::dynamics::linearisation::{Kind, Linearisation};
+use study::dynamics::nature::Nature;
+use study::dynamics::spectrum::eigenspaces;
 
-/// Beyond the plane, rows are long.
-const MOST_LISTED: usize = 30;
+/// A larger Jacobian would fill the panel.
+const MOST_DETAILED: usize = 6;
+/// In pixels: the headings, a line of a matrix, and the room round a row.
+const HEIGHTS: [usize; 3] = [34, 19, 14];
+const TALLEST: usize = 340;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Equilibria {}
+#[serde(default, deny_unknown_fields)]
+pub struct Equilibria {
+    /// Each row also has the Jacobian and the eigenvectors.
+    pub details: bool,
+}
 
 impl View for Equilibria {
     fn needs_start(&self) -> bool {
@@ -21,96 +30,96 @@ impl View for Equilibria {
     }
 
     fn show(&self, context: &mut Context) -> Shown {
-        if context.model.unknowns().len() > 2 {
-            return beyond_the_plane(context);
+        let (n, is_map) = (context.model.unknowns().len(), context.model.is_discrete());
+        let listing =
+            if n == 2 && !is_map { Listing::of_plane(context)? } else { Listing::of_model(context)? };
+        for entry in listing.entries.iter().filter(|_| !is_map) {
+            if let Some(grounds) = kinds::grounds(&entry.nature, entry.equilibrium.linearisation.kind) {
+                context.say(Tone::Plain, grounds);
+            }
         }
-        let (plane, axes) = framing::plane(context)?;
-        let found = context.study.find(EquilibriaIn(plane))?;
-        for caveat in found.points.iter().filter_map(|one| caveat(one.linearisation.kind)) {
-            context.say(Tone::Plain, html!("{}", caveat));
+        if listing.has_continuum && !is_map && is_linear(&context.model) {
+            judge_continuum(context)?;
         }
-        kinds::report_gaps(context, &found);
-        context.measure("equilibria_found", found.points.len() as f64);
-        let words = |case: &Linearisation| [kinds::eigenvalues(case), html!("{}", kinds::name(case))];
-        let content = table(axes.iter().map(|axis| axis.symbol()), &found.points, words, " in this window");
-        let panel = Panel::text(html!("Equilibria in the window"), content).sized(12, 180);
+        context.measure("equilibria_found", listing.entries.len() as f64);
+        let (title, one) =
+            if is_map { ("Fixed points", "fixed point") } else { ("Equilibria", "equilibrium") };
+        let details = self.details && n <= MOST_DETAILED;
+        let content = match listing.entries.is_empty() {
+            true => html!("<p class=\"unsuited\">No isolated {} was found.</p>", one),
+            false => table(&listing, f64::from(is_map), details),
+        };
+        let rows = if details { listing.entries.len() * (n.max(2) * HEIGHTS[1] + HEIGHTS[2]) } else { 0 };
+        let height = (HEIGHTS[0] + rows).clamp(180, TALLEST) as u16;
         let table = Some(context.table_of::<Equilibrium>());
-        context.show(Panel { table, ..panel });
+        context.show(Panel { table, ..Panel::text(html!("{}", title), content).sized(12, height) });
         Ok(())
     }
 }
 
-fn beyond_the_plane(context: &mut Context) -> Shown {
-    if !is_a_field(&context.model) || context.model.unknowns().len() > MOST_UNKNOWNS {
-        return Err(Stop::Unsuited(html!(
-            "Equilibria are sought for autonomous differential equations with no delay or mode, and at most {} unknowns.",
-            MOST_UNKNOWNS
-        )));
-    }
-    let has_start = context.model.has_start();
-    if has_start {
-        // The student hears how the run that seeds the search ended.
-        context.run(context.methods[0])?;
-    }
-    let found = context.study.find(EquilibriaAround(context.settings(context.methods[0])))?;
-    if found.has_continuum {
-        let text =
-            html!("Many equilibria have a zero eigenvalue, as on a curve of them. They are not listed.");
-        context.say(Tone::Plain, text);
-    }
-    context.measure("equilibria_found", found.points.len() as f64);
-    context.say(Tone::Plain, html!(
-        "The search is by Newton’s method, from points on and around {}. It can miss equilibria, and misses most that are not isolated, as when some total is conserved.",
- if has_start { "this run" } else { "a sample solution" }
-    ));
-    let names = context.model.unknowns().iter().map(|name| style::symbol(name));
-    let content = table(names, &found.points[..found.points.len().min(MOST_LISTED)], stability, "");
-    let title = if has_start { "Equilibria near the run" } else { "Equilibria" };
-    context.show(Panel::text(html!("{}", title), content).sized(12, 180));
+/// All the equilibria of a linear system are of one kind.
+fn judge_continuum(context: &mut Context) -> Shown {
+    let (model, n) = (context.model.clone(), context.model.unknowns().len());
+    let origin = vec![0.0; n];
+    let case = Linearisation::at(&Field::whole(&model, vec![1.0; n]), &origin, true);
+    let name = Nature::of(&mut context.study, &origin, &case)?.name;
+    let values = eigenvalues(&case, 0.0);
+    context.say(
+        Tone::Plain,
+        html!("The system is linear, with eigenvalues {}. Each equilibrium is <b>{}</b>.", values, name),
+    );
     Ok(())
 }
 
-/// `words` gives the eigenvalues and the kind.
-fn table(
-    names: impl Iterator<Item = Html>,
-    points: &[Equilibrium],
-    words: fn(&Linearisation) -> [Html; 2],
-    place: &str,
-) -> Html {
-    if points.is_empty() {
-        return html!("<p class=\"unsuited\">No isolated equilibrium was found{}.</p>", place);
-    }
-    let mut table = Table::new(names.chain([html!("eigenvalues"), html!("kind")]).collect());
-    for (index, one) in points.iter().enumerate() {
-        let cells = one.at.iter().map(|value| html!("{}", value)).chain(words(&one.linearisation));
+/// A map's linearisation is that of f(x) − x, so its `shift` is 1.
+fn table(listing: &Listing, shift: f64, details: bool) -> Html {
+    let words =
+        [if shift == 0.0 { "eigenvalues" } else { "multipliers" }, "kind", "Jacobian", "eigenvectors"];
+    let words = words[..if details { 4 } else { 2 }].iter().map(|word| html!("{}", *word));
+    let mut table = Table::new(listing.axes.iter().map(Symbolic::symbol).chain(words).collect());
+    for (index, Entry { equilibrium, nature, is_outside }) in listing.entries.iter().enumerate() {
+        let case = &equilibrium.linearisation;
+        let place = is_outside.then(|| html!("<small class=\"aside\"> outside the window</small>"));
+        let mut cells: Vec<Html> = equilibrium.at.iter().map(|value| html!("{}", value)).collect();
+        cells.extend([eigenvalues(case, shift), html!("{}{}", nature.name, place)]);
+        cells.extend(
+            details.then(|| [jacobian(case, shift), eigenvectors(case, shift)]).into_iter().flatten(),
+        );
         table.row(index, cells);
     }
     table.html()
 }
 
-/// Beyond the plane, only stability is named, and one growing direction decides that.
-fn stability(case: &Linearisation) -> [Html; 2] {
-    let kind = match case.decaying_and_growing() {
-        (1.., 1..) => "unstable: saddle",
-        (0, 1..) => "unstable",
-        _ => kinds::family(case).1,
-    };
-    let each = case.eigenvalues.iter().filter(|one| one.im >= 0.0).map(|&one| number::conjugates(one));
-    [if case.kind == Kind::NotSmooth { html!("none") } else { Html::join(each, ", ") }, html!("{}", kind)]
+fn eigenvalues(case: &Linearisation, shift: f64) -> Html {
+    if case.kind == Kind::NotSmooth || case.eigenvalues.len() == 2 && shift == 0.0 {
+        return kinds::eigenvalues(case);
+    }
+    Html::join(
+        case.eigenvalues.iter().filter(|one| one.im >= 0.0).map(|one| number::conjugates(one + shift)),
+        ", ",
+    )
 }
 
-/// Why it is undecided, if it is.
-fn caveat(kind: Kind) -> Option<&'static str> {
-    match kind {
-        Kind::ImaginaryPair => Some(
-            "Imaginary eigenvalues leave an equilibrium undecided: the nonlinear terms may keep it a centre, or make it a slow spiral.",
-        ),
-        Kind::ZeroEigenvalue => Some(
-            "A zero eigenvalue leaves the kind of an equilibrium undecided: along its eigenvector, the nonlinear terms rule.",
-        ),
-        Kind::NotSmooth => Some(
-            "Where the field has no derivative there is no linearisation, so the equilibrium is undecided.",
-        ),
-        _ => None,
+fn jacobian(case: &Linearisation, shift: f64) -> Html {
+    if case.kind == Kind::NotSmooth {
+        return html!("<span class=\"jacobian\">none</span>");
     }
+    let (n, entries) = (case.eigenvalues.len(), case.tidy_jacobian());
+    let row = |i: usize| {
+        let entry =
+            |j: usize| html!("<span>{}</span>", entries[i * n + j] + if i == j { shift } else { 0.0 });
+        html!("<span>{}</span>", Html::join((0..n).map(entry), " "))
+    };
+    html!("<span class=\"jacobian bracketed\">{}</span>", Html::join((0..n).map(row), " "))
+}
+
+fn eigenvectors(case: &Linearisation, shift: f64) -> Html {
+    let number = |z: Complex| if z.im == 0.0 { html!("{}", z.re) } else { kinds::conjugates(z.re, z.im) };
+    let lines = eigenspaces(case).into_iter().flat_map(|space| {
+        space.vectors.into_iter().map(move |vector| {
+            let entries = Html::join(vector.into_iter().map(number), ", ");
+            html!("<span>({}) <small>for {}</small></span>", entries, number(space.value + shift))
+        })
+    });
+    html!("<span class=\"eigenvectors\">{}</span>", Html::join(lines, " "))
 }

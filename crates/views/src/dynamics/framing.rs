@@ -97,10 +97,7 @@ impl Framing {
                 samples.push(path.points);
             }
         }
-        let typed = [0, 1].map(|axis| {
-            let [low, high] = WINDOW[axis].map(|name| parameter(context, name));
-            window::typed(context, &axes[axis]).or(low.zip(high).map(|(low, high)| Interval::new(low, high)))
-        });
+        let typed = typed_window(context, &axes);
         let mut window = extents.sides.map(|side| side.unwrap_or_default().padded(0.1));
         let mut is_quadrant = false;
         match plane.as_ref().filter(|_| (self.choose || paths.is_empty()) && typed.contains(&None)) {
@@ -144,6 +141,14 @@ impl Framing {
             if is_kept { window[axis] } else { Interval::new(middle - reach, middle + reach) }
         })
     }
+}
+
+/// The sides that the model gives itself.
+pub fn typed_window(context: &Context, axes: &[Quantity; 2]) -> [Option<Interval>; 2] {
+    [0, 1].map(|axis| {
+        let [low, high] = WINDOW[axis].map(|name| parameter(context, name));
+        window::typed(context, &axes[axis]).or(low.zip(high).map(|(low, high)| Interval::new(low, high)))
+    })
 }
 
 /// With room for an initial value, which may be NaN, and in round numbers so that it rests while a slider moves.

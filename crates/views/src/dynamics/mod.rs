@@ -1,9 +1,12 @@
 //! Equilibria, orbits and how they change with a parameter.
 
 pub mod cobweb;
+pub mod cycles;
 pub mod equilibria;
 mod framing;
 mod kinds;
+mod limit_sets;
+mod listing;
 pub mod long_run;
 pub mod modes;
 pub mod parts;

@@ -26,7 +26,7 @@ pub struct Phase {
     pub equal: bool,
     /// What the portrait shows at first. Default: the field and the equilibria.
     pub layers: Vec<Layer>,
-    /// The layers that have a tick box. Default: all but the particles and the samples.
+    /// The layers that have a tick box. Default: all but the particles, samples, eigenvectors and cycles.
     pub switches: Vec<Layer>,
     /// A quantity whose level curves are drawn.
     pub levels: Option<String>,
@@ -48,7 +48,9 @@ impl Default for Phase {
         let layers = vec![Layer::Field, Layer::Equilibria];
         let switches = Layer::ALL
             .into_iter()
-            .filter(|layer| !matches!(layer, Layer::Particles | Layer::Samples))
+            .filter(|layer| {
+                !matches!(layer, Layer::Particles | Layer::Samples | Layer::Eigenvectors | Layer::Cycles)
+            })
             .collect();
         Self { show, x, y, equal, layers, switches, levels, starts, click: true, drag, period, choose: false }
     }

@@ -1,13 +1,15 @@
 //! The layers of a phase portrait, under and over the lab's own runs.
 
 use super::kinds;
+use super::limit_sets;
+pub use super::limit_sets::arrows;
 use crate::common::samples::{self, joined};
 use crate::common::slopes;
 use lab::{Context, Flow, Plot, Shown, Style, Symbolic, Tone, html, number, style};
-use plot::{Colour, Dash, Mark, Marker, Point, Shape};
+use plot::{Colour, Dash, Mark, Marker, Point};
 use serde::{Deserialize, Serialize};
 use study::Quantity;
-use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
+use study::dynamics::equilibria::EquilibriaIn;
 use study::dynamics::level_curves::{NullclinesIn, level_curves};
 use study::dynamics::orbits::{self, MOST_SADDLES};
 use study::dynamics::plane::Plane;
@@ -31,6 +33,8 @@ pub enum Layer {
     Field,
     Nullclines,
     Equilibria,
+    Eigenvectors,
+    Cycles,
     Separatrices,
     Levels,
     Particles,
@@ -38,10 +42,12 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Field,
         Self::Nullclines,
         Self::Equilibria,
+        Self::Eigenvectors,
+        Self::Cycles,
         Self::Separatrices,
         Self::Levels,
         Self::Particles,
@@ -54,6 +60,8 @@ impl Layer {
             Self::Field => ("field", "Field"),
             Self::Nullclines => ("nullclines", "Nullclines"),
             Self::Equilibria => ("equilibria", "Equilibria"),
+            Self::Eigenvectors => ("eigenvectors", "Eigenvectors"),
+            Self::Cycles => ("limit_cycles", "Limit cycles"),
             Self::Separatrices => ("separatrices", "Separatrices"),
             Self::Levels => ("levels", "Level curves"),
             Self::Particles => ("particles", "Particles"),
@@ -78,7 +86,7 @@ impl Portrait<'_> {
     pub fn draw(&self, context: &mut Context, plot: &mut Plot) -> Shown<Vec<Mark>> {
         let plane = self.plane;
         let level = self.levels.as_ref().and_then(|text| context.quantity(text).ok());
-        let [field, nullclines, equilibria, separatrices, levels, particles, sampled] =
+        let [field, nullclines, equilibria, eigenvectors, cycles, separatrices, levels, particles, sampled] =
             Layer::ALL.map(|layer| {
                 let is_needed =
                     !context.model.has_start() && matches!(layer, Layer::Samples | Layer::Separatrices);
@@ -117,7 +125,18 @@ impl Portrait<'_> {
             plot.figure.marks.extend(over);
         }
         self.add_orbits(context, plot, sampled)?;
-        if equilibria { mark_equilibria(context, plot, plane) } else { Ok(Vec::new()) }
+        let mut on_top = Vec::new();
+        if cycles {
+            on_top.extend(limit_sets::limit_cycles(context, plot, plane)?);
+        }
+        // The straight orbits of a linear node are its eigenvectors already.
+        if eigenvectors && !(separatrices && plane.is_linear() && drawn.len() == 2) {
+            on_top.extend(limit_sets::eigenvectors(context, plot, plane)?);
+        }
+        if equilibria {
+            on_top.extend(limit_sets::equilibria(context, plot, plane)?);
+        }
+        Ok(on_top)
     }
 
     fn add_particles(&self, context: &Context, plot: &mut Plot) {
@@ -230,30 +249,6 @@ impl Portrait<'_> {
         }
         Ok(())
     }
-}
-
-fn mark_equilibria(context: &mut Context, plot: &mut Plot, plane: &Plane) -> Shown<Vec<Mark>> {
-    let (found, mut marks) = (context.study.find(EquilibriaIn(plane.clone()))?, Vec::new());
-    if !found.curves.is_empty() {
-        let style = Style::stroke(Colour::Ink, Dash::Solid);
-        marks.push(style.line(joined(&found.curves)).width(3.0));
-        plot.name(style, html!("equilibria"));
-    }
-    let table = context.table_of::<Equilibrium>();
-    for (index, one) in found.points.iter().enumerate() {
-        let (style, word) = kinds::family(&one.linearisation);
-        marks.push(style.dots(vec![one.point()]).size(4.5).width(2.0).rows_in(table, vec![index as u32]));
-        plot.name_once(style, html!("{}", word));
-        let (place, name) = (kinds::coordinates(one.point()), kinds::name(&one.linearisation));
-        plot.description += &html!(" Equilibrium at {}: {}.", place, name).plain();
-    }
-    kinds::report_gaps(context, &found);
-    Ok(marks)
-}
-
-/// `pairs` holds a place and a direction for each.
-pub fn arrows(pairs: Vec<Point>, colour: Colour) -> Mark {
-    Mark::new(Shape::Directions { heads: true }, pairs, colour).size(6.5).width(1.5)
 }
 
 /// A place for an arrow on a path and the flow there: half way along what shows, or at most `within` along.

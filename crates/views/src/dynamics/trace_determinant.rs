@@ -1,11 +1,13 @@
-//! The trace–determinant plane, with a point for each equilibrium of the lab's phase plane.
+//! The trace–determinant plane, with a point for each equilibrium of a planar model.
 
+use super::listing::Listing;
 use super::{framing, kinds};
 use lab::{Context, Html, Panel, Plot, Shown, Style, Tone, View, curve, html};
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Point, Shape, Side};
 use serde::{Deserialize, Serialize};
-use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
+use study::dynamics::equilibria::Equilibrium;
 use study::dynamics::linearisation::{Kind, Linearisation};
+use study::dynamics::nature::Nature;
 
 /// With more equilibria than this, the chart alone tells their kinds.
 const MOST_WORDED: usize = 4;
@@ -18,18 +20,26 @@ pub struct TraceDeterminant {
 }
 
 impl View for TraceDeterminant {
+    fn needs_start(&self) -> bool {
+        false
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let (plane, _) = framing::plane(context)?;
         let is_linear = plane.is_linear();
         let mut cases = Vec::new();
         if is_linear {
-            cases.push((None, Linearisation::at(&plane.equations(), &plane.start(), true)));
+            let at = plane.middle();
+            let linearisation = Linearisation::at(&plane.equations(), &at, true);
+            let one = Equilibrium { at: at.into(), linearisation };
+            cases.push((None, kinds::nature(context, &plane, &one)?, one.linearisation));
         } else {
-            let found = context.study.find(EquilibriaIn(plane))?;
-            kinds::report_gaps(context, &found);
-            cases.extend(found.points.iter().map(|one| (Some(one.point()), one.linearisation.clone())));
+            let entries = Listing::of_plane(context)?.entries.into_iter();
+            cases.extend(
+                entries.map(|one| (Some(one.equilibrium.point()), one.nature, one.equilibrium.linearisation)),
+            );
         }
-        let places: Vec<Point> = cases.iter().filter_map(|(_, case)| case.trace_and_determinant()).collect();
+        let places: Vec<Point> = cases.iter().filter_map(|(.., case)| case.trace_and_determinant()).collect();
         let mut plot = Plot::new(chart(reach(&places)));
         plot.name(
             Style::stroke(Colour::Ink, Dash::Dashed),
@@ -37,12 +47,12 @@ impl View for TraceDeterminant {
         );
         plot.description =
             "The plane of trace and determinant, parted into saddles, nodes and spirals.".into();
-        for (index, (at, case)) in cases.iter().enumerate() {
+        for (index, (at, nature, case)) in cases.iter().enumerate() {
             // One that is not smooth has no place here, but it keeps its row of the table.
             let Some(place) = case.trace_and_determinant() else { continue };
-            let mark = kinds::family(case).0.dots(vec![place]).size(4.5).width(2.0);
+            let mark = kinds::style(nature.family).dots(vec![place]).size(4.5).width(2.0);
             plot.figure.add(mark.rows_in(context.table_of::<Equilibrium>(), vec![index as u32]));
-            let verdict = verdict(*at, case);
+            let verdict = verdict(*at, nature, case);
             plot.description += &format!(" {}", verdict.plain());
             if places.len() <= MOST_WORDED {
                 context.say(Tone::Plain, verdict);
@@ -58,11 +68,11 @@ impl View for TraceDeterminant {
     }
 }
 
-fn verdict(at: Option<Point>, case: &Linearisation) -> Html {
+fn verdict(at: Option<Point>, nature: &Nature, case: &Linearisation) -> Html {
     let place = at.map_or(html!("The"), |at| html!("At {} the", kinds::coordinates(at)));
     let name = match (at, case.kind) {
         (None, Kind::ZeroEigenvalue) => "no isolated equilibrium".into(),
-        _ => kinds::name(case),
+        _ => nature.name.clone(),
     };
     html!("{} eigenvalues are {}: <b>{}</b>.", place, kinds::eigenvalues(case), name)
 }

@@ -1,4 +1,5 @@
 mod diagrams;
+mod equilibria;
 mod maps;
 mod phase;
 mod vibration;

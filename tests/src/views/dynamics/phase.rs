@@ -68,7 +68,7 @@ fn a_pole_a_jump_or_a_near_miss_is_not_a_nullcline() {
     let lab = portrait("x' = y/(x - 1); y' = tan(x)", SQUARE);
     assert_traces(&lab, Colour::Orange, 4.0, |[_, y]| y);
     assert_traces(&lab, Colour::Green, 4.0, |[x, _]| x);
-    assert_eq!(rows(&lab), ["0|0|±i|undecided"]);
+    assert_eq!(rows(&lab), ["0|0|±i|centre"]);
     for equations in
         ["x' = 1/x; y' = 1/y^2", "x' = sign(x); y' = y^2 + 1e-6", "x' = exp(-20x^2); y' = exp(9y)"]
     {
@@ -85,7 +85,7 @@ fn a_pole_a_jump_or_a_near_miss_is_not_a_nullcline() {
 fn the_pendulums_equilibria_are_all_found_and_classified() {
     let mut lab = portrait("c = 0; x' = y; y' = -sin(x) - c y", [-10.0, 10.0, -3.0, 3.0]);
     for (friction, hanging, upright) in [
-        ("0", "±i|undecided", "−1, 1|saddle"),
+        ("0", "±i|centre", "−1, 1|saddle"),
         ("1e-4", "−5×10^−5 ± i|stable spiral", "−1, 1|saddle"),
         ("1", "−0.5 ± 0.866i|stable spiral", "−1.618, 0.618|saddle"),
         ("2", "−1 twice|stable node", "−2.414, 0.4142|saddle"),
@@ -111,9 +111,9 @@ fn competing_species_have_four_equilibria() {
 }
 
 #[test]
-fn what_linearisation_cannot_decide_is_undecided_and_nothing_else_is() {
+fn what_no_evidence_can_decide_is_undecided_and_nothing_else_is() {
     for (equations, row) in [
-        ("x' = y; y' = -x - y^3", "0|0|±i|undecided"),
+        ("x' = y; y' = -x - y^3", "0|0|±i|stable spiral"),
         ("x' = y; y' = -4x", "0|0|±2i|centre"),
         ("x' = -x^3; y' = -y", "0|0|−1, 0|undecided"),
         ("x' = x^2 - 2x + 1; y' = -y", "1|0|−1, 0|undecided"),

@@ -6,14 +6,16 @@ mod rates;
 mod root;
 mod seeds;
 
+use super::around::{self, EquilibriaAround};
 use super::equilibria::{Equilibria, EquilibriaIn, Equilibrium};
-use super::field::is_linear;
+use super::field::{is_a_field, is_linear};
 use super::plane::Plane;
+use crate::study::within;
 use crate::{Analysis, Studied, Study};
 use lang::Model;
 use numeric::{Interval, newton};
 use rates::Rates;
-use root::Verdict;
+use root::{Verdict, window};
 use seeds::{Effort, Seed};
 
 pub const MOST_UNKNOWNS: usize = 20;
@@ -23,6 +25,9 @@ const MOST_FOUND: [usize; 2] = [150, 40];
 const NEAREST: usize = 9;
 /// Nullclines are followed this far from 0, along an axis that has no window.
 const USUAL: f64 = 16.0;
+/// The run from the start only gives seeds, so it is rough and short.
+const ROUGH: f64 = 1e-4;
+const MOST_STEPS: u64 = 2000;
 /// An equilibrium on the edge of a window may be outside by round-off.
 const EDGE: f64 = 1e-9;
 
@@ -47,6 +52,21 @@ impl Obstacle {
         ];
         obstacles.into_iter().find_map(|(holds, obstacle)| holds.then_some(obstacle))
     }
+
+    pub fn explain(self, model: &Model) -> String {
+        let cause = match self {
+            Self::Delays => "with a delay, no Jacobian gives their stability".into(),
+            Self::Events => "events and modes change the equations as they run".into(),
+            Self::Forcing => {
+                format!("the model is forced: its right sides depend on {}", model.independent())
+            }
+            Self::Chance => "the model draws random numbers".into(),
+            Self::TooLarge => {
+                format!("the model has {} unknowns, and the limit is {MOST_UNKNOWNS}", model.unknowns().len())
+            }
+        };
+        format!("No equilibria are sought, because {cause}.")
+    }
 }
 
 /// The thorough search, for a model with no [`Obstacle`]. A map's linearisations are those of f(x) − x, so its
@@ -66,6 +86,13 @@ impl Analysis for EquilibriaEverywhere {
             hints.extend(found.points.iter().map(|one| one.at.clone()));
             hints.extend(found.curves.iter().map(|curve| curve[curve.len() / 2].to_vec()));
         }
+        if model.has_start()
+            && is_a_field(&model)
+            && (3..=around::MOST_UNKNOWNS).contains(&model.unknowns().len())
+        {
+            let near = study.find(EquilibriaAround(within(ROUGH, ROUGH * ROUGH, MOST_STEPS)))?;
+            hints.extend(near.points.iter().map(|one| one.at.clone()));
+        }
         search(&model, Effort::Thorough, &hints, &mut |progress| study.tick(progress))
     }
 }
@@ -75,8 +102,16 @@ pub fn equilibria_of(model: &Model, hints: &[Vec<f64>]) -> Equilibria {
     search(model, Effort::Quick, hints, &mut |_| Ok(())).unwrap_or_default()
 }
 
-fn window(model: &Model, unknown: usize) -> Option<Interval> {
-    model.window(unknown).map(|(low, high)| Interval::new(low, high))
+/// [`equilibria_of`] the study's model, with these hints.
+#[derive(PartialEq)]
+pub struct EquilibriaFrom(pub Vec<Vec<f64>>);
+
+impl Analysis for EquilibriaFrom {
+    type Finding = Equilibria;
+
+    fn run(&self, study: &mut Study) -> Studied<Equilibria> {
+        search(&study.model.clone(), Effort::Quick, &self.0, &mut |progress| study.tick(progress))
+    }
 }
 
 fn search(

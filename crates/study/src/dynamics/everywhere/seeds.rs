@@ -1,8 +1,7 @@
 //! Where Newton's method starts.
 
 use super::rates::rates;
-use super::root::own_scales;
-use super::window;
+use super::root::{own_scales, window};
 use lang::Model;
 use numeric::linear::irregular;
 use numeric::roots::{self, Landmark};
