@@ -74,7 +74,7 @@ fn message(cycle: &Cycle) -> String {
 }
 
 /// An object with an entry for each unknown.
-fn by_name<T: Into<Value>>(names: &[String], values: impl IntoIterator<Item = T>) -> Value {
+pub fn by_name<T: Into<Value>>(names: &[String], values: impl IntoIterator<Item = T>) -> Value {
     names.iter().cloned().zip(values.into_iter().map(Into::into)).collect::<Map<_, _>>().into()
 }
 
