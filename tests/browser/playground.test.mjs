@@ -157,3 +157,18 @@ test("a heavy answer is painted in parts, to the picture that printing paints at
     });
     assert.ok(before.length > 0 && before.every((pixels, index) => pixels === printed[index]));
   }));
+
+test("a drag along a bifurcation diagram, with no initial values, redraws the portrait and finds a cycle", () =>
+  withModel("B = 1 in 0.5..3\nx' = 1 + x^2 y - (B + 1) x\ny' = B x - x^2 y", async (lab, section, page) => {
+    await lab.press("Bifurcation diagram");
+    assert.match(await section("bifurcation").textContent(), /supercritical Hopf point at B = 2\./);
+    const before = await picture(section("phase"));
+    const handle = section("bifurcation").locator(".handle");
+    await handle.hover();
+    await page.mouse.down();
+    await pointAt(section("bifurcation"), 0.9, 0.5);
+    await page.mouse.up();
+    await lab.settled();
+    assert.match(await section("bifurcation").textContent(), /1 unstable equilibrium, and 1 stable cycle/);
+    assert.notEqual(await picture(section("phase")), before);
+  }));

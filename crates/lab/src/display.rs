@@ -24,6 +24,8 @@ pub struct Display {
     pub unsuited: Option<usize>,
     pub downloads: Vec<Download>,
     pub check: Check,
+    /// Whoever worked this out has kept findings that will spare the next job most of the work.
+    pub is_recalled: bool,
 }
 
 /// How a display stands with the check of its runs.

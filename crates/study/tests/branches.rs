@@ -103,6 +103,14 @@ fn the_special_points_of_a_neuron_and_a_reactor_are_those_of_auto() {
 }
 
 #[test]
+fn a_chain_of_twenty_buckles_at_its_eigenvalues() {
+    let chain = "p = 1 in 0..100; u[0] = 0; u[21] = 0; for i in 1..20: u[i]' = 441(u[i-1] - 2u[i] + u[i+1]) + p u[i] - u[i]^3";
+    let due =
+        [1.0, 2.0, 3.0].map(|k| ("branch", 1764.0 * libm::sin(k * std::f64::consts::PI / 42.0).powi(2)));
+    assert_eq!(having(chain, &due).branches.len(), 4);
+}
+
+#[test]
 fn maps_have_their_own_special_points() {
     having("r = 3 in 0..4; x[n+1] = r x[n] (1 - x[n])", &[("branch", 1.0), ("period-doubling", 3.0)]);
     let henon = "a = 1 in -0.5..1.4; x[n+1] = 1 - a x[n]^2 + y[n]; y[n+1] = 0.3x[n]";

@@ -46,6 +46,11 @@ pub trait Work: Serialize + 'static {
 
     /// The wasm that does it, compiled or by its address, and the address of its script.
     fn program(boot: &Element) -> Option<Array>;
+
+    /// Whether the worker that gave this answer keeps what the next job will need.
+    fn is_worth_keeping(_: &Self::Answer) -> bool {
+        false
+    }
 }
 
 impl Work for Job {
@@ -54,6 +59,10 @@ impl Work for Job {
 
     fn program(_: &Element) -> Option<Array> {
         PROGRAM.with(|program| program.get().cloned())
+    }
+
+    fn is_worth_keeping(answer: &Answer) -> bool {
+        matches!(answer, Answer::Display(display) if display.is_recalled)
     }
 }
 
@@ -266,8 +275,9 @@ impl<W: Work> Runner<W> {
         } else if let Some(answer) = answer() {
             let mut desk = self.desk.borrow_mut();
             let took = desk.started.take().map_or(0.0, |started| now() - started);
-            desk.is_heavy = took > 1.3 * ATTEMPT_MS;
-            if took > RETIRE_AFTER_MS {
+            let is_kept = W::is_worth_keeping(&answer);
+            desk.is_heavy = is_kept || took > 1.3 * ATTEMPT_MS;
+            if took > RETIRE_AFTER_MS && !is_kept {
                 desk.hired = None;
             }
             News::Answer(answer, desk.waiting.is_none())

@@ -348,6 +348,14 @@ fn declare_primed(lines: &[Line], locals: &[Locals], variables: &[Name], text: &
             if scope[name].role(indexed) == Role::Undefined && !variables.iter().any(is_product) {
                 let is_product = has_coefficient(lines, body, at, variables, scope);
                 found.push((name, indexed, is_in_sum, is_product));
+            } else if at == 0
+                && indexed
+                && !is_in_sum
+                && !scope.has_lists
+                && scope[name].family == Role::Constant
+            {
+                // Some members have values, as the ends of a chain do, and no initial value has named the rest.
+                found.push((name, indexed, false, false));
             }
         }
     }

@@ -40,6 +40,24 @@ fn the_diagram_follows_its_own_parameter_and_the_others() {
 }
 
 #[test]
+fn cycles_are_drawn_by_their_extremes_and_their_fold_is_listed() {
+    let bautin = "m = -0.1 in -0.5..0.5; s = x^2 + y^2; x' = (m + s - s^2) x - y; y' = (m + s - s^2) y + x; x(0) = y(0) = 1";
+    let mut lab = lab(bautin, "", "kind = 'bifurcation'");
+    assert!(
+        says(&lab, "a fold of cycles at m = −0.25; a subcritical Hopf point at m = 0"),
+        "{:?}",
+        lab.display.notes
+    );
+    assert!(says(&lab, "1 stable equilibrium, and 1 stable and 1 unstable cycles"));
+    let outer: Vec<Point> = drawn(&lab, Dash::Solid).into_iter().filter(|at| at[1] != 0.0).collect();
+    assert!(
+        outer.len() > 10 && outer.iter().all(|[m, x]| x * x > 0.499 && (m + x * x - x.powi(4)).abs() < 1e-4)
+    );
+    enter(&mut lab, "dial:cycles", "0");
+    assert_eq!(measure(&lab, "bifurcations"), 1.0);
+}
+
+#[test]
 fn a_forced_model_is_told_why_it_has_only_late_values() {
     let lab = lab("r = 1 in 1..2; x' = cos(t) - r x; x(0) = 0; t in 0..30", "", "kind = 'bifurcation'");
     assert!(says(&lab, "the model is forced") && says(&lab, "only the late values"));

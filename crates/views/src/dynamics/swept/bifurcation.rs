@@ -1,6 +1,6 @@
 //! A bifurcation diagram: branches, cycles and late values in layers, against a parameter that can be dragged along it.
 
-use super::{curves, ends_of, late_values, special_points, swept_parameter, window};
+use super::{curves, cycle_curves, ends_of, late_values, special_points, swept_parameter, window};
 use crate::dynamics::long_run;
 use lab::{
     Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, style,
@@ -29,6 +29,8 @@ pub struct Bifurcation {
     pub branches: Option<bool>,
     /// Whether late values are drawn beside the branches. Default: the student chooses, and they open for a map.
     pub late: Option<bool>,
+    /// Whether the cycles of a system are drawn. Default: they are, and the student may hide them.
+    pub cycles: Option<bool>,
 }
 
 impl View for Bifurcation {
@@ -48,6 +50,12 @@ impl View for Bifurcation {
         });
         let over = BranchesOver { parameter: name.clone(), range: Interval::new(from, to) };
         let found = self.find_branches(context, &over)?;
+        let mut cycles = match &found {
+            Some((_, varying)) if self.wants_cycles(context) => {
+                Some(cycle_curves::Layer::find(context, &over, varying, &quantity)?)
+            }
+            _ => None,
+        };
         let late = match self.wants_late_values(context, found.is_some()) {
             true => Some(late_values::Layer::find(context, &over, &quantity)?),
             false => None,
@@ -56,12 +64,16 @@ impl View for Bifurcation {
             found.as_ref().map(|(found, varying)| curves::Layer::new(found, varying, &quantity, over.range));
         let points =
             found.as_ref().map(|(found, varying)| special_points::of_branches(found, varying, &quantity));
-        let points = points.unwrap_or_default();
+        let mut points = points.unwrap_or_default();
+        cycles.iter_mut().for_each(|cycles| points.append(&mut cycles.points));
+        points.sort_by(|a, b| a.at[0].total_cmp(&b.at[0]));
+        context.display.is_recalled = true;
 
         // A map's late values are its picture, and its unstable fixed points may lie far from them.
         let mut heights: Vec<f64> = late.iter().flat_map(late_values::Layer::heights).collect();
         if heights.is_empty() || !context.model.is_discrete() {
             heights.extend(curves.iter().flat_map(|curves| &curves.heights));
+            heights.extend(cycles.iter().flat_map(|cycles| &cycles.heights));
             heights.extend(points.iter().map(|point| point.at[1]));
         }
         if heights.is_empty() && found.is_none() {
@@ -84,10 +96,13 @@ impl View for Bifurcation {
             plot.handles.push(Handle { at, label: name.clone(), bindings });
         }
         curves.iter().for_each(|curves| curves.draw(&mut plot));
+        cycles.iter().for_each(|cycles| cycles.draw(&mut plot));
         special_points::draw(&mut plot, &points);
         if let Some((curves, (found, _))) = curves.zip(found.as_ref()) {
             special_points::report(context, &mut plot, &points, &over);
-            curves.report(context, &mut plot, &parameter);
+            let cycle_counts = cycles.as_ref().map(|cycles| cycles.count(context, parameter.value));
+            curves.report(context, &mut plot, &parameter, cycle_counts.flatten());
+            cycles.iter().for_each(|cycles| cycles.warn(context, name));
             for doubt in &found.doubts {
                 let (_, text) =
                     words::caveat(doubt, &context.model, name, &|value| html!("{}", value).plain());
@@ -125,13 +140,16 @@ impl Bifurcation {
         Ok(None)
     }
 
-    fn wants_late_values(&self, context: &mut Context, has_branches: bool) -> bool {
-        let is_map = context.model.is_discrete();
-        !has_branches || context.model.has_start() && self.offers_late(context, is_map)
+    fn wants_cycles(&self, context: &mut Context) -> bool {
+        let may_cycle = !context.model.is_discrete() && context.model.unknowns().len() > 1;
+        may_cycle && self.cycles.unwrap_or_else(|| context.dials.toggle("cycles", html!("cycles"), true))
     }
 
-    fn offers_late(&self, context: &mut Context, default: bool) -> bool {
-        self.late.unwrap_or_else(|| context.dials.toggle("late", html!("late values of runs"), default))
+    fn wants_late_values(&self, context: &mut Context, has_branches: bool) -> bool {
+        let (is_map, label) = (context.model.is_discrete(), html!("late values of runs"));
+        !has_branches
+            || context.model.has_start()
+                && self.late.unwrap_or_else(|| context.dials.toggle("late", label, is_map))
     }
 }
 

@@ -69,7 +69,13 @@ impl Layer {
     }
 
     /// Marks and counts the points at the parameter's present value. At a special point, stability is in doubt.
-    pub fn report(&self, context: &mut Context, plot: &mut Plot, parameter: &Parameter) {
+    pub fn report(
+        &self,
+        context: &mut Context,
+        plot: &mut Plot,
+        parameter: &Parameter,
+        cycles: Option<String>,
+    ) {
         if !plot.figure.x.shown.contains(parameter.value) {
             return;
         }
@@ -89,11 +95,12 @@ impl Layer {
         };
         let counts = if counts.is_empty() { "no".into() } else { counts.join(" and ") };
         let text = html!(
-            "At {} = {} the diagram has {} {}.",
+            "At {} = {} the diagram has {} {}{}.",
             style::symbol(&parameter.name),
             parameter.value,
             counts,
-            noun
+            noun,
+            cycles.map(|cycles| format!(", and {cycles}"))
         );
         plot.description += &format!(" {}", text.plain());
         context.say(Tone::Plain, text);

@@ -3,6 +3,7 @@
 pub mod bifurcation;
 pub mod continuation;
 mod curves;
+mod cycle_curves;
 mod late_values;
 mod special_points;
 pub mod sweep;
