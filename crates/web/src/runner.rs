@@ -23,6 +23,8 @@ const FAIR_TRIAL_MS: f64 = 5.0;
 const BUDGET_NUMBERS: usize = 30_000;
 /// A job younger than this may finish before its successor starts, so that a drag still shows motion.
 const PATIENCE_MS: f64 = 150.0;
+/// The same for a worker that keeps findings, which would end with it.
+const KEPT_PATIENCE_MS: f64 = 700.0;
 /// A wasm memory never shrinks, so a worker is let go after a job that ran longer than this.
 const RETIRE_AFTER_MS: f64 = 1000.0;
 
@@ -155,6 +157,8 @@ struct Desk {
     silence: Option<u32>,
     /// The last job was well past the budget, so one much like it is not worth trying in the page.
     is_heavy: bool,
+    /// The worker keeps what the next job will need.
+    is_kept: bool,
 }
 
 pub struct Runner<W: Work> {
@@ -234,12 +238,13 @@ impl<W: Work> Runner<W> {
     /// Sends the waiting job, unless the one in hand may be about to finish.
     fn dispatch(self: &Rc<Self>) -> Result<(), NoWorker> {
         let mut desk = self.desk.borrow_mut();
-        if desk.started.is_some_and(|started| now() - started < PATIENCE_MS) {
+        let patience = if desk.is_kept { KEPT_PATIENCE_MS } else { PATIENCE_MS };
+        if desk.started.is_some_and(|started| now() - started < patience) {
             return Ok(());
         }
         let Some(job) = desk.waiting.take() else { return Ok(()) };
         if desk.started.take().is_some() {
-            desk.hired = None;
+            (desk.hired, desk.is_kept) = (None, false);
         }
         let hired = desk.hired.take().or_else(|| hire(Rc::downgrade(self))).ok_or(NoWorker)?;
         hired.worker.post_message(&Uint8Array::from(&job[..])).map_err(|_| NoWorker)?;
@@ -275,9 +280,9 @@ impl<W: Work> Runner<W> {
         } else if let Some(answer) = answer() {
             let mut desk = self.desk.borrow_mut();
             let took = desk.started.take().map_or(0.0, |started| now() - started);
-            let is_kept = W::is_worth_keeping(&answer);
-            desk.is_heavy = is_kept || took > 1.3 * ATTEMPT_MS;
-            if took > RETIRE_AFTER_MS && !is_kept {
+            desk.is_kept = W::is_worth_keeping(&answer);
+            desk.is_heavy = desk.is_kept || took > 1.3 * ATTEMPT_MS;
+            if took > RETIRE_AFTER_MS && !desk.is_kept {
                 desk.hired = None;
             }
             News::Answer(answer, desk.waiting.is_none())

@@ -13,8 +13,9 @@ use numeric::{Interval, Point};
 use std::convert::Infallible;
 
 pub const STEPS: usize = 6;
-/// The usual step, as a share of the radius of the range.
-const USUAL: f64 = 0.28;
+/// The usual step is at most these shares of the fold's radius of curvature, and of the range.
+const OF_RADIUS: f64 = 0.75;
+const OF_RANGE: f64 = 0.45;
 /// The first point is so many usual steps before the fold.
 const LEAD: f64 = 2.6;
 /// The way back from the fold is walked in so many pieces.
@@ -67,7 +68,6 @@ impl Rounding {
         let is_isometric = (1.0 / MOST_ASPECT..=MOST_ASPECT).contains(&aspect);
         let unit = if is_isometric { 1.0 } else { aspect };
         let mut curve = Evenly(Equations::new(model, &over.parameter, over.range).ok()?, [unit, 1.0]);
-        let usual_length = round_down(USUAL * over.range.width() / 2.0);
 
         let stable = found
             .branches
@@ -80,9 +80,12 @@ impl Rounding {
         let offset = |station: &Station| station.distance(&station.at, &[fold.state[0], fold.parameter]);
         let nearest = beside.min_by(|a, b| offset(a[0]).total_cmp(&offset(b[0])));
         let side = nearest.map_or(1.0, |[near, far]| (far.at[0] - near.at[0]).signum());
-        let tolerance = TOLERANCE * usual_length;
+        let (tolerance, probe) = (TOLERANCE * over.range.width(), 1e-4 * over.range.width());
         let Ok(here) = start(&mut curve, &[fold.state[0], fold.parameter], &[side, 0.0], tolerance);
         let mut here = here?;
+        let Ok(near) = step(&mut curve, &here, probe, tolerance, None);
+        let radius = probe / here.angle(&near?.tangent);
+        let usual_length = round_down((OF_RADIUS * radius).min(OF_RANGE * over.range.width()));
         for _ in 0..PIECES {
             let Ok(next) = step(&mut curve, &here, LEAD * usual_length / f64::from(PIECES), tolerance, None);
             let Some(next) = next else { break };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use study::dynamics::branches::rounding::{Rounding, STEPS, Step};
 use study::dynamics::branches::{BranchesOver, words};
 
-const CURVE: Style = Style::stroke(Colour::Muted, Dash::Solid);
+const CURVE: Style = Style::stroke(Colour::Ink, Dash::Solid);
 const PREDICTOR: Style = Style { marker: Some(Marker::Ring), ..Style::stroke(Colour::Blue, Dash::Solid) };
 const CORRECTOR: Style = Style::stroke(Colour::Vermilion, Dash::Solid);
 const FOUND: Style = Style::dot(Colour::Ink, Marker::Disc);
@@ -70,7 +70,7 @@ impl View for Continuation {
         let pieces = found.branches.iter().flat_map(|branch| &branch.pieces);
         let curve =
             pieces.flat_map(|piece| piece.outline().into_iter().map(|at| [at[1], at[0]]).chain([GAP]));
-        plot.figure.add(CURVE.line(curve.collect()).width(1.5));
+        plot.figure.add(CURVE.line(curve.collect()).width(1.25));
         draw(&mut plot, &steps, stage);
         let names = [(CURVE, "equilibria"), (PREDICTOR, "predict"), (CORRECTOR, "correct"), (FOUND, "found")];
         names.into_iter().for_each(|(look, name)| plot.name(look, html!("{}", name)));

@@ -80,7 +80,7 @@ impl Layer {
             let points: Vec<Point> = curves.flat_map(|curve| curve.iter().copied().chain([GAP])).collect();
             if !points.is_empty() {
                 plot.figure.add(Style::stroke(COLOUR, dash).line(points).width(width));
-                plot.name(Style::stroke(COLOUR, dash), html!("{} cycle: top and bottom", word));
+                plot.name(Style::stroke(COLOUR, dash), html!("{} cycles", word));
             }
         }
     }

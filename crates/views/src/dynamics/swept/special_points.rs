@@ -70,7 +70,7 @@ pub fn draw(plot: &mut Plot, points: &[Special]) {
             (0..2).all(|k| (at[k] - middle[k]).abs() < reach * half[k])
         };
         let is_free = |&(_, middle): &(Side, Point)| {
-            (0..2).all(|k| (half[k]..=1.0 - half[k]).contains(&middle[k]))
+            (0..2).all(|k| (0.6 * half[k]..=1.0 - 0.6 * half[k]).contains(&middle[k]))
                 && !taken.iter().any(|at| covers(middle, at, 2.0))
                 && !ink.iter().any(|at| covers(middle, at, 1.0))
         };
