@@ -44,6 +44,8 @@ impl View for Equilibria {
         context.measure("equilibria_found", listing.entries.len() as f64);
         let (title, one) =
             if is_map { ("Fixed points", "fixed point") } else { ("Equilibria", "equilibrium") };
+        // A workbench's section has this heading already.
+        let title = if context.spec.is_workbench() && !is_map { "" } else { title };
         let details = self.details && n <= MOST_DETAILED;
         let content = match listing.entries.is_empty() {
             true => html!("<p class=\"unsuited\">No isolated {} was found.</p>", one),

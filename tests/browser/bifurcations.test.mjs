@@ -1,0 +1,32 @@
+// Equilibria and limit cycles, in the playground and in the lesson on them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
+
+const visit = useSite();
+
+test("the rabbits and foxes circle a centre, and van der Pol's cycle is drawn unasked", () =>
+  visit("playground.html", {}, async (page) => {
+    const lab = await openLab(page, "playground");
+    const section = (name) => lab.root.locator(`section[data-key="${name}"]`);
+    assert.match(await section("equilibria").textContent(), /centre.*return map shows a centre/s);
+    await lab.enter("text", "x'' = (1 - x^2) x' - x; x(0) = 0.5; x'(0) = 0; t in 0..30");
+    const described = await section("phase").locator("canvas").first().getAttribute("aria-label");
+    assert.match(described, /Limit cycle of period 6\.663: attracting/);
+  }));
+
+test("one slider moves a diagram's phase line, and another its cycles", () =>
+  visit("bifurcations.html", {}, async (page) => {
+    const fishery = await openLab(page, "fishery");
+    assert.match(await fishery.notes(), /0\.2 is unstable; P = 0\.8 is stable/);
+    await fishery.enter("set:H", "0.26");
+    assert.match(await fishery.notes(), /there is no equilibrium/);
+
+    const hopf = await openLab(page, "subcritical");
+    const portrait = () => hopf.canvas(1).getAttribute("aria-label");
+    await hopf.enter("set:a", "-0.15");
+    assert.match(await portrait(), /repelling.*attracting/);
+    await hopf.enter("set:a", "-0.3");
+    assert.doesNotMatch(await portrait(), /Limit cycle/);
+  }));
