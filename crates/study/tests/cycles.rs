@@ -99,8 +99,8 @@ fn an_orbit_of_a_family_is_no_limit_cycle() {
     cycle("x'' = -sin x; x(0) = pi/2; x'(0) = 0", 7.416298709205, Family);
     cycle("x'' = -sign(x); x(0) = 2; x'(0) = 0", 8.0, Family);
     cycle("x' = -y; y' = x; z' = 0; x(0) = 1; y(0) = 0; z(0) = 3", TAU, Family);
-    for start in [2.0, 40.0] {
-        let text = format!("x' = x - x y; y' = x y - y; x(0) = {start}; y(0) = 1");
+    for start in [1.01, 2.0, 2.5, 3.0, 3.5, 5.0, 6.0, 40.0] {
+        let text = format!("x' = x - x y; y' = x y - y; x(0) = {start}; y(0) = min({start}, 6)");
         assert!(matches!(&*near(&text), Near::Found(cycle) if cycle.stability == Family), "{start}");
     }
 }

@@ -4,7 +4,7 @@ use super::chart::Chart;
 use super::cycle::{Cycle, Stability};
 use super::flow::Flow;
 use super::sections::{Sections, separation};
-use super::shooting::Shot;
+use super::shooting::{Shot, excess};
 use super::track::Track;
 use numeric::Complex;
 use std::rc::Rc;
@@ -15,7 +15,7 @@ const MOST_CUTTINGS: usize = 4;
 const REPEAT_GAP: f64 = 2e-3;
 const REPEAT_PERIOD: f64 = 1e-7;
 /// A multiplier within the first of the unit circle decides nothing. Within the second of 1, the neighbours are asked.
-const MARGIN: f64 = 1e-7;
+const MARGIN: f64 = 1e-6;
 const NEAR_ONE: f64 = 1e-3;
 /// How far off those neighbours are, in sizes of the loop.
 const ASIDE: f64 = 0.01;
@@ -62,12 +62,6 @@ fn settle(flow: Flow, rough: &Track, units: &[f64]) -> Option<(Sections, Rc<Shot
     None
 }
 
-/// The multiplier nearest to 1, less 1.
-fn excess(multipliers: &[Complex]) -> f64 {
-    let nearest = multipliers.iter().map(|value| value - 1.0).min_by(|a, b| a.norm().total_cmp(&b.norm()));
-    nearest.map_or(f64::INFINITY, |nearest| nearest.norm().copysign(nearest.re))
-}
-
 /// Judges an orbit with a multiplier near 1. `None` if it is a spiral too slow for the gap to show.
 fn by_neighbours(flow: Flow, sections: &Sections, shot: &Shot, multipliers: &[Complex]) -> Option<Stability> {
     let is_smooth = flow.is_smooth();
@@ -75,7 +69,7 @@ fn by_neighbours(flow: Flow, sections: &Sections, shot: &Shot, multipliers: &[Co
     let beside = [-ASIDE, ASIDE]
         .map(|far| -> Vec<f64> { shot.at.iter().zip(&way).map(|(at, entry)| at + far * entry).collect() });
     let stays = |start: &Vec<f64>| {
-        let closed = Shot::joined(flow, sections, start);
+        let closed = Shot::pinned(flow, sections, start);
         closed.is_some_and(|closed| separation(&closed.at, start) < 0.2 * separation(&shot.at, start))
     };
     if beside.iter().any(stays) {
@@ -87,12 +81,14 @@ fn by_neighbours(flow: Flow, sections: &Sections, shot: &Shot, multipliers: &[Co
         .map(|start| Some(excess(&Shot::new(flow, sections, &start)?.multipliers(sections, is_smooth)?)));
     let others_decay = multipliers.iter().filter(|value| value.norm() > 1.0 - NEAR_ONE).count() == 1;
     Some(match sides {
-        [Some(a), Some(b)] if others_decay && own.abs() < AT_A_FOLD * a.abs().min(b.abs()) => match () {
-            _ if a * b < 0.0 => Stability::SemiStable,
-            _ if a < 0.0 => Stability::Attracting,
-            _ if multipliers.len() == 1 => Stability::Repelling,
-            _ => Stability::Saddle,
-        },
+        [Some(a), Some(b)] if others_decay && own.abs().max(MARGIN) < AT_A_FOLD * a.abs().min(b.abs()) => {
+            match () {
+                _ if a * b < 0.0 => Stability::SemiStable,
+                _ if a < 0.0 => Stability::Attracting,
+                _ if multipliers.len() == 1 => Stability::Repelling,
+                _ => Stability::Saddle,
+            }
+        }
         _ => Stability::of(multipliers, MARGIN),
     })
 }

@@ -11,12 +11,22 @@ use numeric::newton::{self, System};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-/// Passages that miss by less than this have joined.
-const JOINED: f64 = 1e-9;
-/// In a family of closed orbits the equations are singular. This shift of their Jacobian keeps round-off from sending
-/// the iteration along the family.
-const SHIFT: f64 = 1e-7;
-const MOST_SHOTS: usize = 30;
+/// How Newton's method is applied.
+#[derive(Clone, Copy)]
+struct Manner {
+    /// Passages that miss by less than this have joined.
+    joined: f64,
+    /// Of the Jacobian, at one section. It holds the iteration back along a direction in which the gaps hardly change.
+    shift: f64,
+    most_shots: usize,
+}
+
+const FREE: Manner = Manner { joined: 1e-9, shift: 1e-7, most_shots: 30 };
+/// In a family of closed orbits the equations are singular. The solver's error would send a free iteration along the
+/// family, and leaves a gap that nothing closes.
+const PINNED: Manner = Manner { joined: 3e-7, shift: 1e-2, most_shots: 6 };
+/// A guess may be of a family if a multiplier is within the first of 1, and its result if within the second.
+const NEUTRAL: [f64; 2] = [0.05, 1e-5];
 /// The iteration may stray this many times the size of its first loop.
 const REACH: f64 = 5.0;
 /// An eigenvalue below this share of the largest has lost half its digits.
@@ -45,10 +55,27 @@ impl Shot {
 
     /// Newton's method from a guess.
     pub fn joined(flow: Flow, sections: &Sections, guess: &[f64]) -> Option<Rc<Self>> {
-        let scales = vec![1.0; guess.len()];
-        let equations = Equations { flow, sections, scales, latest: None.into(), shots: 0.into() };
-        let root = newton::root(&equations, guess, REACH)?;
-        equations.shot(&root).filter(|shot| largest(&shot.gaps) <= JOINED)
+        let first = Rc::new(Self::new(flow, sections, guess)?);
+        let is_neutral = |shot: &Rc<Self>, within: f64| {
+            shot.multipliers(sections, flow.is_smooth()).is_some_and(|values| excess(&values).abs() < within)
+        };
+        let pinned =
+            is_neutral(&first, NEUTRAL[0]).then(|| Self::corrected(&first, flow, sections, PINNED)).flatten();
+        pinned
+            .filter(|shot| is_neutral(shot, NEUTRAL[1]))
+            .or_else(|| Self::corrected(&first, flow, sections, FREE))
+    }
+
+    /// The orbit of a family, if there is one at a guess.
+    pub fn pinned(flow: Flow, sections: &Sections, guess: &[f64]) -> Option<Rc<Self>> {
+        Self::corrected(&Rc::new(Self::new(flow, sections, guess)?), flow, sections, PINNED)
+    }
+
+    fn corrected(first: &Rc<Self>, flow: Flow, sections: &Sections, manner: Manner) -> Option<Rc<Self>> {
+        let (scales, latest) = (vec![1.0; first.at.len()], first.clone().into());
+        let equations = Equations { flow, sections, manner, scales, latest, shots: 0.into() };
+        let root = newton::root(&equations, &first.at, REACH)?;
+        equations.shot(&root).filter(|shot| largest(&shot.gaps) <= manner.joined)
     }
 
     /// Adds the derivatives of the gaps by the coordinates to the first rows and columns of a matrix this wide.
@@ -63,18 +90,20 @@ impl Shot {
     }
 
     /// The square Jacobian, shifted off its singularity.
-    fn shifted_jacobian(&self, sections: &Sections) -> Vec<f64> {
+    fn shifted_jacobian(&self, sections: &Sections, shift: f64) -> Vec<f64> {
         let (width, size) = (self.at.len(), self.at.len() / self.passages.len());
         let mut matrix = vec![0.0; width * width];
         self.add_jacobian(sections, width, &mut matrix);
-        (0..size).for_each(|i| matrix[i * width + sections.legs[0].ends[1] * size + i] -= SHIFT);
+        (0..size).for_each(|i| matrix[i * width + sections.legs[0].ends[1] * size + i] -= shift);
         matrix
     }
 
     /// The way in which the gaps change least, by inverse iteration. Its largest entry is ±1.
     pub fn free_direction(&self, sections: &Sections) -> Option<Vec<f64>> {
-        let (matrix, seed) =
-            (self.shifted_jacobian(sections), (0..self.at.len()).map(irregular).collect::<Vec<_>>());
+        let (matrix, seed) = (
+            self.shifted_jacobian(sections, FREE.shift),
+            (0..self.at.len()).map(irregular).collect::<Vec<_>>(),
+        );
         let way = solve(&matrix, &solve(&matrix, &seed)?)?;
         Some(way.iter().map(|entry| entry / largest(&way)).collect())
     }
@@ -162,11 +191,18 @@ impl Shot {
     }
 }
 
+/// The multiplier nearest to 1, less 1.
+pub fn excess(multipliers: &[Complex]) -> f64 {
+    let nearest = multipliers.iter().map(|value| value - 1.0).min_by(|a, b| a.norm().total_cmp(&b.norm()));
+    nearest.map_or(f64::INFINITY, |nearest| nearest.norm().copysign(nearest.re))
+}
+
 struct Equations<'a> {
     flow: Flow<'a>,
     sections: &'a Sections,
     scales: Vec<f64>,
-    latest: RefCell<Option<Rc<Shot>>>,
+    manner: Manner,
+    latest: RefCell<Rc<Shot>>,
     shots: Cell<usize>,
 }
 
@@ -174,28 +210,30 @@ impl Equations<'_> {
     fn shot(&self, at: &[f64]) -> Option<Rc<Shot>> {
         let mut latest = self.latest.borrow_mut();
         // Once the passages join there is nothing to gain, and Newton's method is held there.
-        if latest.as_ref().is_none_or(|shot| shot.at != at && largest(&shot.gaps) > JOINED) {
+        if latest.at != at && largest(&latest.gaps) > self.manner.joined {
             self.shots.set(self.shots.get() + 1);
-            let shot =
-                (self.shots.get() <= MOST_SHOTS).then(|| Shot::new(self.flow, self.sections, at))??;
-            *latest = Some(Rc::new(shot));
+            let shot = (self.shots.get() <= self.manner.most_shots)
+                .then(|| Shot::new(self.flow, self.sections, at))??;
+            *latest = Rc::new(shot);
         }
-        latest.clone()
+        Some(latest.clone())
     }
 }
 
 impl System for Equations<'_> {
     fn values(&self, at: &[f64]) -> Vec<f64> {
         match self.shot(at) {
-            Some(shot) if largest(&shot.gaps) > JOINED => shot.gaps.clone(),
+            Some(shot) if largest(&shot.gaps) > self.manner.joined => shot.gaps.clone(),
             Some(_) => vec![0.0; at.len()],
             None => vec![f64::NAN; at.len()],
         }
     }
 
     fn jacobian(&self, at: &[f64]) -> Vec<f64> {
-        self.shot(at)
-            .map_or_else(|| vec![f64::NAN; at.len() * at.len()], |shot| shot.shifted_jacobian(self.sections))
+        self.shot(at).map_or_else(
+            || vec![f64::NAN; at.len() * at.len()],
+            |shot| shot.shifted_jacobian(self.sections, self.manner.shift),
+        )
     }
 
     fn scales(&self) -> &[f64] {

@@ -23,7 +23,7 @@ pub const TOLERANCE: f64 = 1e-7;
 const PERIOD_SCALE: f64 = 1.5;
 const RANGE_SCALE: f64 = 0.25;
 /// Multipliers this near the unit circle decide nothing.
-const MARGIN: f64 = 1e-8;
+const MARGIN: f64 = 1e-7;
 
 /// A model over the range of a parameter.
 #[derive(Clone, Copy)]

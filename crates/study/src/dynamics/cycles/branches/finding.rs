@@ -80,11 +80,17 @@ impl CycleBranch {
     /// Stretches end to end, each with whether its cycles attract. Neighbours share a point.
     pub fn stretches(&self) -> Vec<(bool, &[CyclePoint])> {
         let attracts = |pair: &[CyclePoint]| {
-            let kinds = [pair[0].cycle.stability, pair[1].cycle.stability];
-            kinds.contains(&Stability::Attracting)
-                && kinds.iter().all(|kind| matches!(kind, Stability::Attracting | Stability::Undecided))
+            let mut kinds =
+                pair.iter().map(|point| point.cycle.stability).filter(|&kind| kind != Stability::Undecided);
+            kinds.next().map(|first| first == Stability::Attracting && kinds.all(|kind| kind == first))
         };
-        let (steps, mut first) = (self.points.windows(2).map(attracts).collect::<Vec<_>>(), 0);
+        // A step that is undecided at both ends, as beside a Hopf point, goes with its neighbours.
+        let mut known = self.points.windows(2).find_map(attracts).unwrap_or(false);
+        let steps = self.points.windows(2).map(|pair| {
+            known = attracts(pair).unwrap_or(known);
+            known
+        });
+        let (steps, mut first) = (steps.collect::<Vec<_>>(), 0);
         let stretches = steps.chunk_by(|a, b| a == b).map(|run| {
             first += run.len();
             (run[0], &self.points[first - run.len()..=first])

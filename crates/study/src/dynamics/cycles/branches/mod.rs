@@ -30,9 +30,11 @@ use std::collections::VecDeque;
 use tracer::Trace;
 
 /// For one branch, and for the search at one value of the parameter, for every few unknowns.
-const BUDGET: u64 = 12_000_000;
+const BUDGET: u64 = 24_000_000;
 const SEARCH_BUDGET: u64 = 1_500_000;
 const UNKNOWNS_PER_BUDGET: usize = 6;
+/// A seed keeps this share of the range from its ends, or rounding might put it outside.
+const INSIDE: f64 = 1e-3;
 const MOST_BRANCHES: usize = 12;
 /// Branches are followed up to four times the period of the first.
 const MOST_DOUBLINGS: usize = 2;
@@ -66,7 +68,7 @@ impl Analysis for CycleBranchesOver {
             });
             points.collect::<Vec<_>>()
         })?;
-        let own = model.parameters()[varying.index()].value.clamp(range.low(), range.high());
+        let own = model.parameters()[varying.index()].value.clamp(range.at(INSIDE), range.at(1.0 - INSIDE));
         let others = seeds::SHARES.map(|share| range.at(share));
         // In space the search is costly, so where there are Hopf points only the model's own solution is followed.
         let values = match plane.is_some() || hopfs.is_empty() {

@@ -4,6 +4,7 @@ use super::births::{Doubling, OFF_THE_PERIOD, OFF_THE_POINT};
 use super::curve::{Family, Loops, TOLERANCE, parameter, trend};
 use super::finding::{CycleBifurcation, CycleEnd, CycleKind, CyclePoint};
 use super::special;
+use crate::dynamics::cycles::cycle::Stability;
 use numeric::continuation::{Control, Station, Walk};
 use numeric::linear::{eigenvalues, solve};
 
@@ -92,6 +93,15 @@ impl Trace {
 
     fn note_bifurcations(&mut self, loops: &mut Loops, ends: [&Station; 2], points: [&CyclePoint; 2]) {
         for (kind, station, point) in special::between(loops, ends, points) {
+            // So near its birth a cycle's multiplier is 1 but for the solver's error, which may have either sign.
+            let (birth, width) = (&self.points[0], loops.family.range.width());
+            let is_newborn = birth.cycle.stability == Stability::Undecided
+                && (point.parameter - birth.parameter).abs() < OFF_THE_POINT[0] * width
+                && (point.cycle.period / birth.cycle.period - 1.0).abs() < OFF_THE_PERIOD / 10.0;
+            if is_newborn && matches!(kind, CycleKind::Fold | CycleKind::Branch) {
+                self.points.truncate(1);
+                continue;
+            }
             if kind == CycleKind::PeriodDoubling {
                 self.doublings.push(Doubling {
                     sections: loops.sections.clone(),
