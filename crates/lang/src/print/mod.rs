@@ -156,7 +156,7 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
     let block = |block: &Block| {
         let mut pen = Pen::new(&builder.scope, true);
         pen.method(block);
-        let note = Some(format!("the method {}", block.name));
+        let note = Some(format!("method “{}”", block.name));
         EchoLine { line: builder.line(block.span), mathml: math(&pen.out), note, kind: EchoKind::Method }
     };
     let mut lines: Vec<EchoLine> =

@@ -73,7 +73,7 @@ impl Theory {
         if shows(Row::Formula) {
             let typeset = Written { scheme: theory.scheme(), digits: DIGITS }.typeset();
             let all: Html = typeset.into_iter().flatten().map(Html::trusted).collect();
-            rows.push(html!("<dt>Formula</dt><dd class=\"abreast\">{}</dd>", all));
+            rows.push(html!("<dt>Formula</dt><dd class=\"abreast\" tabindex=\"0\">{}</dd>", all));
         }
         if shows(Row::Order) {
             rows.push(order(method, theory, measured(context, method)?));
@@ -206,7 +206,10 @@ fn stability(theory: &ode::Theory) -> Html {
         } else {
             above
         };
-        rows.push(html!("<dt>Growth in a step</dt><dd class=\"abreast\">{}</dd>", function("R", "z", value)));
+        rows.push(html!(
+            "<dt>Growth in a step</dt><dd class=\"abreast\" tabindex=\"0\">{}</dd>",
+            function("R", "z", value)
+        ));
     } else {
         let rho: Vec<f64> =
             theory.scheme().result().values.iter().rev().map(|value| -value).chain([1.0]).collect();
@@ -215,7 +218,7 @@ fn stability(theory: &ode::Theory) -> Html {
             Some(function(name, "ζ", polynomial("ζ", terms?.into_iter().enumerate().rev())))
         });
         rows.push(html!(
-            "<dt>Polynomials</dt><dd class=\"abreast\">{}</dd>",
+            "<dt>Polynomials</dt><dd class=\"abreast\" tabindex=\"0\">{}</dd>",
             both.into_iter().flatten().collect::<Html>()
         ));
         rows.push(row("Roots of ρ", roots(theory)));
