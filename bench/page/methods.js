@@ -2,7 +2,7 @@
 import { race } from "./bench-timing.js";
 
 const ROUNDS = 15;
-const MODEL = "x' = 1.5x - x y; y' = x y - 3y; x(0) = y(0) = 1; t in 0..100";
+const MODEL = "x' = y; y' = (1 - x^2) y - x; x(0) = y(0) = 1; t in 0..100";
 
 /** Moves the first weight of a tableau, or the step in the last formula, by 1e-12. */
 function changed(block) {

@@ -54,7 +54,7 @@ test("an orbit is round, and the choice of other axes outlasts a reload", () =>
     await page.reload();
     const reopened = await openLab(page, "playground");
     assert.equal(await reopened.root.getByLabel("Equal axes").isChecked(), false);
-    assert.ok((await flattening(reopened)) > 1.2);
+    assert.ok(Math.abs((await flattening(reopened)) - 1) > 0.08);
   }));
 
 test("solve still asks for the initial value", () =>

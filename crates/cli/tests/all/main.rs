@@ -4,6 +4,7 @@ mod branches;
 mod cases;
 mod check;
 mod command_line;
+mod cycle;
 mod equilibria;
 mod fit;
 mod manual;
