@@ -111,6 +111,14 @@ fn a_chain_of_twenty_buckles_at_its_eigenvalues() {
 }
 
 #[test]
+fn an_asymptote_has_no_branch_points_at_its_limit() {
+    let bratu = "p = 1 in 0..5; u[0] = 0; u[21] = 0; for i in 1..20: u[i]' = 441(u[i-1] - 2u[i] + u[i+1]) + p exp(u[i])";
+    let found = sought(bratu).unwrap();
+    assert!(found.bifurcations.iter().all(|one| one.parameter > 0.0), "{:?}", found.bifurcations);
+    assert!((found.bifurcations.last().unwrap().parameter - 3.5097).abs() < 1e-3);
+}
+
+#[test]
 fn maps_have_their_own_special_points() {
     having("r = 3 in 0..4; x[n+1] = r x[n] (1 - x[n])", &[("branch", 1.0), ("period-doubling", 3.0)]);
     let henon = "a = 1 in -0.5..1.4; x[n+1] = 1 - a x[n]^2 + y[n]; y[n+1] = 0.3x[n]";

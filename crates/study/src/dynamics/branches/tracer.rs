@@ -232,7 +232,10 @@ impl Tracer {
     }
 
     fn note(&mut self, cut: &Cut, beside: &Station) {
-        let Some(kind) = cut.kind else { return };
+        // Along an asymptote the parameter is lost in round-off. A branch that crosses an upright one finds that itself.
+        let Some(kind) = cut.kind.filter(|&kind| kind != Kind::Branch || !special::is_upright(beside)) else {
+            return;
+        };
         let mut state = tidied(&cut.station);
         let parameter = state.pop().unwrap_or_default();
         let is_steady = |kind: Kind| matches!(kind, Kind::Fold | Kind::Branch);
