@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use numeric::rounding::as_typed;
+use numeric::rounding::round_to;
 
 use super::order::Order;
 use super::recurrence::Recurrence;
@@ -93,7 +93,9 @@ impl Theory {
     /// The end of the stable interval on the negative real axis: 0 if there is no such interval, and `None` if it
     /// has no end.
     pub fn real_limit(&self) -> Option<f64> {
-        self.real_reach.get_or_init(|| self.stable_reach(-Complex::ONE)).map(|reach| 0.0 - as_typed(reach))
+        self.real_reach
+            .get_or_init(|| self.stable_reach(-Complex::ONE))
+            .map(|reach| 0.0 - round_to(reach, 14))
     }
 
     /// How far from 0 it stays stable in a direction that has length 1 and no positive real part.
