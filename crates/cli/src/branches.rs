@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 use std::rc::Rc;
+use study::dynamics::unsuited::Unsuited;
 
 use lang::{Diagnostic, Model};
 use numeric::Interval;
 use serde_json::{Map, Value, json};
 use study::dynamics::branches::words::{Named, caveat, objection};
-use study::dynamics::branches::{Bifurcation, Branch, Branches, BranchesOver, Kind, Unsuited};
+use study::dynamics::branches::{Bifurcation, Branch, Branches, BranchesOver, Kind};
 use study::dynamics::cycles::branches::{CycleBranches, CycleBranchesOver, words};
 use study::{Study, Unlimited};
 

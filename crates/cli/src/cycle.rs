@@ -6,7 +6,7 @@ use lang::Diagnostic;
 use numeric::Complex;
 use numeric::rounding::{round_to, shortest};
 use serde_json::{Map, Value, json};
-use study::dynamics::cycles::{Cycle, CycleNear, MOST_UNKNOWNS, Near, Stability, Unsuited};
+use study::dynamics::cycles::{Cycle, CycleNear, Near, Stability};
 use study::{Halt, Study, Unlimited};
 
 use crate::Refusable;
@@ -23,7 +23,7 @@ pub struct Report {
 pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
     let model = lang::compile_open(text, &command.set)?;
     let names = [&[model.independent().into()], model.unknowns()].concat();
-    let near = Study::new(model, &mut Unlimited).find(CycleNear).map_err(|halt| match halt {
+    let near = Study::new(model.clone(), &mut Unlimited).find(CycleNear).map_err(|halt| match halt {
         Halt::Refused(errors) => errors,
         Halt::Interrupted => vec![Diagnostic::new("The search was called off.")],
     })?;
@@ -35,22 +35,11 @@ pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
         Near::NotFound if names.len() == 2 => Err("A single first-order equation has no closed orbit."),
         Near::NotFound => Err("No closed orbit was found near the initial values."),
         Near::GivenUp => Err("The search ran out of steps before it found a closed orbit. There may be one."),
-        Near::Unsuited(reason) => return Err(vec![Diagnostic::new(refusal(*reason))]),
+        Near::Unsuited(reason) => {
+            return Err(vec![Diagnostic::new(reason.explain("No closed orbits are sought", &model, ""))]);
+        }
     };
     Ok(Report { names, cycle })
-}
-
-fn refusal(reason: Unsuited) -> String {
-    let cause = match reason {
-        Unsuited::Map => "this is a difference equation".into(),
-        Unsuited::Delays => "this model has a delay, so its state is a whole stretch of its past".into(),
-        Unsuited::Events => "this model has events, which interrupt the flow".into(),
-        Unsuited::Forcing => "this model has forcing: its right sides change with time".into(),
-        Unsuited::TooManyUnknowns(count) => format!("this model has {count} unknowns"),
-    };
-    format!(
-        "Closed orbits are sought in autonomous differential equations of up to {MOST_UNKNOWNS} unknowns, and {cause}."
-    )
 }
 
 fn multiplier(value: &Complex) -> String {

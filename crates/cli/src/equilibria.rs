@@ -1,6 +1,7 @@
 //! `slopewise equilibria`: where a model rests, and how it moves near there.
 
 use std::io::{self, Write};
+use study::dynamics::unsuited::Unsuited;
 
 use lang::Diagnostic;
 use numeric::Complex;
@@ -8,7 +9,7 @@ use numeric::rounding::{round_to, shortest};
 use serde_json::{Value, json};
 use study::dynamics::centre::Evidence;
 use study::dynamics::equilibria::{Equilibria, Equilibrium};
-use study::dynamics::everywhere::{EquilibriaEverywhere, Obstacle};
+use study::dynamics::everywhere::EquilibriaEverywhere;
 use study::dynamics::nature::Nature;
 use study::dynamics::spectrum::eigenspaces;
 use study::{Halt, Studied, Study, Unlimited};
@@ -31,8 +32,8 @@ pub struct Report {
 
 pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
     let model = lang::compile_open(text, &command.set)?;
-    if let Some(obstacle) = Obstacle::of(&model) {
-        return Err(vec![Diagnostic::new(obstacle.explain(&model))]);
+    if let Some(obstacle) = Unsuited::of(&model) {
+        return Err(vec![Diagnostic::new(obstacle.explain("No equilibria are sought", &model, ""))]);
     }
     report(&mut Study::new(model, &mut Unlimited)).map_err(|halt| match halt {
         Halt::Refused(errors) => errors,

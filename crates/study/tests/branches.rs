@@ -4,7 +4,8 @@ use lang::Unvaried;
 use numeric::Interval;
 use std::rc::Rc;
 use study::dynamics::branches::words::Named;
-use study::dynamics::branches::{Branches, BranchesOver, Doubt, End, Kind, Stability, Unsuited};
+use study::dynamics::branches::{Branches, BranchesOver, Doubt, End, Kind, Stability};
+use study::dynamics::unsuited::Unsuited;
 use study::{Halt, Meter, Study, Unlimited};
 
 fn question(model: &lang::Model) -> BranchesOver {

@@ -4,8 +4,9 @@ use numeric::Interval;
 use std::f64::consts::{PI, TAU};
 use std::rc::Rc;
 use study::dynamics::cycles::Stability::{self, Attracting, Family, Repelling, Saddle, SemiStable};
-use study::dynamics::cycles::{Cycle, CycleNear, CyclesIn, Near, Unsuited};
+use study::dynamics::cycles::{Cycle, CycleNear, CyclesIn, Near};
 use study::dynamics::plane::Plane;
+use study::dynamics::unsuited::Unsuited;
 use study::{Halt, Meter, Quantity, Study, Unlimited};
 
 const VAN_DER_POL: f64 = 6.663286859323;

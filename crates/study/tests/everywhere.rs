@@ -3,8 +3,9 @@
 use std::f64::consts::PI;
 use std::rc::Rc;
 use study::dynamics::equilibria::Equilibria;
-use study::dynamics::everywhere::{EquilibriaEverywhere, Obstacle, equilibria_of};
+use study::dynamics::everywhere::{EquilibriaEverywhere, equilibria_of};
 use study::dynamics::linearisation::Kind;
+use study::dynamics::unsuited::Unsuited;
 use study::{Study, Unlimited, compiled};
 
 fn everywhere(text: &str) -> Rc<Equilibria> {
@@ -120,9 +121,9 @@ fn everywhere_says_what_it_cannot_list() {
     let pendulum = everywhere("x'' = -sin x");
     let nearest: Vec<f64> = (-4..=4).flat_map(|k| [f64::from(k) * PI, 0.0]).collect();
     assert!(pendulum.is_cut_short && !pendulum.has_continuum && agree(&pendulum, &nearest));
-    let obstacle = |text: &str| Obstacle::of(&compiled(text).unwrap());
-    assert_eq!(obstacle("x' = sin t - x"), Some(Obstacle::Forcing));
-    assert_eq!(obstacle("x' = -x(t - 1); x(0) = 1"), Some(Obstacle::Delays));
+    let obstacle = |text: &str| Unsuited::of(&compiled(text).unwrap());
+    assert_eq!(obstacle("x' = sin t - x"), Some(Unsuited::Forcing));
+    assert_eq!(obstacle("x' = -x(t - 1); x(0) = 1"), Some(Unsuited::Delays));
 }
 
 #[test]

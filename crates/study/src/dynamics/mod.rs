@@ -16,4 +16,5 @@ pub mod orbits;
 pub mod overview;
 pub mod plane;
 pub mod spectrum;
+pub mod unsuited;
 pub mod vibration;

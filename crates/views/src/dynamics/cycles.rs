@@ -3,7 +3,8 @@
 use super::framing;
 use lab::{Context, Html, Panel, Shown, Stop, Table, Tone, View, html, number, style};
 use serde::{Deserialize, Serialize};
-use study::dynamics::cycles::{Cycle, CycleNear, CyclesIn, MOST_UNKNOWNS, Near, Stability, Unsuited};
+use study::dynamics::cycles::{Cycle, CycleNear, CyclesIn, Near, Stability};
+use study::dynamics::unsuited::{MOST_UNKNOWNS, Unsuited};
 
 /// The ranges of more unknowns would not fit.
 const MOST_RANGES: usize = 3;
@@ -18,7 +19,7 @@ impl View for Cycles {
     }
 
     fn show(&self, context: &mut Context) -> Shown {
-        if Unsuited::of(&context.model).is_some() {
+        if Unsuited::for_cycles(&context.model).is_some() {
             return Err(Stop::Unsuited(html!(
                 "Closed orbits are sought in autonomous differential equations with no delay or event, and at most {} unknowns.",
                 MOST_UNKNOWNS

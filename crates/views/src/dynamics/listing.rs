@@ -5,9 +5,10 @@ use lab::{Context, Shown, Stop, Tone, html};
 use std::rc::Rc;
 use study::Quantity;
 use study::dynamics::equilibria::{Equilibria, EquilibriaIn, Equilibrium};
-use study::dynamics::everywhere::{EquilibriaEverywhere, EquilibriaFrom, Obstacle};
+use study::dynamics::everywhere::{EquilibriaEverywhere, EquilibriaFrom};
 use study::dynamics::nature::Nature;
 use study::dynamics::plane::Plane;
+use study::dynamics::unsuited::Unsuited;
 
 /// Beyond the plane, rows are long.
 const MOST_LISTED: usize = 32;
@@ -63,8 +64,11 @@ impl Listing {
     /// For any number of unknowns, and for a map.
     pub fn of_model(context: &mut Context) -> Shown<Self> {
         let model = context.model.clone();
-        if let Some(obstacle) = Obstacle::of(&model) {
-            return Err(Stop::Unsuited(html!("{}", obstacle.explain(&model))));
+        if let Some(obstacle) = Unsuited::of(&model) {
+            return Err(Stop::Unsuited(html!(
+                "{}",
+                obstacle.explain("No equilibria are sought", &model, "")
+            )));
         }
         let found = everywhere(context, Vec::new())?;
         if found.points.len() > MOST_LISTED {

@@ -1,47 +1,19 @@
 //! The equations of an equilibrium or a fixed point, in the state and one parameter.
 
 use super::scaling::Scaling;
-use lang::{Model, Unvaried, Varying};
+use crate::dynamics::unsuited::Unsuited;
+use lang::{Model, Varying};
 use numeric::Interval;
 use numeric::continuation::Curve;
 use numeric::linear::irregular;
 use std::convert::Infallible;
 use std::f64::consts::TAU;
 
-pub const MOST_UNKNOWNS: usize = 20;
 /// The periods for which an unknown is tried, and how far from 0 it is then searched, in periods.
 const PERIODS: [f64; 3] = [1.0, 2.0, TAU];
 const REACH_IN_PERIODS: f64 = 0.6;
 /// Values that agree to this share are the same but for round-off.
 const SAME: f64 = 1e-10;
-
-/// Why a model has no diagram.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unsuited {
-    Delays,
-    Events,
-    Forcing,
-    Random,
-    TooManyUnknowns(usize),
-    Parameter(Unvaried),
-    /// The Jacobian is singular everywhere, as when a sum of the unknowns is conserved.
-    NotIsolated,
-}
-
-impl Unsuited {
-    /// What rules out a diagram over any parameter.
-    pub fn of(model: &Model) -> Option<Self> {
-        let n = model.unknowns().len();
-        let causes = [
-            (model.has_delays(), Self::Delays),
-            (!model.is_autonomous(), Self::Forcing),
-            (model.has_events() || !model.modes().is_empty(), Self::Events),
-            (model.is_random(), Self::Random),
-            (n > MOST_UNKNOWNS, Self::TooManyUnknowns(n)),
-        ];
-        causes.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
-    }
-}
 
 /// Its unknowns are the state and then the parameter.
 pub struct Equations {

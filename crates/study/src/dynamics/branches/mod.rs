@@ -14,9 +14,10 @@ mod switching;
 mod tracer;
 pub mod words;
 
-pub use equations::{Equations, MOST_UNKNOWNS, Unsuited};
+pub use equations::Equations;
 pub use finding::{Bifurcation, Branch, Branches, Doubt, End, Kind, Piece, Stability};
 
+use crate::dynamics::unsuited::Unsuited;
 use crate::{Analysis, Studied, Study};
 use numeric::Interval;
 use seeds::Search;

@@ -1,28 +1,12 @@
 //! The names and sentences that the command line and the diagram share.
 
-use super::equations::{MOST_UNKNOWNS, Unsuited};
 use super::finding::{Doubt, End, Kind, Stability};
-use lang::{Model, Unvaried};
+use crate::dynamics::unsuited::Unsuited;
+use lang::Model;
 
 /// Why there is no diagram over a parameter.
 pub fn objection(unsuited: Unsuited, model: &Model, parameter: &str) -> String {
-    let cause = match unsuited {
-        Unsuited::Delays => "with a delay, no Jacobian gives the stability of an equilibrium".into(),
-        Unsuited::Events => "events and modes change the equations as they run".into(),
-        Unsuited::Forcing => format!("the model is forced: its equations depend on {}", model.independent()),
-        Unsuited::Random => "the model draws random numbers".into(),
-        Unsuited::TooManyUnknowns(n) => {
-            format!("the model has {n} unknowns, and the limit is {MOST_UNKNOWNS}")
-        }
-        Unsuited::Parameter(Unvaried::Structural) => {
-            format!("{parameter} sizes a family or feeds a table, so it cannot change smoothly")
-        }
-        Unsuited::Parameter(Unvaried::NoSuchParameter) => format!("the model has no parameter {parameter}"),
-        Unsuited::NotIsolated => "the Jacobian is singular everywhere, so no equilibrium stands alone. \
-            If a sum of the unknowns is conserved, use it to remove one of them"
-            .into(),
-    };
-    format!("There are no branches to follow, because {cause}.")
+    unsuited.explain("There are no branches to follow", model, parameter)
 }
 
 /// The kind of a doubt, and a sentence on it.

@@ -1,11 +1,8 @@
 //! What is found of a closed orbit, and which models can have one.
 
 use super::track::scales;
-use lang::Model;
 use numeric::Complex;
 
-/// The variational equations have the square of this many unknowns.
-pub const MOST_UNKNOWNS: usize = 20;
 /// As a share of the extent.
 const SHORTEST_CHORD: f64 = 0.005;
 
@@ -84,30 +81,6 @@ impl Stability {
             Self::SemiStable => "semi-stable",
             Self::Family => "family",
             Self::Undecided => "undecided",
-        }
-    }
-}
-
-/// Why closed orbits are not sought in a model.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unsuited {
-    Map,
-    Delays,
-    Events,
-    Forcing,
-    TooManyUnknowns(usize),
-}
-
-impl Unsuited {
-    pub fn of(model: &Model) -> Option<Self> {
-        let count = model.unknowns().len();
-        match () {
-            _ if model.is_discrete() => Some(Self::Map),
-            _ if model.has_delays() => Some(Self::Delays),
-            _ if !model.impulse_times().is_empty() => Some(Self::Forcing),
-            _ if model.has_events() || !model.modes().is_empty() => Some(Self::Events),
-            _ if !model.is_autonomous() => Some(Self::Forcing),
-            _ => (count > MOST_UNKNOWNS).then_some(Self::TooManyUnknowns(count)),
         }
     }
 }

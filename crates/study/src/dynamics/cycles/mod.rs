@@ -18,6 +18,6 @@ mod sections;
 mod shooting;
 mod track;
 
-pub use cycle::{Cycle, MOST_UNKNOWNS, Stability, Unsuited};
+pub use cycle::{Cycle, Stability};
 pub use near::{CycleNear, Near};
 pub use planar::{Cycles, CyclesIn};

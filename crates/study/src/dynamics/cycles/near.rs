@@ -3,12 +3,13 @@
 
 use super::closing::close;
 use super::course::Course;
-use super::cycle::{Cycle, Stability, Unsuited};
+use super::cycle::{Cycle, Stability};
 use super::effort::Effort;
 use super::flow::Flow;
 use super::planar::CyclesIn;
 use super::track::{Track, distance};
 use crate::dynamics::plane::Plane;
+use crate::dynamics::unsuited::Unsuited;
 use crate::{Analysis, Halt, Quantity, Studied, Study};
 use lang::Model;
 use numeric::Interval;
@@ -52,7 +53,7 @@ impl Analysis for CycleNear {
 
     fn run(&self, study: &mut Study) -> Studied<Near> {
         let model = study.model.clone();
-        if let Some(reason) = Unsuited::of(&model) {
+        if let Some(reason) = Unsuited::for_cycles(&model) {
             return Ok(Near::Unsuited(reason));
         }
         model.require_start().map_err(Halt::Refused)?;

@@ -3,13 +3,14 @@
 
 use super::closing::close;
 use super::course::Course;
-use super::cycle::{Cycle, Stability, Unsuited};
+use super::cycle::{Cycle, Stability};
 use super::effort::Effort;
 use super::flow::Flow;
 use super::track::{Track, distance};
 use crate::dynamics::equilibria::EquilibriaIn;
 use crate::dynamics::linearisation::Kind;
 use crate::dynamics::plane::Plane;
+use crate::dynamics::unsuited::Unsuited;
 use crate::{Analysis, Studied, Study};
 use numeric::Point;
 
@@ -49,7 +50,7 @@ impl Analysis for CyclesIn {
 
     fn run(&self, study: &mut Study) -> Studied<Cycles> {
         let plane = &self.0;
-        if Unsuited::of(&plane.model).is_some() {
+        if Unsuited::for_cycles(&plane.model).is_some() {
             return Ok(Cycles::default());
         }
         let all = study.find(EquilibriaIn(plane.through(plane.window.map(|side| side.padded(MARGIN)))))?;

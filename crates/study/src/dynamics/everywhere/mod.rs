@@ -18,7 +18,6 @@ use rates::Rates;
 use root::{Verdict, window};
 use seeds::{Effort, Seed};
 
-pub const MOST_UNKNOWNS: usize = 20;
 /// The search ends at so many. One or two unknowns with no window that have the second number are likely periodic.
 const MOST_FOUND: [usize; 2] = [150, 40];
 /// The nearest few then stand for them all.
@@ -31,45 +30,7 @@ const MOST_STEPS: u64 = 2000;
 /// An equilibrium on the edge of a window may be outside by round-off.
 const EDGE: f64 = 1e-9;
 
-/// Why a model has no equilibria to seek.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
-    Delays,
-    Events,
-    Forcing,
-    Chance,
-    TooLarge,
-}
-
-impl Obstacle {
-    pub fn of(model: &Model) -> Option<Self> {
-        let obstacles = [
-            (model.has_delays(), Self::Delays),
-            (model.has_events() || !model.modes().is_empty(), Self::Events),
-            (model.is_random(), Self::Chance),
-            (!model.is_autonomous(), Self::Forcing),
-            (model.unknowns().len() > MOST_UNKNOWNS, Self::TooLarge),
-        ];
-        obstacles.into_iter().find_map(|(holds, obstacle)| holds.then_some(obstacle))
-    }
-
-    pub fn explain(self, model: &Model) -> String {
-        let cause = match self {
-            Self::Delays => "with a delay, no Jacobian gives their stability".into(),
-            Self::Events => "events and modes change the equations as they run".into(),
-            Self::Forcing => {
-                format!("the model is forced: its right sides depend on {}", model.independent())
-            }
-            Self::Chance => "the model draws random numbers".into(),
-            Self::TooLarge => {
-                format!("the model has {} unknowns, and the limit is {MOST_UNKNOWNS}", model.unknowns().len())
-            }
-        };
-        format!("No equilibria are sought, because {cause}.")
-    }
-}
-
-/// The thorough search, for a model with no [`Obstacle`]. A map's linearisations are those of f(x) − x, so its
+/// The thorough search, for a model that is not [unsuited](super::unsuited). A map's linearisations are those of f(x) − x, so its
 /// multipliers are their eigenvalues plus 1.
 #[derive(PartialEq)]
 pub struct EquilibriaEverywhere;

@@ -10,7 +10,8 @@ use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use study::Quantity;
-use study::dynamics::branches::{Branches, BranchesOver, Unsuited, words};
+use study::dynamics::branches::{Branches, BranchesOver, words};
+use study::dynamics::unsuited::Unsuited;
 
 const MARGIN: f64 = 0.08;
 

@@ -15,12 +15,13 @@ pub use finding::{
     CycleBifurcation, CycleBranch, CycleBranches, CycleDoubt, CycleEnd, CycleKind, CyclePoint,
 };
 
-use super::cycle::{Cycle, Stability, Unsuited};
+use super::cycle::{Cycle, Stability};
 use super::effort::Effort;
 use super::track::Track;
 use crate::dynamics::branches::{Branches, BranchesOver, Kind};
 use crate::dynamics::overview::OverviewOf;
 use crate::dynamics::plane::Plane;
+use crate::dynamics::unsuited::Unsuited;
 use crate::{Analysis, Quantity, Studied, Study};
 use births::Doubling;
 use curve::{Family, Loops};
@@ -50,7 +51,7 @@ impl Analysis for CycleBranchesOver {
 
     fn run(&self, study: &mut Study) -> Studied<CycleBranches> {
         let (model, equilibria) = (study.model.clone(), study.find(self.0.clone())?);
-        let may_cycle = Unsuited::of(&model).is_none() && model.unknowns().len() > 1;
+        let may_cycle = Unsuited::for_cycles(&model).is_none() && model.unknowns().len() > 1;
         let (Ok(equilibria), Ok(varying), true) =
             (&*equilibria, Varying::new(&model, &self.0.parameter), may_cycle)
         else {
