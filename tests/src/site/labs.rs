@@ -77,7 +77,9 @@ fn every_slider_answers_at_its_ends_and_in_between() {
 fn solving_for_a_new_slider_position_keeps_no_memory() {
     every_lab(|lab| {
         for slider in sliders(lab) {
-            let kept = [0.31, 0.43, 0.57].map(|share| {
+            // More positions than any cache has places.
+            let mut kept = (0..48).map(|index| {
+                let share = 0.31 + 0.12 * f64::from(index % 4) + 0.009 * f64::from(index / 4);
                 lab.act(slide(&slider, share));
                 // `ode` keeps each typed method for good, within a limit, so only a second run of one keeps nothing.
                 if lang::methods(&lab.text(), &[]).is_ok_and(|own| !own.is_empty()) {
@@ -87,7 +89,7 @@ fn solving_for_a_new_slider_position_keeps_no_memory() {
                 allocation_counter::measure(|| drop(job.run(&mut Patience(PATIENCE)).unwrap())).bytes_current
             });
             // A cache may fill or change its size, but a leak grows every time.
-            assert!(kept.iter().any(|&bytes| bytes <= 0), "{} {}: {kept:?}", lab.spec.id, slider.0);
+            assert!(kept.any(|bytes| bytes <= 0), "{} {}", lab.spec.id, slider.0);
             press(lab, "reset");
         }
     });

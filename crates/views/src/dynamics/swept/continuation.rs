@@ -9,7 +9,8 @@ use study::dynamics::branches::{BranchesOver, words};
 
 const CURVE: Style = Style::stroke(Colour::Ink, Dash::Solid);
 const PREDICTOR: Style = Style { marker: Some(Marker::Ring), ..Style::stroke(Colour::Blue, Dash::Solid) };
-const CORRECTOR: Style = Style::stroke(Colour::Vermilion, Dash::Solid);
+const CORRECTOR: Style =
+    Style { marker: Some(Marker::Disc), ..Style::stroke(Colour::Vermilion, Dash::Solid) };
 const FOUND: Style = Style::dot(Colour::Ink, Marker::Disc);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -97,11 +98,7 @@ fn draw(plot: &mut Plot, steps: &[Step], stage: usize) {
         );
         if 2 * index + 1 < stage {
             plot.figure.add(CORRECTOR.line(step.iterates.clone()).opacity(opacity));
-            plot.figure.add(
-                Mark::dots(step.iterates[1..].to_vec(), Marker::Disc, CORRECTOR.colour)
-                    .size(2.5)
-                    .opacity(opacity),
-            );
+            plot.figure.add(CORRECTOR.dots(step.iterates[1..].to_vec()).size(2.5).opacity(opacity));
             found.extend(step.to);
         }
         plot.figure.add(PREDICTOR.dots(vec![step.iterates[0]]).opacity(opacity));

@@ -13,6 +13,7 @@ use study::dynamics::cycles::branches::{
 };
 
 const COLOUR: Colour = Colour::Green;
+const MOST_DOTS: usize = 24;
 
 pub struct Layer {
     found: Rc<CycleBranches>,
@@ -72,15 +73,24 @@ impl Layer {
     }
 
     pub fn draw(&self, plot: &mut Plot) {
-        for (attracts, dash, width, word) in
-            [(true, Dash::Solid, 2.5, "stable"), (false, Dash::Dashed, 1.75, "unstable")]
-        {
+        for (attracts, dash, marker, width, word) in [
+            (true, Dash::Solid, Marker::Disc, 2.0, "stable"),
+            (false, Dash::Dashed, Marker::Ring, 1.5, "unstable"),
+        ] {
             let curves =
                 self.stretches.iter().filter(|stretch| stretch.0 == attracts).flat_map(|stretch| &stretch.1);
             let points: Vec<Point> = curves.flat_map(|curve| curve.iter().copied().chain([GAP])).collect();
             if !points.is_empty() {
-                plot.figure.add(Style::stroke(COLOUR, dash).line(points).width(width));
-                plot.name(Style::stroke(COLOUR, dash), html!("{} cycles", word));
+                // Dots tell cycles from equilibria without their colour.
+                let style = Style { marker: Some(marker), ..Style::stroke(COLOUR, dash) };
+                let dots = points
+                    .iter()
+                    .copied()
+                    .step_by(points.len().div_ceil(MOST_DOTS))
+                    .filter(|at| at[0].is_finite());
+                plot.figure.add(style.dots(dots.collect()).size(2.5));
+                plot.figure.add(style.line(points).width(width));
+                plot.name(style, html!("{} cycles", word));
             }
         }
     }
