@@ -86,7 +86,10 @@ fn a_period_grows_without_bound_at_a_saddle_node_or_a_saddle() {
     assert!(last(&well).abs() < 1e-5);
     let lorenz = follow("p = 10 in 0..30; x' = 10(y - x); y' = x(p - z) - y; z' = x y - 8z/3").1;
     assert_eq!(ends(&lorenz), [[Hopf, InfinitePeriod]; 2]);
-    assert!((lorenz.branches[0].points.last().unwrap().parameter - 13.92656).abs() < 1e-3);
+    assert!((lorenz.branches[0].points.last().unwrap().parameter - 13.92656).abs() < 2e-4);
+    // Each keeps to its own wing, and does not go over to the figure of eight.
+    let mut points = lorenz.branches.iter().flat_map(|branch| &branch.points);
+    assert!(points.all(|point| point.cycle.extents()[0] < 12.0));
 }
 
 #[test]

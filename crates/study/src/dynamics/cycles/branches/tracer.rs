@@ -21,6 +21,8 @@ const NEARLY: f64 = 30.0;
 /// A cycle this many times the largest unit has gone to infinity. One this share of its greatest size has vanished.
 const HUGE: f64 = 1e5;
 const VANISHED: f64 = 1e-5;
+/// No step along one branch multiplies both the period and a width by as much as these.
+const JUMP: [f64; 2] = [1.25, 1.5];
 
 #[derive(Default)]
 pub struct Trace {
@@ -50,6 +52,9 @@ impl Trace {
             let (Some(mut point), Some(shot)) = (loops.point(&walk.here), loops.shot(&walk.here.at)) else {
                 return self.why_stuck(family, &left);
             };
+            if has_jumped(&previous, &point) {
+                return self.why_stuck(family, &left);
+            }
             let passes_one =
                 [&previous, &point].map(|end| special::product(&end.cycle.multipliers, 1.0) > 0.0);
             // On the side branch of a pitchfork, a multiplier touches 1 and the parameter turns back.
@@ -173,6 +178,13 @@ impl Trace {
             && (last.cycle.period > LONG / slack.sqrt() * shortest
                 || grazes_a_saddle(family, last, slack * GRAZING))
     }
+}
+
+/// Beside a saddle, two quite different orbits can cut the same sections at nearly the same points.
+fn has_jumped(before: &CyclePoint, after: &CyclePoint) -> bool {
+    let has_doubled =
+        before.cycle.extents().iter().zip(after.cycle.extents()).any(|(old, new)| new > JUMP[1] * old);
+    after.cycle.period > JUMP[0] * before.cycle.period && has_doubled
 }
 
 /// Whether a step of Newton's method, from where the orbit is slowest, comes to a saddle within `reach`.
