@@ -44,7 +44,7 @@ test("the equilibria of competing species are found and classified", () =>
 test("a matrix is echoed, has its portrait, and is written out as a system", () =>
   withModel("k = 2\nx' = [0 1; -k -3] x\nx(0) = [1, 0]", async (lab, section) => {
     assert.equal(await lab.root.locator(".echo mtable").first().locator("mtd").count(), 4);
-    const kinds = async () => (await rows(section("equilibria"))).map((row) => row.at(-1));
+    const kinds = async () => (await rows(section("equilibria"))).flat().filter((cell) => /node|saddle/.test(cell));
     assert.deepEqual(await kinds(), ["stable node"]);
     await lab.enter("set:k", "-2");
     assert.deepEqual(await kinds(), ["saddle"]);
