@@ -5,6 +5,8 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use numeric::Interval;
+
 use crate::automaton::{self, Rule};
 use crate::build::{Event, Settable, Shape, Starts, Target, build};
 use crate::diagnostic::{Diagnostic, locate};
@@ -176,9 +178,10 @@ impl Model {
         self.unstarted().iter().map(statement).collect()
     }
 
-    /// The `x in -4..4` of an entry of the state, with the lower end first.
-    pub fn window(&self, unknown: usize) -> Option<(f64, f64)> {
-        self.start.windows.iter().find(|window| window.0 == unknown).map(|window| window.1)
+    /// The `x in -4..4` of an entry of the state.
+    pub fn window(&self, unknown: usize) -> Option<Interval> {
+        let &(_, (low, high)) = self.start.windows.iter().find(|window| window.0 == unknown)?;
+        Some(Interval::new(low, high))
     }
 
     /// The guards of the impulses at the initial time.

@@ -59,10 +59,6 @@ fn start_time(model: &Model) -> f64 {
     if is_free && !has_value(t) && has_value(later) { later } else { t }
 }
 
-fn typed_window(model: &Model, entry: usize) -> Option<Interval> {
-    model.window(entry).map(|(low, high)| Interval::new(low, high))
-}
-
 /// What the plots show of each entry of the state, where that is known.
 fn windows(study: &mut Study) -> Studied<Vec<Option<Interval>>> {
     let model = study.model.clone();
@@ -77,9 +73,7 @@ fn windows(study: &mut Study) -> Studied<Vec<Option<Interval>>> {
         }
         _ => Vec::new(),
     };
-    Ok((0..model.unknowns().len())
-        .map(|entry| typed_window(&model, entry).or(natural.get(entry).copied()))
-        .collect())
+    Ok((0..model.unknowns().len()).map(|entry| model.window(entry).or(natural.get(entry).copied())).collect())
 }
 
 /// A time and a state in round numbers, from which something happens.
@@ -140,7 +134,7 @@ impl Analysis for Samples {
             (start_time(&model), Settings { max_steps: Some(MOST_STEPS), ..Settings::default() });
         let sample = |index: u32| {
             let value = |entry: usize| {
-                let window = typed_window(&model, entry).unwrap_or(usual);
+                let window = model.window(entry).unwrap_or(usual);
                 round_to(window.at(kronecker::coordinate(index, entry)), 3)
             };
             study.solve(&model.starting_from(t, &completed(&model, &value), model.span()), &settings, None)

@@ -74,11 +74,11 @@ fn the_range_of_an_unknown_is_its_window() {
         for model in [open(text), open(&open(text).to_string())] {
             assert_eq!(model.independent(), independent, "{text}");
             let windows: Vec<_> = (0..3).filter_map(|entry| Some((entry, model.window(entry)?))).collect();
-            assert_eq!(windows, [(entry, (-4.0, 4.0))], "{text}");
+            assert_eq!(windows, [(entry, numeric::Interval::new(-4.0, 4.0))], "{text}");
         }
     }
     let wider = open("a = 1; y' = y; y in 0..a").with(&set("a", 3.0)).unwrap();
-    assert_eq!(wider.window(0), Some((0.0, 3.0)));
+    assert_eq!(wider.window(0), Some(numeric::Interval::new(0.0, 3.0)));
     // These name the independent variable.
     assert_eq!(model("xy' = 2y; y(2) = 4; x in 1..3").span(), (1.0, 3.0));
     assert_eq!(model("v = 1; vx' = x; vx(1) = 0; x in 1..3").span(), (1.0, 3.0));

@@ -72,8 +72,7 @@ pub fn natural_span(model: &Model) -> (f64, f64) {
             [[usual, (-UNIT_REACH, UNIT_REACH)], CLOSE].map(|window| middling_slope(model, window));
         return if wide > STEEP && close < EASED * wide { CLOSE[0] } else { usual };
     }
-    let values =
-        model.window(0).map_or_else(|| natural_values(model), |(low, high)| Interval::new(low, high));
+    let values = model.window(0).unwrap_or_else(|| natural_values(model));
     let length =
         CROSSINGS * values.width() / middling_slope(model, [model.span(), (values.low(), values.high())]);
     let is_usual = (1.0 / NEARLY..=NEARLY).contains(&(length / crate::span_length(model)));

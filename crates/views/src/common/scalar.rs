@@ -54,7 +54,7 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     let start = start(&context.model);
     let span = time_plot::time_axis(context).shown;
     if let Some(typed) = context.model.window(0) {
-        return Ok([span, Interval::new(typed.0, typed.1)]);
+        return Ok([span, typed]);
     }
     let values = match declared.filter(|values| context.is_as_declared() || values.contains(start[1])) {
         Some(values) => values,

@@ -11,7 +11,7 @@ const OUT_OF_SIGHT: f64 = 1e6;
 
 /// The `x in -4..4` of a quantity that is an unknown.
 pub fn typed(context: &Context, quantity: &Quantity) -> Option<Interval> {
-    context.model.window(quantity.unknown?).map(|(low, high)| Interval::new(low, high))
+    context.model.window(quantity.unknown?)
 }
 
 /// Widened to whole notches, of which it has about `notches`.

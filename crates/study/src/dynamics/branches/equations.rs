@@ -31,7 +31,7 @@ impl Equations {
         Unsuited::of(model).map_or(Ok(()), Err)?;
         let (varying, n) =
             (Varying::new(model, parameter).map_err(Unsuited::Parameter)?, model.unknowns().len());
-        let windows = (0..n).map(|j| model.window(j).map(|(low, high)| Interval::new(low, high))).collect();
+        let windows = (0..n).map(|j| model.window(j)).collect();
         let (scaling, is_map) = (Scaling::new(range, windows), model.is_discrete());
         let mut equations =
             Self { varying, scaling, periodic: Vec::new(), n, is_map, scratch: vec![0.0; n * n] };

@@ -15,7 +15,7 @@ use crate::{Analysis, Studied, Study};
 use lang::Model;
 use numeric::{Interval, newton};
 use rates::Rates;
-use root::{Verdict, window};
+use root::Verdict;
 use seeds::{Effort, Seed};
 
 /// The search ends at so many. One or two unknowns with no window that have the second number are likely periodic.
@@ -42,7 +42,7 @@ impl Analysis for EquilibriaEverywhere {
         let model = study.model.clone();
         let mut hints = Vec::new();
         if model.unknowns().len() == 2 && !model.is_discrete() && !is_linear(&model) {
-            let window = [0, 1].map(|axis| window(&model, axis).unwrap_or(Interval::new(-USUAL, USUAL)));
+            let window = [0, 1].map(|axis| model.window(axis).unwrap_or(Interval::new(-USUAL, USUAL)));
             let found = study.find(EquilibriaIn(Plane { model: model.clone(), across: 0, window }))?;
             hints.extend(found.points.iter().map(|one| one.at.clone()));
             hints.extend(found.curves.iter().map(|curve| curve[curve.len() / 2].to_vec()));
@@ -146,7 +146,7 @@ impl Tally<'_> {
             return;
         }
         let Some(at) = root::polished(self.model, rough) else { return };
-        let is_inside = |j: usize| window(self.model, j).is_none_or(|side| side.padded(EDGE).contains(at[j]));
+        let is_inside = |j: usize| self.model.window(j).is_none_or(|side| side.padded(EDGE).contains(at[j]));
         if !(0..at.len()).all(is_inside) || self.recognises(&at) {
             return;
         }

@@ -32,13 +32,9 @@ const REMOTE: f64 = 1e12;
 const STRIDE: f64 = 1.1;
 const MOST_STRIDES: i32 = 300;
 
-pub fn window(model: &Model, unknown: usize) -> Option<Interval> {
-    model.window(unknown).map(|(low, high)| Interval::new(low, high))
-}
-
 /// The size of each unknown. One at 0 has that of its window, or 1.
 pub fn own_scales(model: &Model, at: &[f64]) -> Vec<f64> {
-    let of_zero = |j: usize| window(model, j).map_or(1.0, Interval::width);
+    let of_zero = |j: usize| model.window(j).map_or(1.0, Interval::width);
     (0..at.len()).map(|j| if at[j] == 0.0 { of_zero(j) } else { at[j].abs() }).collect()
 }
 

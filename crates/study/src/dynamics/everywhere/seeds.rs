@@ -1,7 +1,7 @@
 //! Where Newton's method starts.
 
 use super::rates::rates;
-use super::root::{own_scales, window};
+use super::root::own_scales;
 use lang::Model;
 use numeric::linear::irregular;
 use numeric::roots::{self, Landmark};
@@ -60,7 +60,7 @@ fn scanned(model: &Model, effort: Effort) -> Vec<f64> {
     let scans = &SCANS[..if effort == Effort::Quick { 1 } else { SCANS.len() }];
     let around_zero =
         scans.iter().map(|&power| Interval::new(-1.0, 1.0).zoomed(0.5, libm::exp10(power.into())));
-    let marks = window(model, 0).into_iter().chain(around_zero).flat_map(|side| {
+    let marks = model.window(0).into_iter().chain(around_zero).flat_map(|side| {
         let mut marks = roots::find(&|x| rates(model, &[x])[0], side);
         marks.retain(|mark| matches!(mark, Landmark::Root(..) | Landmark::Stretch(..)));
         marks.sort_by(|a, b| a.ends()[0].abs().total_cmp(&b.ends()[0].abs()));
@@ -92,7 +92,7 @@ fn scattered(model: &Model, index: u32) -> Seed {
             f64::from(chance(j, 2)) / f64::from(u32::MAX)
         };
         let free = SPREAD * scale(j) * if is_positive { share } else { 2.0 * share - 1.0 };
-        match window(model, j) {
+        match model.window(j) {
             Some(side) if style == 0 || !side.contains(free) => (side.at(share), side.width()),
             _ if turn % 5 == 4 && chance(j, 3).is_multiple_of(2) => (0.0, scale(j)),
             _ => (free, scale(j)),

@@ -1,6 +1,7 @@
 //! A bifurcation diagram: branches, cycles and late values in layers, against a parameter that can be dragged along it.
 
 use super::{curves, cycle_curves, ends_of, late_values, special_points, swept_parameter, window};
+use crate::common::window::typed;
 use crate::dynamics::long_run;
 use lab::{
     Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, style,
@@ -9,7 +10,6 @@ use lang::Varying;
 use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use study::Quantity;
 use study::dynamics::branches::{Branches, BranchesOver, words};
 use study::dynamics::unsuited::Unsuited;
 
@@ -80,7 +80,7 @@ impl View for Bifurcation {
         if heights.is_empty() && found.is_none() {
             return Err(late_values::none_finite(&over));
         }
-        let shown = self.y.filter(|_| context.is_as_declared()).or_else(|| typed_window(context, &quantity));
+        let shown = self.y.filter(|_| context.is_as_declared()).or_else(|| typed(context, &quantity));
         let shown = shown.or_else(|| window(heights.into_iter(), MARGIN)).unwrap_or(Interval::new(-1.0, 1.0));
         let label = if found.is_some() { quantity.caption() } else { late_values::label(context, &quantity) };
         let mut plot = Plot::new(Figure::new(
@@ -152,8 +152,4 @@ impl Bifurcation {
             || context.model.has_start()
                 && self.late.unwrap_or_else(|| context.dials.toggle("late", label, is_map))
     }
-}
-
-fn typed_window(context: &Context, quantity: &Quantity) -> Option<Interval> {
-    context.model.window(quantity.unknown?).map(|(low, high)| Interval::new(low, high))
 }

@@ -101,7 +101,7 @@ fn overview(study: &mut Study) -> Studied<Option<Plane>> {
     Ok(Some(plane.through([0, 1].map(|j| {
         let start = Some(model.initial_state()[j]).filter(|_| model.has_start());
         let natural = Interval::holding([window[j].low(), window[j].high()].into_iter().chain(start));
-        model.window(j).map(|(low, high)| Interval::new(low, high)).or(natural).unwrap_or(window[j])
+        model.window(j).or(natural).unwrap_or(window[j])
     }))))
 }
 
