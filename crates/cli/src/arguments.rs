@@ -21,29 +21,17 @@ pub enum Command {
     /// Fit parameters of the model in a file to a table of observations
     Fit(Fit),
     /// Judge the exact lines of the model in a file, as an answer to it
-    Check(Check),
+    Check(Examine),
     /// Give the order and stability of a method that a file defines, or of a built-in one
     Method(Describe),
     /// Follow the equilibria of the model in a file as a parameter changes, and find their bifurcations
     Branches(Follow),
     /// Find the closed orbit near the initial values of the model in a file
-    Cycle(Orbit),
+    Cycle(Examine),
     /// List the equilibria of the model in a file, or the fixed points of a map, with their kinds
-    Equilibria(Orbit),
+    Equilibria(Examine),
     /// Print the model in a file as a Python script for SciPy
     ExportScipy(Export),
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// The model with its answer, or - for standard input
-    pub file: PathBuf,
-    /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, f64)>,
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    pub format: Format,
 }
 
 #[derive(Args)]
@@ -80,8 +68,9 @@ pub struct Follow {
     pub format: Format,
 }
 
+// For a subcommand that has no flags of its own.
 #[derive(Args)]
-pub struct Orbit {
+pub struct Examine {
     /// The model, or - for standard input
     pub file: PathBuf,
     /// Give a parameter (k=2) or an initial value ('y(0)=2') another value; may be repeated

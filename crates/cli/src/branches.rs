@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use study::dynamics::unsuited::Unsuited;
 
-use lang::{Diagnostic, Model};
+use lang::Model;
 use numeric::Interval;
 use serde_json::{Map, Value, json};
 use study::dynamics::branches::words::{Named, caveat, objection};
@@ -12,20 +12,16 @@ use study::dynamics::branches::{Bifurcation, Branch, Branches, BranchesOver, Kin
 use study::dynamics::cycles::branches::{CycleBranches, CycleBranchesOver, words};
 use study::{Study, Unlimited};
 
-use crate::Refusable;
 use crate::arguments::{Follow, Format};
 use crate::cycle_branches;
 use crate::output::{figures, printable};
+use crate::{Refusable, halted, refusal};
 
 pub struct Report {
     model: Model,
     over: BranchesOver,
     found: Rc<Branches>,
     cycles: Rc<CycleBranches>,
-}
-
-fn refusal(message: impl Into<String>) -> Vec<Diagnostic> {
-    vec![Diagnostic::new(message.into())]
 }
 
 pub fn run(command: &Follow, text: &str) -> Refusable<Report> {
@@ -45,13 +41,11 @@ pub fn run(command: &Follow, text: &str) -> Refusable<Report> {
     let over = BranchesOver { parameter: known.name.clone(), range: Interval::new(low, high) };
     let mut meter = Unlimited;
     let mut study = Study::new(model.clone(), &mut meter);
-    let found = study.find(over.clone()).map_err(|_| refusal("The search was called off."))?;
+    let found = study.find(over.clone()).map_err(halted)?;
     let found = (*found).clone().map_err(refused)?;
     let cycles = match command.format {
         Format::Csv => Rc::default(),
-        _ => {
-            study.find(CycleBranchesOver(over.clone())).map_err(|_| refusal("The search was called off."))?
-        }
+        _ => study.find(CycleBranchesOver(over.clone())).map_err(halted)?,
     };
     Ok(Report { model, over, found, cycles })
 }

@@ -2,24 +2,24 @@
 
 use std::io::{self, Write};
 
-use lang::{Answer, Diagnostic};
+use lang::Answer;
 use numeric::rounding::{round_to, shortest};
 use serde_json::{Map, Value, json};
 use study::answer::words::Words;
 use study::answer::{Flaw, Judged, Verdict, judge};
 
-use crate::Refusable;
-use crate::arguments::{Check, Format};
+use crate::arguments::{Examine, Format};
 use crate::output::printable;
+use crate::{Refusable, halted};
 
 pub struct Report {
     answer: Answer,
     judged: Judged,
 }
 
-pub fn run(command: &Check, text: &str) -> Refusable<Report> {
+pub fn run(command: &Examine, text: &str) -> Refusable<Report> {
     let answer = Answer::read(text, &command.set)?;
-    let judged = judge(&answer, 0.0).map_err(|_| vec![Diagnostic::new("The check was called off.")])?;
+    let judged = judge(&answer, 0.0).map_err(halted)?;
     Ok(Report { answer, judged })
 }
 

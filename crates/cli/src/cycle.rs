@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 
-use lang::Diagnostic;
 use numeric::Complex;
 use numeric::rounding::{round_to, shortest};
 use serde_json::{Map, Value, json};
 use study::dynamics::cycles::{Cycle, CycleNear, Near, Stability};
-use study::{Halt, Study, Unlimited};
+use study::{Study, Unlimited};
 
-use crate::Refusable;
-use crate::arguments::{Format, Orbit};
+use crate::arguments::{Examine, Format};
 use crate::output::figures;
+use crate::{Refusable, halted, refusal};
 
 pub struct Report {
     /// The independent variable and the unknowns.
@@ -20,13 +19,10 @@ pub struct Report {
     cycle: Result<Cycle, &'static str>,
 }
 
-pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
+pub fn run(command: &Examine, text: &str) -> Refusable<Report> {
     let model = lang::compile_open(text, &command.set)?;
     let names = [&[model.independent().into()], model.unknowns()].concat();
-    let near = Study::new(model.clone(), &mut Unlimited).find(CycleNear).map_err(|halt| match halt {
-        Halt::Refused(errors) => errors,
-        Halt::Interrupted => vec![Diagnostic::new("The search was called off.")],
-    })?;
+    let near = Study::new(model.clone(), &mut Unlimited).find(CycleNear).map_err(halted)?;
     let cycle = match &*near {
         Near::Found(cycle) => Ok(cycle.clone()),
         Near::AtRest => {
@@ -36,7 +32,7 @@ pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
         Near::NotFound => Err("No closed orbit was found near the initial values."),
         Near::GivenUp => Err("The search ran out of steps before it found a closed orbit. There may be one."),
         Near::Unsuited(reason) => {
-            return Err(vec![Diagnostic::new(reason.explain("No closed orbits are sought", &model, ""))]);
+            return Err(refusal(reason.explain("No closed orbits are sought", &model, "")));
         }
     };
     Ok(Report { names, cycle })

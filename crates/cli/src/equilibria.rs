@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use study::dynamics::unsuited::Unsuited;
 
-use lang::Diagnostic;
 use numeric::Complex;
 use numeric::rounding::{round_to, shortest};
 use serde_json::{Value, json};
@@ -12,12 +11,12 @@ use study::dynamics::equilibria::{Equilibria, Equilibrium};
 use study::dynamics::everywhere::EquilibriaEverywhere;
 use study::dynamics::nature::Nature;
 use study::dynamics::spectrum::eigenspaces;
-use study::{Halt, Studied, Study, Unlimited};
+use study::{Studied, Study, Unlimited};
 use unicode_width::UnicodeWidthStr;
 
-use crate::Refusable;
-use crate::arguments::{Format, Orbit};
+use crate::arguments::{Examine, Format};
 use crate::cycle::by_name;
+use crate::{Refusable, halted, refusal};
 
 const DIGITS: usize = 8;
 
@@ -30,15 +29,12 @@ pub struct Report {
     warnings: Vec<(&'static str, &'static str)>,
 }
 
-pub fn run(command: &Orbit, text: &str) -> Refusable<Report> {
+pub fn run(command: &Examine, text: &str) -> Refusable<Report> {
     let model = lang::compile_open(text, &command.set)?;
     if let Some(obstacle) = Unsuited::of(&model) {
-        return Err(vec![Diagnostic::new(obstacle.explain("No equilibria are sought", &model, ""))]);
+        return Err(refusal(obstacle.explain("No equilibria are sought", &model, "")));
     }
-    report(&mut Study::new(model, &mut Unlimited)).map_err(|halt| match halt {
-        Halt::Refused(errors) => errors,
-        Halt::Interrupted => vec![Diagnostic::new("The search was called off.")],
-    })
+    report(&mut Study::new(model, &mut Unlimited)).map_err(halted)
 }
 
 fn report(study: &mut Study) -> Studied<Report> {

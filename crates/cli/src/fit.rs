@@ -6,11 +6,11 @@ use lang::{Diagnostic, Model, Settings};
 use serde_json::{Map, Value, json};
 use sheet::Table;
 use study::fit::{self, Ambiguous, Conventions, Fit, Fitted, MOST_PARAMETERS, Observations, TIME, Unfit};
-use study::{Halt, Quantity, Study, Unlimited};
+use study::{Quantity, Study, Unlimited};
 
 use crate::arguments::{self, Format};
 use crate::output::{figures, printable};
-use crate::{Refusable, input};
+use crate::{Refusable, halted, input, refusal};
 
 const UNUSED: &str = "_";
 
@@ -26,10 +26,6 @@ pub struct Report {
     warnings: Vec<(&'static str, String)>,
 }
 
-fn refusal(message: impl Into<String>) -> Vec<Diagnostic> {
-    vec![Diagnostic::new(message.into())]
-}
-
 pub fn run(command: &arguments::Fit, text: &str) -> Refusable<Report> {
     if command.file == command.table {
         return Err(refusal("The model and the table must come from different places."));
@@ -39,10 +35,7 @@ pub fn run(command: &arguments::Fit, text: &str) -> Refusable<Report> {
     let mut report = Report::default();
     let Observations { series, span, .. } = report.read(command, &model)?;
     let fit = Fit { parameters, series, is_weighted: command.weigh, span, settings: Settings::default() };
-    let found = Study::new(model, &mut Unlimited).find(fit.clone()).map_err(|halt| match halt {
-        Halt::Refused(errors) => errors,
-        Halt::Interrupted => refusal("The fit was called off."),
-    })?;
+    let found = Study::new(model, &mut Unlimited).find(fit.clone()).map_err(halted)?;
     report.judge(&fit, (*found).as_ref().map_err(|unfit| refusal(objection(*unfit)))?);
     Ok(report)
 }

@@ -16,13 +16,25 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Check, Command, Describe, Export, Fit, Follow, Format, Solve};
+use arguments::{Command, Describe, Examine, Export, Fit, Follow, Format, Solve};
 use lang::{Diagnostic, Script};
+use study::Halt;
 
 const FAILED_RUN: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 type Refusable<T> = Result<T, Vec<Diagnostic>>;
+
+fn refusal(message: impl Into<String>) -> Vec<Diagnostic> {
+    vec![Diagnostic::new(message.into())]
+}
+
+fn halted(halt: Halt) -> Vec<Diagnostic> {
+    match halt {
+        Halt::Refused(errors) => errors,
+        Halt::Interrupted => refusal("The work was called off."),
+    }
+}
 
 fn main() -> ExitCode {
     ExitCode::from(match arguments::parse() {
@@ -88,7 +100,7 @@ fn fit(command: &Fit, text: &str) -> Refusable<u8> {
     Ok(print(if report.converged { 0 } else { FAILED_RUN }, |out| report.write(command.format, out)))
 }
 
-fn check(command: &Check, text: &str) -> Refusable<u8> {
+fn check(command: &Examine, text: &str) -> Refusable<u8> {
     let report = check::run(command, text)?;
     Ok(print(if report.is_right() { 0 } else { FAILED_RUN }, |out| report.write(command.format, out)))
 }
