@@ -2,7 +2,7 @@
 
 use crate::{Html, number};
 use numeric::rounding::ratio;
-use ode::{Condition, Factor, Failure, Tree};
+use ode::{Condition, Derivative, Factor, Failure, Tree};
 
 /// Past this a fraction is harder to read than a decimal. It is 8!, which the last conditions need.
 const LARGEST_DENOMINATOR: u32 = 40_320;
@@ -40,12 +40,8 @@ fn sum(tree: &Tree) -> Html {
     html!("<math><mo>∑</mo>{}</math>", tree.factors().into_iter().map(factor).collect::<Html>())
 }
 
-/// A tree's term of Taylor's series.
-fn differential(tree: &Tree) -> Html {
-    let by = "t".repeat(tree.times as usize) + &"y".repeat(tree.children.len());
-    let by = (!by.is_empty()).then(|| html!("<sub><var>{}</var></sub>", by));
-    let children = Html::join(tree.children.iter().map(differential), ", ");
-    html!("<var>f</var>{}{}", by, (!tree.children.is_empty()).then(|| html!("({})", children)))
+fn derivative(Derivative { by, punctuation, .. }: Derivative) -> Html {
+    html!("<var>f</var>{}{}", (!by.is_empty()).then(|| html!("<sub><var>{}</var></sub>", by)), punctuation)
 }
 
 /// Sentences that give the condition, and by how much it is missed.
@@ -67,7 +63,7 @@ pub fn missed(&Failure { ref condition, found, wanted, .. }: &Failure) -> Html {
         Condition::Term(tree) => html!(
             "Order {} needs the term {} of Taylor’s series to have the weight {}, but it has {}",
             tree.order().to_string(),
-            differential(tree),
+            tree.differential().into_iter().map(derivative).collect::<Html>(),
             due,
             got
         ),

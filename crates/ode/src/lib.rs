@@ -52,8 +52,8 @@ pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
 pub use integrator::Integrator;
 pub use message::Names;
 pub use methods::{
-    Butcher, Combination, Condition, Factor, Failure, HIGHEST_ORDER, MAX_STAGES, MAX_STEPS, Method, Order,
-    Recurrence, Scheme, SchemeError, Tableau, Theory, Tree,
+    Butcher, Combination, Condition, Derivative, Factor, Failure, HIGHEST_ORDER, MAX_STAGES, MAX_STEPS,
+    Method, Order, Recurrence, Scheme, SchemeError, Tableau, Theory, Tree,
 };
 pub use observer::{Attempt, CrossingIterate, NewtonIterate, Observer, Stage};
 pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, Scaling, SetupError};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use numeric::rounding::{ratio, round_to, shortest};
 
-use crate::{Concern, Condition, Ending, Factor, Failure, Instability, Limit, Outcome, Tree, Warning};
+use crate::{Concern, Condition, Derivative, Ending, Factor, Failure, Instability, Limit, Outcome, Warning};
 
 /// What messages call the parts of a system. The defaults suit a system that has no text.
 pub trait Names {
@@ -183,7 +183,10 @@ impl fmt::Display for Condition {
             Condition::Power(1) => f.write_str("y[n+1] for y = t, from t[n] = 0 with h = 1,"),
             Condition::Power(power) => write!(f, "y[n+1] for y = t^{power}, from t[n] = 0 with h = 1,"),
             Condition::Term(tree) => {
-                write!(f, "the coefficient of h^{} {}", tree.order(), differential(tree))
+                write!(f, "the coefficient of h^{} ", tree.order())?;
+                tree.differential().iter().try_for_each(|Derivative { by, punctuation }| {
+                    write!(f, "f{}{by}{punctuation}", if by.is_empty() { "" } else { "_" })
+                })
             }
             Condition::Tree(tree) => {
                 f.write_str("Σ")?;
@@ -195,17 +198,6 @@ impl fmt::Display for Condition {
                 })
             }
         }
-    }
-}
-
-/// A tree's term of Taylor's series, such as f_ty(f).
-fn differential(tree: &Tree) -> String {
-    let by = "t".repeat(tree.times as usize) + &"y".repeat(tree.children.len());
-    let children: Vec<String> = tree.children.iter().map(differential).collect();
-    match (by.is_empty(), children.is_empty()) {
-        (true, _) => "f".into(),
-        (_, true) => format!("f_{by}"),
-        _ => format!("f_{by}({})", children.join(", ")),
     }
 }
 

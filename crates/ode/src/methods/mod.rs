@@ -32,7 +32,7 @@ pub use scheme::{Butcher, Combination, MAX_STAGES, MAX_STEPS, Scheme, SchemeErro
 pub(crate) use step::{NewtonFailed, Step, Stepper};
 pub use tableau::Tableau;
 pub use theory::Theory;
-pub use trees::{Factor, Tree};
+pub use trees::{Derivative, Factor, Tree};
 
 use crate::options::MAX_COUPLED_UNKNOWNS;
 use crate::{Complex, MAX_IMPLICIT_UNKNOWNS, SetupError, System};
@@ -104,7 +104,7 @@ impl Method {
     pub fn built_in_twin(self) -> Option<Method> {
         match self.0 {
             Handle::BuiltIn(_) => Some(self),
-            Handle::Own(own) => Method::all().nth(catalogue::place_of(own.theory.scheme())?),
+            Handle::Own(own) => own.twin.map(|place| Method(Handle::BuiltIn(place as u8))),
         }
     }
 
@@ -167,6 +167,16 @@ impl Method {
     /// The number of mesh points that a step reads: more than 1 for a multistep method.
     pub fn steps(self) -> usize {
         self.theory().map_or(1, |theory| theory.scheme().steps())
+    }
+
+    /// The method that takes the first steps of a multistep formula, until there are mesh points enough.
+    pub fn starter(self) -> Option<Method> {
+        match self.entry().family {
+            Family::Adams { .. } | Family::General { .. } if self.steps() > 1 => {
+                Some(if self.is_implicit() { Method::RADAU5 } else { Method::RK4 })
+            }
+            _ => None,
+        }
     }
 
     /// Whether it chooses its own steps when given none.
@@ -313,8 +323,7 @@ impl Method {
             ),
             (_, None) => Estimate::None,
         };
-        let starter = if self.is_implicit() { Method::RADAU5 } else { Method::RK4 };
-        let starter = (scheme.steps() > 1).then(|| starter.stepper(system, n, false)).transpose()?;
+        let starter = self.starter().map(|starter| starter.stepper(system, n, false)).transpose()?;
         Ok(General::new(self, scheme, estimate, starter, n))
     }
 }

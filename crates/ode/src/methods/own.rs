@@ -21,6 +21,8 @@ const BYTES: [usize; 2] = [2048, 48];
 pub struct Own {
     pub entry: Entry,
     pub theory: Theory,
+    /// The place in the catalogue of the method that has its coefficients.
+    pub twin: Option<usize>,
     /// Numbered on from the catalogue.
     pub index: usize,
 }
@@ -57,15 +59,16 @@ pub fn make(name: &str, scheme: Scheme) -> Result<&'static Own, SchemeError> {
     if needed > MOST_BYTES {
         return Err(SchemeError::NoRoom);
     }
+    let twin = catalogue::place_of(&scheme);
     let theory = Theory::new(scheme);
-    let entry = entry(String::from(name).leak(), &theory);
-    let own = Box::leak(Box::new(Own { entry, theory, index: CATALOGUE.len() + made.len() }));
+    let entry = entry(String::from(name).leak(), &theory, twin);
+    let own = Box::leak(Box::new(Own { entry, theory, twin, index: CATALOGUE.len() + made.len() }));
     made.insert(key, own);
     *bytes = needed;
     Ok(own)
 }
 
-fn entry(name: &'static str, theory: &Theory) -> Entry {
+fn entry(name: &'static str, theory: &Theory, twin: Option<usize>) -> Entry {
     let (scheme, order) = (theory.scheme(), theory.order().order);
     let own = Entry {
         name,
@@ -75,7 +78,7 @@ fn entry(name: &'static str, theory: &Theory) -> Entry {
         family: Family::General { is_implicit: scheme.is_implicit() },
     };
     // A tableau of the catalogue is run as the catalogue runs it, with the interpolant that its makers gave it.
-    if let Some(twin) = catalogue::place_of(scheme).filter(|_| scheme.steps() == 1) {
+    if let Some(twin) = twin.filter(|_| scheme.steps() == 1) {
         let Entry { error_order, family, .. } = CATALOGUE[twin];
         return Entry { error_order: error_order.filter(|_| scheme.companion().is_some()), family, ..own };
     }

@@ -27,6 +27,16 @@ pub enum Factor {
     Node(char, u32),
 }
 
+/// One f in a term of Taylor's series, as it is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Derivative {
+    /// Its subscript, such as `ty`, which may be empty.
+    pub by: String,
+    /// The brackets or comma that follow it.
+    pub punctuation: String,
+}
+
 impl Tree {
     /// The number of vertices: the power of h that the term goes with.
     pub fn order(&self) -> u32 {
@@ -43,6 +53,23 @@ impl Tree {
         let mut factors = vec![Factor::Weight(INDICES[0])];
         self.add_factors(&mut 0, &mut factors);
         factors
+    }
+
+    /// Its term of Taylor's series, such as f_ty(f), from left to right.
+    pub fn differential(&self) -> Vec<Derivative> {
+        let by = "t".repeat(self.times as usize) + &"y".repeat(self.children.len());
+        let mut written = vec![Derivative { by, punctuation: String::new() }];
+        for index in 0..=self.children.len() {
+            let (child, last) = (self.children.get(index), written.len() - 1);
+            written[last].punctuation += match (index, child) {
+                (0, None) => "",
+                (0, Some(_)) => "(",
+                (_, Some(_)) => ", ",
+                (_, None) => ")",
+            };
+            written.extend(child.map(Tree::differential).unwrap_or_default());
+        }
+        written
     }
 
     fn add_factors(&self, last: &mut usize, factors: &mut Vec<Factor>) {
@@ -115,6 +142,13 @@ impl Forest {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_term_is_written_with_its_subscripts_and_brackets() {
+        let tree = |times, children| Tree { times, children };
+        let term = tree(1, vec![tree(0, vec![Tree::default()]), tree(2, vec![])]);
+        assert_eq!(crate::Condition::Term(term).to_string(), "the coefficient of h^7 f_tyy(f_y(f), f_tt)");
+    }
 
     #[test]
     fn the_trees_are_as_many_as_cayley_counted() {

@@ -88,7 +88,6 @@ pub(super) fn observed_order(context: &mut Context, method: Method) -> Shown<Opt
 
 /// Why a measured order is not the theory's, or cannot be. It begins with a space.
 pub(super) fn remark(method: Method, measured: Option<f64>) -> &'static str {
-    let starter = if method.is_implicit() { Method::RADAU5 } else { Method::RK4 };
     match measured.map(|measured| measured - f64::from(method.order())) {
         _ if method.order() == 0 => " It is not consistent, so it does not converge.",
         _ if !method.is_zero_stable() => {
@@ -96,7 +95,7 @@ pub(super) fn remark(method: Method, measured: Option<f64>) -> &'static str {
         }
         excess if excess.is_none_or(|excess| excess.abs() <= NEAR) => "",
         Some(0.0..) => " The leading term of its error is small here, at least at these steps.",
-        _ if method.steps() > 1 && method.order() > starter.order() + 1 => {
+        _ if method.starter().is_some_and(|starter| method.order() > starter.order() + 1) => {
             " The steps that start it are of a lower order, and their error stays."
         }
         _ => " These steps may be too long for the theory to hold, or the model stiff or not smooth.",
