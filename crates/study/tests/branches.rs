@@ -1,7 +1,7 @@
 //! Branches and their special points, against closed forms and AUTO.
 
 use lang::Unvaried;
-use numeric::Interval;
+use numeric::{Interval, split_mix};
 use std::rc::Rc;
 use study::dynamics::branches::words::Named;
 use study::dynamics::branches::{Branches, BranchesOver, Doubt, End, Kind, Stability};
@@ -60,6 +60,68 @@ fn folds_and_branch_points_are_found_in_any_units_and_at_the_ends_of_the_range()
     having("H = 0 in 0..0.25; P' = P(1 - P) - H", &[("fold", 0.25)]);
     having("r = 0 in 0..1; x' = r x - x^3", &[("branch", 0.0)]);
     having("p = 0 in -1..1; x' = p - x^3", &[]);
+}
+
+#[test]
+fn rescaling_unknowns_time_and_parameter_changes_no_special_point_or_doubt() {
+    // The range of P, and the rates of X, Y and Z, or their next values if it is a map.
+    let models = [
+        (
+            "-0.5..0.5",
+            false,
+            "(P + X^2 + Y^2 - (X^2 + Y^2)^2) * X - Y; (P + X^2 + Y^2 - (X^2 + Y^2)^2) * Y + X",
+        ),
+        ("-1..1", false, "P*X + X^3 - X^5"),
+        ("-2..2", false, "P*X^2 - X^3"),
+        ("-1..1", false, "Y; sign(Y) - P*Y - X"),
+        ("-1..1", false, "Y; P*X - X^3 - 0.3Y"),
+        ("0.1..1", false, "P*X*(1 - X/10) - X^2/(1 + X^2)"),
+        ("0..3", false, "X*Y - X; P - Y - X*Y"),
+        ("0..10", false, "P/(1 + Y^2) - X; P/(1 + X^2) - Y"),
+        ("0..0.2", false, "P*(1 - X)*exp(Y) - X; 14P*(1 - X)*exp(Y) - 3Y"),
+        ("0..2", false, "0.02(1 - X) - P*X*Y; P*X*Y - 0.52Y; 0.5Y - 0.02Z"),
+        ("0..30", false, "10(Y - X); X*(P - Z) - Y; X*Y - 8Z/3"),
+        ("-0.5..3", true, "X*exp(P*(1 - X))"),
+        ("-0.5..1.4", true, "1 - P*X^2 + Y; 0.3X"),
+    ];
+    let mut draws = (0..).map(|seed| split_mix::draw(seed) as f64 / u64::MAX as f64);
+    for (range, is_map, rates) in models {
+        let summary = |[x, y, z, time, p]: [f64; 5]| {
+            let ((low, high), units) = (range.split_once("..").unwrap(), [("x", x), ("y", y), ("z", z)]);
+            let (now, next, time) = if is_map { ("[n]", "[n+1]", 1.0) } else { ("", "'", time) };
+            let mut text = format!("p = {low}*{p:e} in {low}*{p:e}..{high}*{p:e}; P = p/{p:e}");
+            for (rate, (name, unit)) in rates.split(';').zip(units) {
+                let plain = name.to_uppercase();
+                text +=
+                    &format!("\n{plain} = {name}{now}/{unit:e}; {name}{next} = {:e}*({rate})", unit / time);
+            }
+            let found = sought(&text).unwrap();
+            let points =
+                found.bifurcations.iter().map(|one| (one.kind.name(), (1e6 * one.parameter / p).round()));
+            let mut ends: Vec<_> =
+                found.branches.iter().flat_map(|branch| branch.ends.map(Named::name)).collect();
+            ends.sort_unstable();
+            (points.collect::<Vec<_>>(), hopf_kinds(&found), ends, found.doubts.clone())
+        };
+        let due = summary([1.0; 5]);
+        let alike = [1e-9, 1e-6, 1e6, 1e9].map(|unit| [unit, unit, unit, 1.0, 1.0]);
+        let mixed = [(); 20].map(|()| [(); 5].map(|()| libm::exp10(18.0 * draws.next().unwrap() - 9.0)));
+        for units in alike.into_iter().chain(mixed) {
+            assert_eq!(summary(units), due, "{rates} in units of {units:?}");
+        }
+    }
+}
+
+#[test]
+fn a_jump_or_a_start_of_the_wrong_size_is_no_degenerate_equilibrium() {
+    having("p = 0.5 in 0.1..1; x'' + p x' + x = sign(x')", &[]);
+    having("p = 0.5 in 0.1..1; x'' + p x' + x = -0.3 sign(x')", &[]);
+    let tiny = "m = 0 in -0.5..0.5; s = 1e18(x^2 + y^2); x' = (m + s - s^2) x - y; y' = (m + s - s^2) y + x";
+    for start in ["", "x(0) = y(0) = 1", "x in -1..1; y in -1..1"] {
+        having(&format!("{tiny}\n{start}"), &[("hopf", 0.0)]);
+    }
+    let faint = "p = 0 in -1..1; x' = p x + x^3 - x^5; x(0) = 1e-9";
+    having(faint, &[("fold", -0.25), ("fold", -0.25), ("branch", 0.0)]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! How equilibria, or the fixed points of a map, move and change as one parameter goes through its range.
 //!
-//! `seeds` finds points on the branches, `tracer` follows the branch through each that is new, `special` finds what
-//! happens on each step, and `switching` seeds the other branches through a branch point.
+//! `units` sizes the unknowns, `seeds` finds points on the branches by `newton`, `tracer` follows the branch through
+//! each that is new, `special` finds what happens on each step, and `switching` seeds the other branches through
+//! a branch point.
 
 mod equations;
 mod finding;
+mod newton;
 pub mod rounding;
 mod scaling;
 mod seeds;
@@ -12,6 +14,7 @@ mod special;
 mod spectrum;
 mod switching;
 mod tracer;
+mod units;
 pub mod words;
 
 pub use equations::Equations;
@@ -43,7 +46,7 @@ impl Analysis for BranchesOver {
         if first.is_empty() && search.is_singular_everywhere(&equations) {
             return Ok(Err(Unsuited::NotIsolated));
         }
-        equations.scaling.fit(&first, &search.hints);
+        equations.scaling.fit(&first, search.units());
         let further = search.between_values(study, &equations, &first)?;
         let mut tracer = Tracer::new(equations);
         for (index, seed) in first.iter().chain(&further).enumerate() {

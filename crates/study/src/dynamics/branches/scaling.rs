@@ -57,14 +57,14 @@ impl Scaling {
             .collect()
     }
 
-    /// Takes the unknowns' sizes from some points on the branches. One that is always 0 keeps its hint.
-    pub fn fit(&mut self, points: &[Vec<f64>], hints: &[f64]) {
+    /// Takes the unknowns' sizes from some points on the branches. One that is always 0 has its unit.
+    pub fn fit(&mut self, points: &[Vec<f64>], units: &[f64]) {
         for (j, extent) in self.extents.iter_mut().enumerate() {
             let mut sizes: Vec<f64> =
                 points.iter().map(|at| at[j].abs()).filter(|&size| size > 0.0).collect();
             sizes.sort_by(f64::total_cmp);
             let Some(&largest) = sizes.last() else {
-                *extent = Extent { centre: 0.0, floor: hints[j], reach: hints[j] };
+                *extent = Extent { centre: 0.0, floor: units[j], reach: units[j] };
                 continue;
             };
             let (usual, values) = (sizes[sizes.len() / 2], points.iter().map(|at| at[j]));

@@ -1,13 +1,11 @@
 //! Points on the branches, by Newton's method from many starts.
-//!
-//! Most starts fail or find what is known, so the iteration gives up early and allocates nothing. It may move the
-//! parameter too, which draws it to a small isola from afar.
 
 use super::equations::Equations;
 use super::finding::Doubt;
+use super::newton::{Newton, Reached};
+use super::units;
 use crate::{Studied, Study};
 use numeric::kronecker::coordinate;
-use numeric::linear::{Band, Lu, all_finite, eigenvalues, irregular, larger};
 
 /// Shares of the range at which every scale is searched. None is round, since special points often are.
 const SHARES: [f64; 5] = [0.5437, 0.1913, 0.8371, 0.999_87, 0.000_11];
@@ -17,47 +15,20 @@ const STARTS_BETWEEN: u32 = 24;
 const MOST_COUNTED: u32 = 10;
 /// While nothing is found, there are up to this many times as many.
 const PERSISTENCE: u32 = 5;
-/// Sizes from 10⁻¹² to 10¹² are tried.
+/// Sizes from 10⁻¹² to 10¹² of an unknown's unit are tried.
 const DECADES: f64 = 12.0;
 /// More than so many at one value of the parameter may go on for ever. Those are then dropped that are `FARTHEST` times
 /// further from 0 than the `NEAREST` few, since they would set the scale.
 const MANY: usize = 9;
 const NEAREST: usize = 3;
 const FARTHEST: f64 = 10.0;
-const MOST_ITERATIONS: usize = 25;
-/// Towards a multiple root, or a cluster of far smaller ones, each iteration gains only a fraction of a digit.
-const MOST_CREEPING: usize = 160;
-const MOST_DAMPINGS: usize = 5;
-/// Steps, as shares of the unknowns' sizes: one that ends a fast iteration, and one at which a slow one has stalled.
-const CONVERGED: f64 = 1e-8;
-const STALLED: f64 = 1e-6;
-/// An iterate that agrees with a known point to this share will end there.
-const KNOWN: f64 = 1e-4;
-/// What is below this share of the numbers that it came from is round-off.
-const ROUND_OFF: f64 = 1e-13;
-
-enum Reached {
-    Simple,
-    Singular,
-    Nothing,
-}
-
 pub struct Search {
-    /// A guess at each unknown's size, from its window or its initial value.
-    pub hints: Vec<f64>,
+    /// A guess at each unknown's size, from its window, its initial value or the equations.
+    hints: Vec<f64>,
     has_met_degenerate: bool,
     has_dropped: bool,
     initial: Vec<f64>,
-    /// The iterate, and the sizes by which its steps are measured.
-    at: Vec<f64>,
-    sizes: Vec<f64>,
-    trial: Vec<f64>,
-    step: Vec<f64>,
-    /// How the state moves with the parameter.
-    drift: Vec<f64>,
-    jacobian: Vec<f64>,
-    lu: Lu<f64>,
-    band: Band,
+    newton: Newton,
 }
 
 impl Search {
@@ -66,30 +37,21 @@ impl Search {
         // As typed, so that dragging the start does not change the diagram.
         let typed = crate::compiled(model.text()).ok().filter(|typed| typed.unknowns().len() == n);
         let initial = typed.as_ref().unwrap_or(model).initial_state().to_vec();
-        let hint = |j: usize| match equations.scaling.windows[j] {
-            Some(window) => window.low().abs().max(window.high().abs()) / 2.0,
-            None if initial[j].is_normal() => initial[j].abs(),
-            None => 1.0,
-        };
-        let ([at, trial, step], [sizes, drift]) =
-            ([(); 3].map(|()| vec![0.0; n + 1]), [(); 2].map(|()| vec![0.0; n]));
-        let (hints, jacobian, mut lu) = ((0..n).map(hint).collect(), vec![0.0; n * n], Lu::new(n));
-        lu.is_unit_free = true;
-        let band = Band::full(n);
-        Self {
-            hints,
-            has_met_degenerate: false,
-            has_dropped: false,
-            initial,
-            at,
-            sizes,
-            trial,
-            step,
-            drift,
-            jacobian,
-            lu,
-            band,
+        let (mut hints, mut units) = (Vec::new(), Vec::new());
+        for (j, own) in units::of_unknowns(equations).into_iter().enumerate() {
+            let window =
+                equations.scaling.windows[j].map(|ends| ends.low().abs().max(ends.high().abs()) / 2.0);
+            let hint =
+                window.or(Some(initial[j].abs()).filter(|size| size.is_normal())).or(own).unwrap_or(1.0);
+            hints.push(hint);
+            units.push(own.unwrap_or(hint).min(window.unwrap_or(f64::INFINITY)));
         }
+        Self { hints, has_met_degenerate: false, has_dropped: false, initial, newton: Newton::new(units) }
+    }
+
+    /// The size of each unknown by the equations, or else by its hint.
+    pub fn units(&self) -> &[f64] {
+        &self.newton.units
     }
 
     /// The equilibria at a few values of the parameter.
@@ -108,9 +70,9 @@ impl Search {
                 }
                 draw += 1;
                 self.place(equations, start, draw, &all);
-                self.at[n] = value;
-                match self.iterate(equations, false, &all[first..]) {
-                    Reached::Simple => all.push(self.at.clone()),
+                self.newton.at[n] = value;
+                match self.newton.iterate(equations, false, &all[first..]) {
+                    Reached::Simple => all.push(self.newton.at.clone()),
                     Reached::Singular if start == 0 => self.has_met_degenerate = true,
                     _ => {}
                 }
@@ -146,14 +108,15 @@ impl Search {
             }
             for (j, extent) in equations.scaling.extents.iter().enumerate() {
                 let size = if draw.is_multiple_of(3) { extent.floor } else { extent.reach };
-                self.at[j] = extent.centre + size * spread(draw, j + 1, 4.0 * size <= extent.centre.abs());
-                self.sizes[j] = extent.floor;
+                self.newton.at[j] =
+                    extent.centre + size * spread(draw, j + 1, 4.0 * size <= extent.centre.abs());
+                self.newton.sizes[j] = extent.floor;
             }
-            self.at[n] = equations.scaling.value(coordinate(draw, 0));
+            self.newton.at[n] = equations.scaling.value(coordinate(draw, 0));
             let is_free = draw % 4 != 0;
-            match self.iterate(equations, is_free, &[]) {
-                Reached::Simple => found.push(self.at.clone()),
-                Reached::Singular if !is_free => singular_values.push(self.at[n]),
+            match self.newton.iterate(equations, is_free, &[]) {
+                Reached::Simple => found.push(self.newton.at.clone()),
+                Reached::Singular if !is_free => singular_values.push(self.newton.at[n]),
                 _ => {}
             }
         }
@@ -169,10 +132,9 @@ impl Search {
 
     pub fn is_singular_everywhere(&mut self, equations: &Equations) -> bool {
         (1..=STARTS).all(|draw| {
-            (0..equations.n).for_each(|j| self.at[j] = self.hints[j] * coordinate(draw, j + 1));
-            self.at[equations.n] = equations.scaling.value(coordinate(draw, 0));
-            equations.jacobian(&self.at, &mut self.jacobian);
-            self.is_singular()
+            (0..equations.n).for_each(|j| self.newton.at[j] = self.hints[j] * coordinate(draw, j + 1));
+            self.newton.at[equations.n] = equations.scaling.value(coordinate(draw, 0));
+            self.newton.is_singular(equations) == Some(true)
         })
     }
 
@@ -192,8 +154,8 @@ impl Search {
                 (.., Some(window)) => (window.at(coordinate(draw, j)), self.hints[j]),
                 (_, kind, ..) => {
                     let size = match kind {
-                        3 => common,
-                        5 if known.is_empty() || start % 12 == 5 => decade(DECADES, j + n),
+                        3 => self.units()[j] * common,
+                        5 if known.is_empty() || start % 12 == 5 => self.units()[j] * decade(DECADES, j + n),
                         4 | 5 => usual * decade(1.5, j + n),
                         0 => self.hints[j] * decade(1.0, n),
                         _ => usual,
@@ -201,127 +163,8 @@ impl Search {
                     (size * spread(draw, j, false), size)
                 }
             };
-            (self.at[j], self.sizes[j]) = (value, size.min(usual));
+            (self.newton.at[j], self.newton.sizes[j]) = (value, size.min(usual));
         }
-    }
-
-    /// Newton's method from `at`, damped by the test of natural monotonicity. With the parameter free, each step is
-    /// the shortest that solves the linearised equations.
-    fn iterate(&mut self, equations: &Equations, is_free: bool, known: &[Vec<f64>]) -> Reached {
-        let (n, mut last) = (equations.n, f64::INFINITY);
-        for iteration in 0..MOST_CREEPING {
-            if known
-                .iter()
-                .any(|known| (0..n).all(|j| (known[j] - self.at[j]).abs() <= KNOWN * known[j].abs()))
-            {
-                return Reached::Nothing;
-            }
-            equations.jacobian(&self.at, &mut self.jacobian);
-            // With no shift, the factors are those of −J.
-            self.lu.factor(0.0, &self.jacobian, &self.band);
-            if is_free {
-                equations.by_parameter(&self.at, &mut self.drift);
-                self.lu.solve(&mut self.drift, &self.band);
-            }
-            self.trial.copy_from_slice(&self.at);
-            let stride = self.correction(equations, is_free);
-            if stride <= CONVERGED && stride <= 0.01 * last && (iteration > 0 || stride == 0.0) {
-                if self.settle() {
-                    return self.judge(equations, known);
-                }
-                last = f64::INFINITY;
-                continue;
-            } else if !stride.is_finite() {
-                equations.values(&self.at, &mut self.drift);
-                let is_at_rest = self.drift.iter().all(|&value| value == 0.0);
-                let is_no_underflow = last < STALLED || self.at[..n].iter().all(|&value| value == 0.0);
-                return if is_at_rest && is_no_underflow { Reached::Singular } else { Reached::Nothing };
-            } else if iteration >= MOST_ITERATIONS && (stride > 0.9 * last || stride > 1e-3) {
-                break;
-            }
-            if !self.damped_step(equations, is_free, stride) {
-                last = stride;
-                if stride <= ROUND_OFF {
-                    return if self.settle() { self.judge(equations, known) } else { Reached::Nothing };
-                }
-                break;
-            }
-            last = stride;
-        }
-        if last < STALLED { Reached::Singular } else { Reached::Nothing }
-    }
-
-    /// Writes the step from `trial` by the present factors, and gives its length.
-    fn correction(&mut self, equations: &Equations, is_free: bool) -> f64 {
-        let n = equations.n;
-        equations.values(&self.trial, &mut self.step[..n]);
-        self.lu.solve(&mut self.step[..n], &self.band);
-        let size = |j: usize| larger(self.sizes[j], self.at[j].abs());
-        let mut squares = 0.0;
-        self.step[n] = 0.0;
-        if is_free {
-            let scale = equations.scaling.of_parameter(self.at[n]);
-            let product =
-                |with: &[f64]| (0..n).map(|j| self.drift[j] * with[j] / size(j).powi(2)).sum::<f64>();
-            let shift = -product(&self.step) / (product(&self.drift) + scale.powi(-2));
-            (0..n).for_each(|j| self.step[j] += shift * self.drift[j]);
-            (self.step[n], squares) = (shift, (shift / scale).powi(2));
-        }
-        (0..n).fold(squares, |sum, j| sum + (self.step[j] / size(j)).powi(2)).sqrt()
-    }
-
-    fn damped_step(&mut self, equations: &Equations, is_free: bool, stride: f64) -> bool {
-        self.trial.iter_mut().zip(&self.step).for_each(|(trial, step)| *trial += step);
-        for _ in 0..MOST_DAMPINGS {
-            if self.correction(equations, is_free) < stride {
-                std::mem::swap(&mut self.at, &mut self.trial);
-                return true;
-            }
-            self.trial.iter_mut().zip(&self.at).for_each(|(trial, at)| *trial = at + 0.3 * (*trial - at));
-        }
-        false
-    }
-
-    /// Takes the last step, and makes 0 of what is only round-off. If the step was short only because an unknown is
-    /// far smaller than was thought, that size is corrected, and the point has not settled.
-    fn settle(&mut self) -> bool {
-        let (n, mut has_settled) = (self.sizes.len(), true);
-        for (i, row) in self.jacobian.chunks(n).enumerate() {
-            self.drift[i] = irregular(i) * row.iter().zip(&self.at).map(|(a, x)| (a * x).abs()).sum::<f64>();
-        }
-        self.lu.solve(&mut self.drift, &self.band);
-        self.at[n] += self.step[n];
-        for j in 0..n {
-            self.at[j] += self.step[j];
-            if self.at[j].abs() <= self.step[j].abs() + ROUND_OFF * self.drift[j].abs() {
-                self.at[j] = 0.0;
-            } else if self.step[j].abs() > KNOWN * self.at[j].abs() {
-                (self.sizes[j], has_settled) = (self.at[j].abs(), false);
-            }
-        }
-        has_settled
-    }
-
-    fn judge(&mut self, equations: &Equations, known: &[Vec<f64>]) -> Reached {
-        let n = equations.n;
-        let is_known =
-            |known: &Vec<f64>| (0..n).all(|j| (known[j] - self.at[j]).abs() <= KNOWN * known[j].abs());
-        if equations.scaling.outside(&self.at) > 0.0 || known.iter().any(is_known) {
-            return Reached::Nothing;
-        }
-        equations.jacobian(&self.at, &mut self.jacobian);
-        match all_finite(&self.jacobian) {
-            false => Reached::Nothing,
-            true if self.is_singular() => Reached::Singular,
-            true => Reached::Simple,
-        }
-    }
-
-    fn is_singular(&self) -> bool {
-        eigenvalues(&self.jacobian, self.sizes.len()).is_some_and(|values| {
-            let sizes = values.iter().map(|value| value.l1_norm());
-            sizes.clone().fold(f64::MAX, f64::min) <= 0.1 * ROUND_OFF * sizes.fold(0.0, f64::max)
-        })
     }
 }
 
