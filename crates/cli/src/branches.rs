@@ -101,9 +101,8 @@ impl Report {
         for (index, branch) in self.found.branches.iter().enumerate() {
             writeln!(out, "branch {} (ends: {})", index + 1, branch.ends.map(Named::name).join(", "))?;
             for piece in &branch.pieces {
-                let [from, to] = [0, piece.stations.len() - 1]
-                    .map(|end| figures(piece.stations[end].at[self.model.unknowns().len()]));
-                writeln!(out, "  {} from {name} = {from} to {to}", piece.stability.name())?;
+                let course: Vec<String> = piece.course().into_iter().map(figures).collect();
+                writeln!(out, "  {} from {name} = {}", piece.stability.name(), course.join(" to "))?;
             }
         }
         for Bifurcation { kind, parameter, state } in &self.found.bifurcations {

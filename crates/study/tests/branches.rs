@@ -41,6 +41,7 @@ fn hopf_kinds(found: &Branches) -> Vec<Option<bool>> {
 fn every_point_of_a_pitchfork_is_at_rest_with_its_true_stability() {
     let found = having("r = 0 in -1..1; x' = r x - x^3", &[("branch", 0.0)]);
     assert_eq!(found.branches.len(), 2);
+    assert!(found.branches.iter().any(|branch| branch.pieces[0].course() == [1.0, 0.0, 1.0]));
     for piece in found.branches.iter().flat_map(|branch| &branch.pieces) {
         for point in piece.outline() {
             let (x, r) = (point[0], point[1]);
@@ -122,6 +123,27 @@ fn a_jump_or_a_start_of_the_wrong_size_is_no_degenerate_equilibrium() {
     }
     let faint = "p = 0 in -1..1; x' = p x + x^3 - x^5; x(0) = 1e-9";
     having(faint, &[("fold", -0.25), ("fold", -0.25), ("branch", 0.0)]);
+}
+
+#[test]
+fn a_branch_along_the_edge_of_a_window_is_followed_once_and_to_the_end() {
+    let found = having("r = 1 in 0..2; x' = r x(1 - x) - x; x in 0..1", &[("branch", 1.0)]);
+    let courses: Vec<_> =
+        found.branches[0].pieces.iter().flat_map(|piece| piece.course()).map(f64::round).collect();
+    assert_eq!((found.branches.len(), found.branches[0].ends), (2, [End::Range; 2]));
+    assert_eq!(courses, [0.0, 1.0, 1.0, 2.0]);
+}
+
+#[test]
+fn round_off_makes_no_branches_or_folds() {
+    let found = having("p = 0 in -0.5..1; x' = p x + x - ln(1 + x)", &[("branch", 0.0)]);
+    assert_eq!(found.branches.len(), 2);
+    for (rate, branches) in [("p(1 - cos x); x in -1..1", 0), ("p (x - 1)^2 (3 - x)", 1)] {
+        let found = sought(&format!("p = 1 in 1..3; x' = {rate}")).unwrap();
+        assert_eq!((found.branches.len(), &found.doubts[..]), (branches, &[Doubt::Degenerate][..]), "{rate}");
+    }
+    let nicholson_bailey = "r = 2 in 0.5..3; H[n+1] = r H[n] exp(-P[n]); P[n+1] = H[n] (1 - exp(-P[n]))";
+    having(nicholson_bailey, &[("branch", 1.0); 2]);
 }
 
 #[test]

@@ -4,6 +4,8 @@ use numeric::continuation::Station;
 
 /// An outline has so many straight pieces for each step.
 const PIECES_OF_A_STEP: u32 = 6;
+/// A special point at an end of the range may be found this far outside it, and one at 0 this far off.
+pub(super) const SLACK: f64 = 1e-7;
 
 #[derive(Debug, Default)]
 pub struct Branches {
@@ -95,7 +97,29 @@ pub enum Doubt {
     NoneFound,
 }
 
+/// With 0 for what cannot be told from it.
+pub(super) fn tidied(station: &Station) -> Vec<f64> {
+    let tidy = |(&value, scale): (&f64, &f64)| if value.abs() < SLACK * scale { 0.0 } else { value };
+    station.at.iter().zip(&station.scales).map(tidy).collect()
+}
+
 impl Piece {
+    /// The parameter at each end, and between them wherever it turns back, as at the tip of a pitchfork.
+    pub fn course(&self) -> Vec<f64> {
+        let mut course = Vec::<f64>::new();
+        for station in &self.stations {
+            let (value, slack) =
+                (tidied(station).pop().unwrap_or_default(), SLACK * station.scales[station.at.len() - 1]);
+            if let [.., before, last] = course[..]
+                && ((last - before) * (value - last) >= 0.0 || (value - last).abs() < slack)
+            {
+                course.pop();
+            }
+            course.push(value);
+        }
+        course
+    }
+
     /// The computed points, with enough between them, from Hermite's cubics, to draw a smooth curve.
     pub fn outline(&self) -> Vec<Vec<f64>> {
         let arcs = self.stations.windows(2).flat_map(|pair| {

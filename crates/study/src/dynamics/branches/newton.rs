@@ -17,6 +17,11 @@ const STALLED: f64 = 1e-6;
 const KNOWN: f64 = 1e-4;
 /// What is below this share of the numbers that it came from is round-off.
 const ROUND_OFF: f64 = 1e-13;
+/// An unknown below this share of its unit may be noise. It is tried by moving it the second share of itself.
+const SMALL: f64 = 1e-5;
+const PUSH: f64 = 1e-2;
+/// A simple root draws the iteration back from this share of itself away.
+const NUDGE: f64 = 1e-7;
 
 pub enum Reached {
     Simple,
@@ -54,10 +59,7 @@ impl Newton {
     pub fn iterate(&mut self, equations: &Equations, is_free: bool, known: &[Vec<f64>]) -> Reached {
         let (n, mut last) = (equations.n, f64::INFINITY);
         for iteration in 0..MOST_CREEPING {
-            if known
-                .iter()
-                .any(|known| (0..n).all(|j| (known[j] - self.at[j]).abs() <= KNOWN * known[j].abs()))
-            {
+            if self.is_among(known) {
                 return Reached::Nothing;
             }
             equations.jacobian(&self.at, &mut self.jacobian);
@@ -92,7 +94,16 @@ impl Newton {
             }
             last = stride;
         }
-        if last < STALLED && self.is_beside_root() { Reached::Singular } else { Reached::Nothing }
+        if last < STALLED && self.holds_beyond(equations) { Reached::Singular } else { Reached::Nothing }
+    }
+
+    /// Whether a root is still near, two steps on. Damped steps creep up to a jump as they do to a multiple root.
+    fn holds_beyond(&mut self, equations: &Equations) -> bool {
+        self.trial.copy_from_slice(&self.at);
+        self.correction(equations, false);
+        self.trial.iter_mut().zip(&self.step).for_each(|(trial, step)| *trial += 2.0 * step);
+        self.correction(equations, false);
+        self.is_beside_root()
     }
 
     /// Writes the step from `trial` by the present factors, and gives its length.
@@ -147,18 +158,41 @@ impl Newton {
     }
 
     fn judge(&mut self, equations: &Equations, known: &[Vec<f64>]) -> Reached {
-        let n = equations.n;
-        let is_known =
-            |known: &Vec<f64>| (0..n).all(|j| (known[j] - self.at[j]).abs() <= KNOWN * known[j].abs());
-        if equations.scaling.outside(&self.at) > 0.0 || known.iter().any(is_known) {
+        self.clear_noise(equations);
+        if equations.scaling.outside(&self.at) > 0.0 || self.is_among(known) {
             return Reached::Nothing;
         }
-        self.trial.copy_from_slice(&self.at);
-        self.correction(equations, false);
-        match self.is_singular(equations).filter(|_| self.is_beside_root()) {
-            None => Reached::Nothing,
-            Some(true) => Reached::Singular,
-            Some(false) => Reached::Simple,
+        let mut is_drawn_from = |nudge: f64| {
+            self.trial.copy_from_slice(&self.at);
+            (0..equations.n).for_each(|j| self.trial[j] *= 1.0 + nudge * irregular(j));
+            self.correction(equations, false);
+            self.is_beside_root()
+        };
+        // Beside a multiple root the Jacobian is all but 0, and throws a neighbour far off.
+        match (is_drawn_from(0.0), is_drawn_from(NUDGE), self.is_singular(equations)) {
+            (false, ..) | (.., None) => Reached::Nothing,
+            (_, true, Some(false)) => Reached::Simple,
+            _ => Reached::Singular,
+        }
+    }
+
+    fn is_among(&self, known: &[Vec<f64>]) -> bool {
+        let n = self.sizes.len();
+        known.iter().any(|known| (0..n).all(|j| (known[j] - self.at[j]).abs() <= KNOWN * known[j].abs()))
+    }
+
+    /// Makes 0 of a small unknown that the equations do not hold in place, as where 1 + x has rounded it away.
+    fn clear_noise(&mut self, equations: &Equations) {
+        for j in 0..equations.n {
+            if self.at[j] != 0.0 && self.at[j].abs() < SMALL * self.units[j] {
+                let push = PUSH * self.at[j];
+                self.trial.copy_from_slice(&self.at);
+                self.trial[j] += push;
+                self.correction(equations, false);
+                if (self.step[j] + push).abs() > 0.5 * push.abs() {
+                    self.at[j] = 0.0;
+                }
+            }
         }
     }
 

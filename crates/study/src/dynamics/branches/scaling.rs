@@ -85,12 +85,17 @@ impl Scaling {
         past(self.range, value) / self.of_parameter(value)
     }
 
+    /// The same for any one entry of a point.
+    pub fn past_edge(&self, point: &[f64], j: usize) -> f64 {
+        match self.windows.get(j) {
+            Some(window) => window.map_or(f64::MIN, |window| past(window, point[j]) / window.width()),
+            None => self.past_range(point),
+        }
+    }
+
     /// The same for the range and the windows together.
     pub fn outside(&self, point: &[f64]) -> f64 {
-        let each = self.windows.iter().zip(point);
-        let each =
-            each.filter_map(|(window, &value)| window.map(|window| past(window, value) / window.width()));
-        each.fold(self.past_range(point), f64::max)
+        (0..point.len()).map(|j| self.past_edge(point, j)).fold(f64::MIN, f64::max)
     }
 
     /// How many times further out a point is than any seed.

@@ -1,7 +1,7 @@
 //! Follows the branch through each seed both ways to its ends, and then the branches that cross it.
 
 use super::equations::Equations;
-use super::finding::{Bifurcation, Branch, Branches, Doubt, End, Kind, Piece, Stability};
+use super::finding::{Bifurcation, Branch, Branches, Doubt, End, Kind, Piece, SLACK, Stability, tidied};
 use super::special::{self, Cut, Stop, TOGETHER, TOLERANCE};
 use super::spectrum::Spectrum;
 use super::switching;
@@ -26,8 +26,6 @@ const SHORTEST_LEAP: f64 = 1e-6;
 /// So many times further out than any seed, steps may be `STRIDE` long. At the second, a branch has left for good.
 const REMOTE: [f64; 2] = [20.0, 1e6];
 const STRIDE: f64 = 0.6;
-/// A special point at an end of the range may be found this far outside it, and one at 0 this far off.
-const SLACK: f64 = 1e-7;
 /// Points of the curve this near each other are the same.
 const SAME: f64 = 1e-5;
 
@@ -71,11 +69,19 @@ impl Tracer {
                 self.doubt(Doubt::CutShort);
                 continue;
             }
+            let known = self.found.bifurcations.len();
             let (forward, last) = self.walk(study, station.clone(), progress)?;
             let (backward, first) = match last {
                 End::Closed => (Vec::new(), last),
                 _ => self.walk(study, station.reversed(), progress)?,
             };
+            let is_level =
+                |arc: &(Station, _)| (arc.0.at[n] - station.at[n]).abs() < SLACK * station.scales[n];
+            if forward.iter().chain(&backward).all(is_level) {
+                // A branch that keeps one value of the parameter turns back only by round-off.
+                let new = self.found.bifurcations.split_off(known);
+                self.found.bifurcations.extend(new.into_iter().filter(|one| one.kind != Kind::Fold));
+            }
             let pieces = join(station, backward, forward);
             if !pieces.is_empty() {
                 self.found.branches.push(Branch { pieces, ends: [first, last] });
@@ -160,18 +166,24 @@ impl Tracer {
 
     /// Where a step leaves the range or a window.
     fn exit(&mut self, ends: [&Station; 2]) -> Option<(Station, End)> {
-        let (n, scaling) = (self.equations.n, &self.equations.scaling);
-        if scaling.outside(&ends[1].at) <= SLACK {
-            return None;
-        }
-        let mut last = match scaling.outside(&ends[0].at) < 0.0 {
-            true => {
-                special::zero(&mut self.equations, ends, |equations, at| equations.scaling.outside(&at.at)).0
+        let (n, mut exit) = (self.equations.n, None::<(Station, usize)>);
+        // Edge by edge, since a branch may run along one of them.
+        for j in 0..=n {
+            let past = |equations: &Equations, at: &Station| equations.scaling.past_edge(&at.at, j);
+            if past(&self.equations, exit.as_ref().map_or(ends[1], |exit| &exit.0)) > SLACK {
+                let is_inside = past(&self.equations, ends[0]) < 0.0;
+                exit = Some((
+                    if is_inside {
+                        special::zero(&mut self.equations, ends, past).0
+                    } else {
+                        ends[0].clone()
+                    },
+                    j,
+                ));
             }
-            false => ends[0].clone(),
-        };
-        let (scaling, range) = (&self.equations.scaling, self.equations.scaling.range);
-        let is_range = scaling.past_range(&last.at) >= scaling.outside(&last.at);
+        }
+        let ((mut last, edge), scaling) = (exit?, &self.equations.scaling);
+        let (is_range, range) = (edge == n || scaling.past_range(&last.at) > -SLACK, scaling.range);
         if is_range && scaling.past_range(&last.at).abs() < SLACK {
             last.at[n] = if last.at[n] < range.at(0.5) { range.low() } else { range.high() };
         }
@@ -257,12 +269,6 @@ impl Tracer {
             self.pending.extend(switching::others(&mut self.equations, cut, beside));
         }
     }
-}
-
-/// With 0 for what cannot be told from it.
-fn tidied(station: &Station) -> Vec<f64> {
-    let tidy = |(&value, scale): (&f64, &f64)| if value.abs() < SLACK * scale { 0.0 } else { value };
-    station.at.iter().zip(&station.scales).map(tidy).collect()
 }
 
 /// Whether a point of the curve is on this arc, and not on another branch close by.
