@@ -172,3 +172,14 @@ fn a_reactor_agrees_with_auto() {
     let hopfs = [0.2041845, 0.2298390, 0.2599579].map(|value| ("hopf", value));
     as_auto(text, &hopfs, &[0.2119033, 0.2136974, 0.2249621].map(|value| ("fold", value)));
 }
+
+#[test]
+fn the_cycles_of_hodgkin_and_huxley_start_at_both_hopf_points() {
+    let text = "p = 10 in 9.5..200
+        v' = p - 120 m^3 h (v - 50) - 36 n^4 (v + 77) - 0.3(v + 54.4)
+        m' = 0.1(v + 40)(1 - m)/(1 - exp(-(v + 40)/10)) - 4m exp(-(v + 65)/18)
+        h' = 0.07(1 - h) exp(-(v + 65)/20) - h/(1 + exp(-(v + 35)/10))
+        n' = 0.01(v + 55)(1 - n)/(1 - exp(-(v + 55)/10)) - 0.125n exp(-(v + 65)/80)";
+    let found = follow(text).1;
+    assert_eq!((ends(&found), &found.doubts[..]), (vec![[Hopf, Range]; 2], &[][..]));
+}

@@ -8,6 +8,9 @@ use std::f64::consts::PI;
 const MOST_ITERATIONS: usize = 10;
 /// Each correction must be less than this share of the last.
 const CONTRACTION: f64 = 0.7;
+/// A curve may be taken up beside a singular point. There the second correction is as large as the first, however near
+/// the guess, and only then does the iteration converge.
+const FREE_AT_A_START: usize = 2;
 /// Corrections that stop shrinking within this many tolerances are the noise of the equations.
 const NOISE: f64 = 1e3;
 /// A zero is bracketed to this share of the tolerance.
@@ -33,7 +36,7 @@ type Sought<C> = Result<Option<Station>, <C as Curve>::Error>;
 /// direction of one axis, that unknown is held fixed.
 pub fn start<C: Curve>(curve: &mut C, guess: &[f64], direction: &[f64], tolerance: f64) -> Sought<C> {
     let scales = curve.scales(guess);
-    correct(curve, guess.to_vec(), direction, &scales, tolerance, None)
+    correct(curve, guess.to_vec(), direction, &scales, Aim { tolerance, free: FREE_AT_A_START }, None)
 }
 
 /// One step of a given length. `iterates` gains the prediction, and then each correction of it.
@@ -45,12 +48,12 @@ pub fn step<C: Curve>(
     iterates: Option<&mut Vec<Vec<f64>>>,
 ) -> Sought<C> {
     let guess = from.at.iter().zip(&from.tangent).map(|(at, tangent)| at + length * tangent).collect();
-    correct(curve, guess, &from.tangent, &from.scales, tolerance, iterates)
+    correct(curve, guess, &from.tangent, &from.scales, Aim::near(tolerance), iterates)
 }
 
 /// The point of the curve a `share` of the way from one station to the next.
 pub fn between<C: Curve>(curve: &mut C, [from, to]: [&Station; 2], share: f64, tolerance: f64) -> Sought<C> {
-    correct(curve, from.towards(to, share), &from.tangent, &from.scales, tolerance, None)
+    correct(curve, from.towards(to, share), &from.tangent, &from.scales, Aim::near(tolerance), None)
 }
 
 /// The last two stations on either side of where `test` changes sign between two neighbours. They are all but one
@@ -74,7 +77,7 @@ pub fn locate<C: Curve>(
             [(share, 0.2 * bend + ASKEW), (0.95 * share + 0.025, 0.2 * bend + ASKEW), (0.5, PI)]
         {
             let (guess, heading) = (ends[0].towards(&ends[1], share), ends[0].heading(&ends[1], share));
-            found = correct(curve, guess.clone(), &from.tangent, &from.scales, tolerance, None)?
+            found = correct(curve, guess.clone(), &from.tangent, &from.scales, Aim::near(tolerance), None)?
                 .filter(|station| from.distance(&station.at, &guess) <= 0.1 * width + tolerance)
                 .filter(|station| station.angle(&heading) <= leeway)
                 .map(|station| (low + share * width, station));
@@ -91,26 +94,38 @@ pub fn locate<C: Curve>(
     Ok(ends)
 }
 
+struct Aim {
+    tolerance: f64,
+    /// So many corrections are made before they must shrink.
+    free: usize,
+}
+
+impl Aim {
+    fn near(tolerance: f64) -> Self {
+        Self { tolerance, free: 1 }
+    }
+}
+
 fn correct<C: Curve>(
     curve: &mut C,
     mut at: Vec<f64>,
     direction: &[f64],
     scales: &[f64],
-    tolerance: f64,
+    Aim { tolerance, free }: Aim,
     mut iterates: Option<&mut Vec<Vec<f64>>>,
 ) -> Sought<C> {
     let (size, n) = (at.len(), at.len() - 1);
     let (mut change, mut jacobian) = (vec![0.0; size], vec![0.0; n * size]);
     let mut bordered = Bordered::new(direction, scales);
     let mut last = f64::INFINITY;
-    for _ in 0..MOST_ITERATIONS {
+    for iteration in 0..MOST_ITERATIONS {
         iterates.iter_mut().for_each(|iterates| iterates.push(at.clone()));
         curve.evaluate(&at, &mut change[..n], &mut jacobian)?;
         change[n] = 0.0;
         bordered.factor(&jacobian, scales);
         bordered.correction(&mut change);
         let stride = largest(&change);
-        let is_stuck = stride >= CONTRACTION * last;
+        let is_stuck = !stride.is_finite() || iteration >= free && stride >= CONTRACTION * last;
         if is_stuck && stride > NOISE * tolerance {
             break;
         }

@@ -19,6 +19,8 @@ const MOST_SIZES: usize = 14;
 /// It lies between these shares of the range from the Hopf point, with a period that differs by less than this share.
 pub const OFF_THE_POINT: [f64; 2] = [1e-6, 3e-4];
 pub const OFF_THE_PERIOD: f64 = 0.01;
+/// At a located doubling the multiplier is at least this near −1.
+const NEAR_ONE: f64 = 0.02;
 /// How far apart the two turns of a doubled cycle are tried, in sizes of the loop.
 const SPLITS: [f64; 3] = [0.01, 0.002, 0.0004];
 
@@ -43,7 +45,12 @@ fn turned(angle: f64) -> Complex {
 }
 
 /// Corrects the ellipse of the linearisation, at a size at which it is still nearly right. The station faces outward.
-pub fn beside_hopf<'a>(family: Family<'a>, hopf: &CyclePoint) -> Result<(Loops<'a>, Station), CycleDoubt> {
+/// Closed orbits can fill a region only if the first Lyapunov coefficient is 0, which `may_be_centre` says.
+pub fn beside_hopf<'a>(
+    family: Family<'a>,
+    hopf: &CyclePoint,
+    may_be_centre: bool,
+) -> Result<(Loops<'a>, Station), CycleDoubt> {
     let (value, centre, period) = (hopf.parameter, &hopf.cycle.states[0], hopf.cycle.period);
     let (n, mut matrix) = (centre.len(), vec![0.0; centre.len().pow(2)]);
     family.flow(value).jacobian(centre, &mut matrix);
@@ -80,8 +87,8 @@ pub fn beside_hopf<'a>(family: Family<'a>, hopf: &CyclePoint) -> Result<(Loops<'
     }
     match best {
         Some((loops, station, off)) if off >= OFF_THE_POINT[0] / 1e3 => Ok((loops, station)),
-        Some(_) => Err(CycleDoubt::Family(value)),
-        None => Err(CycleDoubt::Unstarted(value)),
+        Some(_) if may_be_centre => Err(CycleDoubt::Family(value)),
+        _ => Err(CycleDoubt::Unstarted(value)),
     }
 }
 
@@ -93,6 +100,12 @@ pub struct Doubling {
 }
 
 impl Doubling {
+    /// Whether the cycle repels on both sides of it. So do the doubled ones, which no solution will show, and such
+    /// doublings come in crowds near a saddle's loop.
+    pub fn is_of_a_saddle(&self) -> bool {
+        self.point.cycle.multipliers.iter().filter(|value| value.norm() > 1.0 - NEAR_ONE).count() > 1
+    }
+
     /// The cycle itself, with the period of two turns.
     pub fn twice(&self) -> CyclePoint {
         let mut point = self.point.clone();

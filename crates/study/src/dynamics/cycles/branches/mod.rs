@@ -28,6 +28,7 @@ use curve::{Family, Loops};
 use lang::Varying;
 use numeric::Interval;
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use tracer::Trace;
 
 /// For one branch, and for the search at one value of the parameter, for every few unknowns.
@@ -76,8 +77,13 @@ impl Analysis for CycleBranchesOver {
             true => [&[own], &others[..]].concat(),
             false => model.has_start().then_some(own).into_iter().collect(),
         };
-        let mut survey =
-            Survey { setting, hopfs, doublings: VecDeque::new(), found: CycleBranches::default() };
+        let mut survey = Survey {
+            setting,
+            equilibria,
+            hopfs,
+            doublings: VecDeque::new(),
+            found: CycleBranches::default(),
+        };
         survey.follow_births(study)?;
         for value in values {
             let search = |family: Family| seeds::at(family, value, equilibria, plane.as_ref());
@@ -146,6 +152,7 @@ impl Setting<'_> {
 
 struct Survey<'a> {
     setting: Setting<'a>,
+    equilibria: &'a Branches,
     /// Those whose cycles are still to be followed. Each doubling has the number that lead to its branch.
     hopfs: Vec<CyclePoint>,
     doublings: VecDeque<(usize, Doubling)>,
@@ -158,14 +165,29 @@ impl Survey<'_> {
         done as f64 / (done + self.hopfs.len() + self.doublings.len() + 1) as f64
     }
 
+    /// Notes a doubt, unless there is one of its kind.
+    fn doubt_once(&mut self, doubt: CycleDoubt) {
+        if self.found.doubts.iter().all(|known| discriminant(known) != discriminant(&doubt)) {
+            self.found.doubts.push(doubt);
+        }
+    }
+
     fn follow_births(&mut self, study: &mut Study) -> Studied {
         while !self.hopfs.is_empty() {
             let hopf = self.hopfs.remove(0);
+            let may_be_centre = self.equilibria.bifurcations.iter().any(|one| {
+                one.parameter == hopf.parameter
+                    && matches!(one.kind, Kind::Hopf { is_supercritical: None, .. })
+            });
             self.follow(study, (CycleEnd::Hopf, 0), hopf.clone(), |family| {
-                births::beside_hopf(family, &hopf)
+                births::beside_hopf(family, &hopf, may_be_centre)
             })?;
         }
         while let Some((depth, doubling)) = self.doublings.pop_front() {
+            if doubling.is_of_a_saddle() {
+                self.doubt_once(CycleDoubt::Unfollowed(doubling.point.parameter));
+                continue;
+            }
             let unstarted = CycleDoubt::Unstarted(doubling.point.parameter);
             let birth = (CycleEnd::Doubling, depth);
             self.follow(study, birth, doubling.twice(), |family| doubling.beside(family).ok_or(unstarted))?;
@@ -181,7 +203,7 @@ impl Survey<'_> {
         start: impl Fn(Family) -> Result<(Loops, numeric::continuation::Station), CycleDoubt>,
     ) -> Studied {
         if depth > MOST_DOUBLINGS || self.found.branches.len() >= MOST_BRANCHES {
-            self.found.doubts.push(CycleDoubt::Unfollowed(first.parameter));
+            self.doubt_once(CycleDoubt::Unfollowed(first.parameter));
             return Ok(());
         }
         let mut trace = Trace { points: vec![first], ..Trace::default() };
@@ -200,13 +222,12 @@ impl Survey<'_> {
         let seed = CyclePoint { parameter: value, cycle };
         let mut steps = self.found.branches.iter().flat_map(|branch| branch.points.windows(2));
         if seed.cycle.stability == Stability::Family {
-            let is_known = self.found.doubts.iter().any(|doubt| matches!(doubt, CycleDoubt::Family(_)));
-            self.found.doubts.extend((!is_known).then_some(CycleDoubt::Family(value)));
+            self.doubt_once(CycleDoubt::Family(value));
             return Ok(());
         } else if steps.any(|step| seed.lies_between(&step[0], &step[1])) {
             return Ok(());
         } else if self.found.branches.len() >= MOST_BRANCHES {
-            self.found.doubts.push(CycleDoubt::Unfollowed(value));
+            self.doubt_once(CycleDoubt::Unfollowed(value));
             return Ok(());
         }
         let track = Track { times: seed.cycle.times, states: seed.cycle.states };
@@ -274,7 +295,9 @@ impl Survey<'_> {
                 self.found.bifurcations.push(new);
             }
         }
-        self.doublings.extend(doublings.into_iter().map(|doubling| (depth + 1, doubling)));
+        // On a doubled branch the first doubling carries the cascade on. There may be no end to the others.
+        let next = |index: usize| if depth > 0 && index > 0 { MOST_DOUBLINGS + 1 } else { depth + 1 };
+        self.doublings.extend(doublings.into_iter().enumerate().map(|(index, it)| (next(index), it)));
         if points.len() > 1 {
             self.found.branches.push(CycleBranch { points, ends });
         }

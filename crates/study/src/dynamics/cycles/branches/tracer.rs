@@ -18,6 +18,12 @@ const LONG: f64 = 100.0;
 const GRAZING: f64 = 1e-3;
 /// The same is concluded of a branch that is lost within this factor of those marks.
 const NEARLY: f64 = 30.0;
+/// It is also concluded once the period has grown `SLOWER` times, within `BESIDE` of a saddle, while the parameter kept
+/// within `WINDING` of its range and each width within `SAME_SHAPE`.
+const SLOWER: f64 = 1.2;
+const BESIDE: f64 = 0.2;
+const WINDING: f64 = 1e-5;
+const SAME_SHAPE: f64 = 0.01;
 /// A cycle this many times the largest unit has gone to infinity. One this share of its greatest size has vanished.
 const HUGE: f64 = 1e5;
 const VANISHED: f64 = 1e-5;
@@ -156,7 +162,22 @@ impl Trace {
         if size(last) > HUGE {
             return Some(CycleEnd::Infinity);
         }
-        self.period_is_unbounded(family, here, 1.0).then_some(CycleEnd::InfinitePeriod)
+        (self.period_is_unbounded(family, here, 1.0) || self.only_slows(family))
+            .then_some(CycleEnd::InfinitePeriod)
+    }
+
+    /// Beside a saddle-focus the branch winds to and fro for ever, so its tangent never settles, though the orbit does.
+    fn only_slows(&self, family: Family) -> bool {
+        let last = &self.points[self.points.len() - 1];
+        let (extents, widths) = (last.cycle.extents(), last.cycle.widths(Some(family.units)));
+        let is_alike = |point: &&CyclePoint| {
+            let own = point.cycle.extents();
+            (point.parameter - last.parameter).abs() < WINDING * family.range.width()
+                && (0..own.len()).all(|j| (own[j] - extents[j]).abs() < SAME_SHAPE * widths[j])
+        };
+        let mut alike = self.points.iter().rev().take_while(is_alike);
+        alike.any(|point| last.cycle.period > SLOWER * point.cycle.period)
+            && grazes_a_saddle(family, last, BESIDE)
     }
 
     fn why_stuck(&self, family: Family, here: &Station) -> CycleEnd {

@@ -15,9 +15,10 @@ pub fn caveat(doubt: CycleDoubt, parameter: &str, number: &dyn Fn(f64) -> String
         CycleDoubt::Unstarted(value) => {
             ("lost-cycles", format!("The cycles born at {} could not be found.", at(value)))
         }
-        CycleDoubt::Unfollowed(value) => {
-            ("incomplete-cycles", format!("Further cycles at {} were not followed.", at(value)))
-        }
+        CycleDoubt::Unfollowed(value) => (
+            "incomplete-cycles",
+            format!("Further cycles, such as those at {}, were not followed.", at(value)),
+        ),
         CycleDoubt::Family(value) => (
             "closed-orbits",
             format!("At {} closed orbits fill a region, so they form no branch of limit cycles.", at(value)),
