@@ -104,13 +104,19 @@ impl<'a> Context<'a> {
         settings::for_method(self.spec, self.state, &self.model, method)
     }
 
-    /// The same with a check or, if that must wait for the checked pass, `None`. A lesson's lab has only one pass.
+    /// The same with a check or, if that [can wait](Self::can_wait), `None`.
     pub fn checked_settings(&mut self, method: Method) -> Option<Settings> {
-        if self.spec.is_workbench() && self.pass == Pass::Quick {
+        (!self.can_wait()).then(|| settings::for_check(self.spec, self.state, &self.model, method))
+    }
+
+    /// Whether dear work can be left to a checked pass, which is then due. A lesson's lab has only one pass, and
+    /// so has a model with no run to check.
+    pub fn can_wait(&mut self) -> bool {
+        let can_wait = self.spec.is_workbench() && self.pass == Pass::Quick && self.model.has_start();
+        if can_wait {
             self.display.check = Check::Due;
-            return None;
         }
-        Some(settings::for_check(self.spec, self.state, &self.model, method))
+        can_wait
     }
 
     /// The lab's run with `method`. If it ends badly or warns, the student is told.
@@ -211,6 +217,11 @@ impl<'a> Context<'a> {
     /// The student's window on the first plot of the view at work. A view that samples its window should ask.
     pub fn window(&self) -> Option<Window> {
         self.state.windows.get(&(self.view, 0)).copied()
+    }
+
+    /// Passes something that the view at work has found to those that come after it.
+    pub fn declare(&mut self, found: impl Any) {
+        self.declarations.push((self.view, Box::new(found)));
     }
 
     /// The first `T` that a view of the lab [declares](crate::View::declares), and that view's index.

@@ -72,6 +72,11 @@ impl<'a> Study<'a> {
         Ok(finding)
     }
 
+    /// Keeps a finding that was reached by a shorter way, so that the analysis need not run.
+    pub(crate) fn keep<A: Analysis>(&mut self, analysis: A, finding: A::Finding) {
+        self.findings.push(Box::new((analysis, Rc::new(finding))));
+    }
+
     /// As [`find`](Self::find), for a question about every value of the parameter `swept`. The last few findings
     /// outlast their studies, so that dragging that parameter repeats nothing.
     pub fn recall<A: Analysis + Clone>(&mut self, analysis: A, swept: &str) -> Studied<Rc<A::Finding>> {

@@ -88,6 +88,17 @@ impl Analysis for EquilibriaIn {
     }
 }
 
+/// Spares [`EquilibriaIn`] its search, given a state near each equilibrium, if each leads to one of its own.
+pub fn start_from(study: &mut Study, plane: &Plane, states: &[Vec<f64>]) -> Studied {
+    let seeds: Vec<Vec<f64>> = states.iter().map(|state| plane.ordered(state).into()).collect();
+    let found = search(study, &plane.equations(), &seeds, Some(plane))?;
+    let due = seeds.iter().filter(|seed| plane.holds([seed[0], seed[1]], EDGE)).count();
+    if found.points.len() == due && !found.points.iter().any(|one| one.linearisation.is_singular()) {
+        study.keep(EquilibriaIn(plane.clone()), found);
+    }
+    Ok(())
+}
+
 /// One orbit may keep to a corner of the portrait. This is the least window that holds the nearest equilibria too.
 pub fn window_with_equilibria(study: &mut Study, plane: &Plane) -> Studied<[Interval; 2]> {
     let sides = plane.window.map(|side| side.union(Interval::new(0.0, side.at(0.5))));

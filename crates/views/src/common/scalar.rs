@@ -1,5 +1,6 @@
 //! What the views of one first-order equation share: its window, and its solution through any point.
 
+use super::window::Diagrammed;
 use super::{samples, slopes, time_plot, window};
 use lab::{Context, Html, Plot, Shown, Stop, Tone, Track, curve, html, number, settings, style};
 use lang::Solved;
@@ -58,6 +59,9 @@ pub fn window(context: &mut Context, declared: Option<Interval>) -> Shown<[Inter
     }
     let values = match declared.filter(|values| context.is_as_declared() || values.contains(start[1])) {
         Some(values) => values,
+        None if let Some((Diagrammed(shown), _)) = context.declared() => {
+            Interval::holding([shown.low(), shown.high(), start[1]]).unwrap_or(shown)
+        }
         None if !context.model.has_start() => scalar::natural_values(&context.model),
         None => {
             let held = own_extent(context)?.unwrap_or_default();

@@ -9,6 +9,10 @@ use study::runaway::{Runaway, runaway};
 /// A plot against time is cut short only where a solution grows by this factor, to at least this size.
 const OUT_OF_SIGHT: f64 = 1e6;
 
+/// The values of a lone unknown that a bifurcation diagram shows, which the plots beside it then share.
+#[derive(Clone, Copy)]
+pub struct Diagrammed(pub Interval);
+
 /// The `x in -4..4` of a quantity that is an unknown.
 pub fn typed(context: &Context, quantity: &Quantity) -> Option<Interval> {
     context.model.window(quantity.unknown?)

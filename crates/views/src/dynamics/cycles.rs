@@ -1,9 +1,9 @@
 //! A table of closed orbits, with their periods and multipliers.
 
-use super::framing;
+use super::{framing, from_diagram};
 use lab::{Context, Html, Panel, Shown, Stop, Table, Tone, View, html, number, style};
 use serde::{Deserialize, Serialize};
-use study::dynamics::cycles::{Cycle, CycleNear, CyclesIn, Near, Stability};
+use study::dynamics::cycles::{Cycle, CycleNear, Near, Stability};
 use study::dynamics::unsuited::{MOST_UNKNOWNS, Unsuited};
 
 /// The ranges of more unknowns would not fit.
@@ -29,7 +29,7 @@ impl View for Cycles {
             1 => return Err(Stop::Unsuited(html!("A single first-order equation has no closed orbit."))),
             2 => {
                 let (plane, _) = framing::plane(context)?;
-                let found = context.study.find(CyclesIn(plane))?;
+                let found = from_diagram::cycles(context, &plane)?;
                 (found.cycles.clone(), "in the window", found.is_cut_short)
             }
             _ if !context.model.has_start() => {
@@ -62,7 +62,7 @@ impl View for Cycles {
             );
         }
         let content = match cycles.is_empty() {
-            true => html!("<p class=\"unsuited\">No closed orbit was found {}.</p>", place),
+            true => html!("<p class=\"unsuited\" data-no-rows>No closed orbit was found {}.</p>", place),
             false => table(context.model.unknowns(), &cycles),
         };
         context.show(Panel::text(html!("Closed orbits {}", place), content).sized(12, 120));

@@ -47,8 +47,15 @@ impl View for Equilibria {
         // A workbench's section has this heading already.
         let title = if context.spec.is_workbench() && !is_map { "" } else { title };
         let details = self.details && n <= MOST_DETAILED;
+        if self.details && !details && !listing.entries.is_empty() {
+            let text = html!(
+                "Jacobians and eigenvectors are shown for up to {} unknowns. On the command line, <code>slopewise equilibria</code> gives them for this model.",
+                MOST_DETAILED
+            );
+            context.say(Tone::Plain, text);
+        }
         let content = match listing.entries.is_empty() {
-            true => html!("<p class=\"unsuited\">No isolated {} was found.</p>", one),
+            true => html!("<p class=\"unsuited\" data-no-rows>No isolated {} was found.</p>", one),
             false => table(&listing, f64::from(is_map), details),
         };
         let rows = if details { listing.entries.len() * (n.max(2) * HEIGHTS[1] + HEIGHTS[2]) } else { 0 };

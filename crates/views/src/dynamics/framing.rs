@@ -1,5 +1,6 @@
 //! The axes and the window of a lab's phase plane, which the views beside it share.
 
+use super::from_diagram;
 use crate::common::{axes, samples, time_plot, window};
 use lab::{Binding, Context, Handle, Shown, Stop, Window, curve, html, key};
 use lang::{OutcomeKind, Solved};
@@ -126,6 +127,9 @@ impl Framing {
         let seen = if equal { self.seen_with_equal_axes(window, typed) } else { window };
         let (widest, plane) =
             (self.choose.then(|| seen.map(Interval::width)), plane.map(|plane| plane.through(seen)));
+        if let Some(plane) = &plane {
+            from_diagram::equilibria(context, plane)?;
+        }
         Ok(Framed { axes, paths, samples, window, equal, widest, is_quadrant, plane })
     }
 

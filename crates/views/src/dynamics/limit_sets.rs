@@ -1,9 +1,9 @@
 //! The layers of a portrait that show where it settles: equilibria, their eigenvectors, and limit cycles.
 
-use super::kinds;
+use super::{from_diagram, kinds};
 use lab::{Context, Plot, Shown, Style, Tone, html, number};
 use plot::{Colour, Dash, GAP, Mark, Point, Shape};
-use study::dynamics::cycles::{CyclesIn, Stability};
+use study::dynamics::cycles::Stability;
 use study::dynamics::equilibria::{EquilibriaIn, Equilibrium};
 use study::dynamics::limit_cycles::may_have_limit_cycle;
 use study::dynamics::plane::Plane;
@@ -68,7 +68,7 @@ pub fn limit_cycles(context: &mut Context, plot: &mut Plot, plane: &Plane) -> Sh
     if !may_have_limit_cycle(&mut context.study, plane)? {
         return Ok(Vec::new());
     }
-    let (found, mut marks) = (context.study.find(CyclesIn(plane.clone()))?, Vec::new());
+    let (found, mut marks) = (from_diagram::cycles(context, plane)?, Vec::new());
     for cycle in found.cycles.iter().filter(|cycle| cycle.stability != Stability::Family) {
         let dash = match cycle.stability {
             Stability::Attracting => Dash::Solid,

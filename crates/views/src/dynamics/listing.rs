@@ -88,9 +88,7 @@ impl Listing {
 
 /// Beside a portrait, the search is the quick one for as long as a slider moves.
 fn everywhere(context: &mut Context, hints: Vec<Vec<f64>>) -> Shown<Rc<Equilibria>> {
-    let is_quick = !hints.is_empty()
-        && context.model.has_start()
-        && context.checked_settings(context.methods[0]).is_none();
+    let is_quick = !hints.is_empty() && context.can_wait();
     let found = match is_quick {
         true => context.study.find(EquilibriaFrom(hints))?,
         false => context.study.find(EquilibriaEverywhere)?,

@@ -4,6 +4,7 @@ pub mod cobweb;
 pub mod cycles;
 pub mod equilibria;
 mod framing;
+mod from_diagram;
 mod kinds;
 mod limit_sets;
 mod listing;

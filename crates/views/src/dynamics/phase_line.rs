@@ -149,7 +149,9 @@ fn add_solutions(
 fn summarise(context: &mut Context, features: &[Feature], window: Interval) -> Html {
     let name = scalar::unknown_symbol(context);
     let parts = features.iter().take(MOST_LISTED).map(|&feature| match feature {
-        Feature::Equilibrium(y, kind) => html!("{} = <b>{}</b> is {}", name, y, look(kind).0),
+        Feature::Equilibrium(y, kind) => {
+            html!("<span class=\"number\">{} = <b>{}</b></span> is {}", name, y, look(kind).0)
+        }
         Feature::Stretch(low, high) => html!("the right side is zero from {} to {}", low, high),
         Feature::Break(y) => html!("at {} the right side breaks, and there is no equilibrium", y),
     });

@@ -106,3 +106,13 @@ fn the_chart_holds_every_equilibrium() {
     places.sort_by(|a, b| a[0].total_cmp(&b[0]));
     assert_eq!(places, [[-1.5, 0.5], [-1.25, 0.25], [-0.625, -0.125], [1.5, 0.5]]);
 }
+
+#[test]
+fn details_that_would_not_fit_are_left_to_the_command_line() {
+    for (n, fits) in [(6, true), (7, false)] {
+        let lab =
+            lab(&format!("for k in 1..{n}: x[k]' = 1 - k x[k]; for k in 1..{n}: x[k](0) = 0"), "", TABLE);
+        assert_eq!(session::html(&lab).as_str().contains("bracketed"), fits);
+        assert_eq!(says(&lab, "slopewise equilibria"), !fits);
+    }
+}

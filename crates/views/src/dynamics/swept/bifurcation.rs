@@ -1,19 +1,25 @@
 //! A bifurcation diagram: branches, cycles and late values in layers, against a parameter that can be dragged along it.
 
-use super::{curves, cycle_curves, ends_of, late_values, special_points, swept_parameter, window};
-use crate::common::window::typed;
+use super::{
+    curves, cycle_curves, declared_ends, ends_of, late_values, special_points, swept_parameter, window,
+};
+use crate::common::window::{Diagrammed, typed};
+use crate::dynamics::from_diagram::Rests;
 use crate::dynamics::long_run;
 use lab::{
-    Binding, Context, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key, style,
+    Binding, Context, Dials, Handle, Html, Panel, Plot, Shown, Stop, Symbolic, Tone, Track, View, html, key,
+    style,
 };
 use lang::Varying;
 use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use study::dynamics::branches::{Branches, BranchesOver, words};
+use study::dynamics::branches::{Branches, BranchesOver, Kind, words};
 use study::dynamics::unsuited::Unsuited;
 
 const MARGIN: f64 = 0.08;
+/// Within this share of the range of a fold or a crossing, the branches may miscount the equilibria.
+const BESIDE: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +30,8 @@ pub struct Bifurcation {
     pub show: Option<String>,
     /// The sweep as it opens. Default: the parameter's slider.
     pub x: Option<Interval>,
+    /// The sliders for the ends of the sweep stand by the plots, not among the settings.
+    pub narrow: bool,
     /// The values to show.
     pub y: Option<Interval>,
     /// Whether there are branches. Default: yes.
@@ -43,17 +51,17 @@ impl View for Bifurcation {
         let parameter = swept_parameter(context, &self.over)?;
         let quantity = context.one_quantity(&self.show)?;
         let (name, ends) = (&parameter.name, ends_of(context, &parameter)?);
-        let is_declared = self.over.as_ref() == Some(name) && context.is_as_declared();
-        let opening: [f64; 2] = self.x.filter(|_| is_declared).map_or(ends, Into::into);
+        let opening = declared_ends(context, &parameter, &self.over, self.x).unwrap_or(ends);
+        let slider = if self.narrow { Dials::slider } else { Dials::setting };
         let [from, to] = [(0, "from"), (1, "to")].map(|(end, word)| {
             let label = html!("<span class=\"words\">sweep {}</span>", word);
-            context.dials.slider(&format!("{word}_{name}"), label, opening[end], Track::Linear(ends))
+            slider(&mut context.dials, &format!("{word}_{name}"), label, opening[end], Track::Linear(ends))
         });
         let over = BranchesOver { parameter: name.clone(), range: Interval::new(from, to) };
         let found = self.find_branches(context, &over)?;
         let mut cycles = match &found {
             Some((_, varying)) if self.wants_cycles(context) => {
-                Some(cycle_curves::Layer::find(context, &over, varying, &quantity)?)
+                Some(cycle_curves::Layer::find(context, &over, parameter.value, varying, &quantity)?)
             }
             _ => None,
         };
@@ -82,6 +90,9 @@ impl View for Bifurcation {
         }
         let shown = self.y.filter(|_| context.is_as_declared()).or_else(|| typed(context, &quantity));
         let shown = shown.or_else(|| window(heights.into_iter(), MARGIN)).unwrap_or(Interval::new(-1.0, 1.0));
+        if found.is_some() && quantity.unknown.is_some() && context.model.unknowns().len() == 1 {
+            context.declare(Diagrammed(shown));
+        }
         let label = if found.is_some() { quantity.caption() } else { late_values::label(context, &quantity) };
         let mut plot = Plot::new(Figure::new(
             Axis::linear(style::caption(name), over.range),
@@ -100,6 +111,9 @@ impl View for Bifurcation {
         cycles.iter().for_each(|cycles| cycles.draw(&mut plot));
         special_points::draw(&mut plot, &points);
         if let Some((curves, (found, _))) = curves.zip(found.as_ref()) {
+            if are_all_known(found, over.range, parameter.value) {
+                context.declare(Rests(curves.states_at(parameter.value)));
+            }
             special_points::report(context, &mut plot, &points, &over);
             let cycle_counts = cycles.as_ref().map(|cycles| cycles.count(context, parameter.value));
             curves.report(context, &mut plot, &parameter, cycle_counts.flatten());
@@ -115,6 +129,15 @@ impl View for Bifurcation {
         late.report(context, name);
         quantity.unknown.map_or(Ok(()), |unknown| long_run::report(context, unknown))
     }
+}
+
+/// Whether the branches hold every equilibrium at a value of the parameter, as far as is known.
+fn are_all_known(found: &Branches, range: Interval, value: f64) -> bool {
+    let mut meetings = found.bifurcations.iter().filter(|one| matches!(one.kind, Kind::Fold | Kind::Branch));
+    found.doubts.is_empty()
+        && !found.branches.is_empty()
+        && range.contains(value)
+        && meetings.all(|one| (one.parameter - value).abs() > BESIDE * range.width())
 }
 
 impl Bifurcation {

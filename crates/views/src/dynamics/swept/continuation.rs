@@ -1,6 +1,6 @@
 //! Continuation a step at a time: a prediction along the tangent, and Newton's corrections back to the curve.
 
-use super::{ends_of, swept_parameter};
+use super::{declared_ends, ends_of, swept_parameter};
 use lab::{Context, Html, Kind, Panel, Plot, Shown, Stop, Style, Tone, Track, View, html, number, style};
 use plot::{Axis, Colour, Dash, Figure, GAP, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ const FOUND: Style = Style::dot(Colour::Ink, Marker::Disc);
 pub struct Continuation {
     /// The parameter. Default: the student chooses.
     pub over: Option<String>,
+    /// The range in which a fold is sought. Default: the parameter's slider, which moves nothing here.
+    pub x: Option<Interval>,
     /// How many stages show at first, two to a step. Default: 1.
     pub start: Option<usize>,
 }
@@ -34,8 +36,9 @@ impl View for Continuation {
             )));
         }
         let parameter = swept_parameter(context, &self.over)?;
-        let over =
-            BranchesOver { parameter: parameter.name.clone(), range: ends_of(context, &parameter)?.into() };
+        let ends =
+            declared_ends(context, &parameter, &self.over, self.x).unwrap_or(ends_of(context, &parameter)?);
+        let over = BranchesOver { parameter: parameter.name.clone(), range: ends.into() };
         let found = (*context.study.recall(over.clone(), &over.parameter)?).clone();
         let found = found.map_err(|cause| {
             Stop::Unsuited(html!("{}", words::objection(cause, &context.model, &over.parameter)))

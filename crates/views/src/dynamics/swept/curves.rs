@@ -106,7 +106,11 @@ impl Layer {
         context.say(Tone::Plain, text);
     }
 
-    fn crossings(&self, value: f64) -> Vec<(Stability, Point)> {
+    pub fn states_at(&self, value: f64) -> Vec<Vec<f64>> {
+        self.crossings(value).into_iter().map(|(.., state)| state).collect()
+    }
+
+    fn crossings(&self, value: f64) -> Vec<(Stability, Point, Vec<f64>)> {
         let mut found: Vec<(Stability, Point, Vec<f64>)> = Vec::new();
         let n = self.pieces.first().map_or(0, |piece| piece.2[0].len() - 1);
         for (stability, points, outline) in &self.pieces {
@@ -126,7 +130,7 @@ impl Layer {
                 }
             }
         }
-        found.into_iter().map(|(stability, at, _)| (stability, at)).collect()
+        found
     }
 }
 

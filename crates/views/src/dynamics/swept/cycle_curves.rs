@@ -9,7 +9,7 @@ use std::rc::Rc;
 use study::Quantity;
 use study::dynamics::branches::BranchesOver;
 use study::dynamics::cycles::branches::{
-    CycleBranches, CycleBranchesOver, CycleEnd, CycleKind, CyclePoint, words,
+    Crossing, CycleBranches, CycleBranchesOver, CycleEnd, CycleKind, CyclePoint, words,
 };
 
 const COLOUR: Colour = Colour::Green;
@@ -25,13 +25,16 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// Also declares the cycles, for a portrait at the parameter's present `value`.
     pub fn find(
         context: &mut Context,
         over: &BranchesOver,
+        value: f64,
         varying: &Varying,
         quantity: &Quantity,
     ) -> Shown<Self> {
         let found = context.study.recall(CycleBranchesOver(over.clone()), &over.parameter)?;
+        context.declare(Crossing { branches: found.clone(), range: over.range, value });
         let extreme = |CyclePoint { parameter, cycle }: &CyclePoint, end: usize| {
             let values = cycle.states.iter().map(|state| placed(varying, quantity, *parameter, state)[1]);
             let sampled = || values.reduce([f64::min, f64::max][end]).unwrap_or(f64::NAN);

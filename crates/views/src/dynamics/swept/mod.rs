@@ -56,3 +56,13 @@ fn ends_of(context: &Context, parameter: &Parameter) -> Shown<[f64; 2]> {
         _ => [0.0, 1.0],
     })
 }
+
+/// The range `x` that a lesson gives for the parameter `over`, for as long as the equations are its own.
+fn declared_ends(
+    context: &Context,
+    parameter: &Parameter,
+    over: &Option<String>,
+    x: Option<Interval>,
+) -> Option<[f64; 2]> {
+    x.filter(|_| over.as_ref() == Some(&parameter.name) && context.is_as_declared()).map(Into::into)
+}

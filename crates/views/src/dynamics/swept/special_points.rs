@@ -94,7 +94,15 @@ pub fn report(context: &mut Context, plot: &mut Plot, points: &[Special], over: 
         let (count, plural) =
             if group.len() == 1 { ("a".into(), "") } else { (group.len().to_string(), "s") };
         let (head, tail) = group[0].noun.split_at(group[0].noun.find(" of ").unwrap_or(group[0].noun.len()));
-        html!("{} <b>{}{}{}</b> at {} = {}", count, head, plural, tail, symbol, value(&group[0]))
+        html!(
+            "{} <b>{}{}{}</b> at <span class=\"number\">{} = {}</span>",
+            count,
+            head,
+            plural,
+            tail,
+            symbol,
+            value(&group[0])
+        )
     };
     let more = (groups.len() > MOST_LISTED).then(|| html!("; and more, up to {} in all", points.len()));
     let text = match groups.is_empty() {

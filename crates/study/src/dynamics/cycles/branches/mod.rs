@@ -1,9 +1,11 @@
 //! How cycles move and change as one parameter goes through its range.
 //!
 //! `births` starts a branch at each Hopf point and period doubling, and `seeds` finds cycles on other branches.
-//! `tracer` follows each as a `curve`, and `special` finds what happens on each step.
+//! `tracer` follows each as a `curve`, and `special` finds what happens on each step. `crossing` gives the cycles
+//! at one value.
 
 mod births;
+mod crossing;
 mod curve;
 mod finding;
 mod seeds;
@@ -11,6 +13,7 @@ mod special;
 mod tracer;
 pub mod words;
 
+pub use crossing::{Crossing, CyclesAt};
 pub use finding::{
     CycleBifurcation, CycleBranch, CycleBranches, CycleDoubt, CycleEnd, CycleKind, CyclePoint,
 };
