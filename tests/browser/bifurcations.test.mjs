@@ -1,7 +1,7 @@
 // Equilibria and limit cycles, in the playground and in the lesson on them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useSite } from "./harness.mjs";
+import { PHONE, useSite } from "./harness.mjs";
 import { openLab } from "./lab.mjs";
 
 const visit = useSite();
@@ -30,3 +30,32 @@ test("one slider moves a diagram's phase line, and another its cycles", () =>
     await hopf.enter("set:a", "-0.3");
     assert.doesNotMatch(await portrait(), /Limit cycle/);
   }));
+
+test("the slider stays under the hand as a table of cycles gains its first row", () =>
+  visit("bifurcations.html", {}, async (page) => {
+    const lab = await openLab(page, "brusselator");
+    const place = () => lab.root.locator('[data-slide="set:B"]').evaluate((slider) => slider.offsetTop);
+    const before = await place();
+    await lab.slide("set:B", 2.5);
+    assert.match(await lab.text("tbody"), /attracting/);
+    assert.equal(await place(), before);
+  }));
+
+/** Runs in the page: whether nothing hides the top or the foot of each element. */
+function areInView(elements) {
+  return elements.map((element) => {
+    const { left, top, bottom, width } = element.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) => element.parentNode.contains(document.elementFromPoint(left + width / 3, y)));
+  });
+}
+
+for (const viewport of [{ width: 1280, height: 720 }, PHONE]) {
+  test(`at ${viewport.width} px the playground shows equations, slider, diagram and portrait at once`, () =>
+    visit("playground.html", { viewport, reducedMotion: "reduce" }, async (page) => {
+      const lab = await openLab(page, "playground");
+      await lab.enter("text", "B = 2.5 in 1..3\nx' = 1 + x^2 y - (B + 1) x\ny' = B x - x^2 y\nx(0) = y(0) = 1");
+      await lab.press("Bifurcation diagram");
+      const parts = lab.root.locator('.echo > .law, [data-slide="set:B"], .bench-pair canvas');
+      assert.deepEqual(await parts.evaluateAll(areInView), Array(5).fill(true));
+    }));
+}

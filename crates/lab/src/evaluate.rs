@@ -41,13 +41,21 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
     context.declarations = views.iter().enumerate().filter_map(declared).collect();
     set_clock(context)?;
     let spec = context.spec;
-    context.display.sections =
-        spec.sections.iter().map(|section| section.is_open(&context.model, context.state)).collect();
-    for (index, placed) in views.iter().enumerate() {
-        let section = spec.sections.iter().position(|section| section.name == placed.section);
-        if section.is_none_or(|section| context.display.sections[section] == Some(true)) {
-            (context.view, context.dials.view, context.focus) = (index, Some(index), None);
-            place(context, placed)?;
+    context.display.sections = spec
+        .sections
+        .iter()
+        .map(|section| section.is_open(&spec.sections, &context.model, context.state))
+        .collect();
+    // A section that drives others goes first, so that they can use what it finds.
+    for is_drivers_turn in [true, false] {
+        for (index, placed) in views.iter().enumerate() {
+            let section = spec.sections.iter().position(|section| section.name == placed.section);
+            let drives = section.is_some_and(|section| !spec.sections[section].beside.is_empty());
+            let is_open = section.is_none_or(|section| context.display.sections[section] == Some(true));
+            if is_open && drives == is_drivers_turn {
+                (context.view, context.dials.view, context.focus) = (index, Some(index), None);
+                place(context, placed)?;
+            }
         }
     }
     context.dials.view = None;

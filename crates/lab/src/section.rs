@@ -20,6 +20,9 @@ pub struct Section {
     pub needs: Vec<Trait>,
     /// It stands open for models with all of these too. Default: only when the student asks.
     pub opens: Option<Vec<Trait>>,
+    /// The names of sections that it drives. The first opens with it, and the first that is open stands beside it.
+    #[serde(default)]
+    pub beside: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -95,10 +98,13 @@ impl Section {
         state.number(&self.key()) == Some(1.0)
     }
 
-    /// Whether it is open, or `None` if it is not offered.
-    pub fn is_open(&self, model: &Model, state: &State) -> Option<bool> {
+    /// Whether it is open among a workbench's `sections`, or `None` if it is not offered.
+    pub fn is_open(&self, sections: &[Self], model: &Model, state: &State) -> Option<bool> {
         let all = |traits: &[Trait]| traits.iter().all(|wanted| wanted.holds(model, state));
-        let by_default = || self.opens.as_deref().is_some_and(all);
+        let opens_it = |driver: &Self| {
+            driver.beside.first() == Some(&self.name) && driver.is_open(&[], model, state) == Some(true)
+        };
+        let by_default = || self.opens.as_deref().is_some_and(all) || sections.iter().any(opens_it);
         all(&self.needs).then(|| state.number(&self.key()).map_or_else(by_default, |value| value != 0.0))
     }
 }

@@ -241,9 +241,8 @@ impl Mounted {
         self.write();
         self.painter.lay_out(&self.lab);
         let awaited = self.awaited.take_if(|_| !self.lab.busy);
-        if let Some(section) =
-            awaited.and_then(|name| dom::find(&self.element, &format!("section[data-key='{name}']")))
-        {
+        let with_its_pair = |name| format!("section[data-key='{name}'], section:has(> [data-key='{name}'])");
+        if let Some(section) = awaited.and_then(|name| dom::find(&self.element, &with_its_pair(name))) {
             dom::reveal(&section);
         }
         playback::keep_playing(self);

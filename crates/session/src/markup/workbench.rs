@@ -22,10 +22,10 @@ pub(super) fn workbench(lab: &Lab) -> Html {
     let sections = lab.spec.sections.iter().zip(&lab.display.sections);
     let offered: Vec<_> = sections.filter_map(|(section, is_open)| Some((section, (*is_open)?))).collect();
     let switches = offered.chunk_by(|a, b| a.0.group == b.0.group).map(switch_row);
-    let mut open: Vec<_> = offered.iter().filter(|(_, is_open)| *is_open).collect();
+    let mut open: Vec<_> =
+        offered.iter().filter_map(|&(section, is_open)| is_open.then_some(section)).collect();
     // What a switch opens must appear under it, not a screen further down.
-    open.sort_by_key(|(section, _)| !section.is_asked_for(&lab.state));
-    let open = open.into_iter().map(|(section, _)| self::section(lab, section));
+    open.sort_by_key(|section| !section.is_asked_for(&lab.state));
     let dials = html!(
         r#"<div class="bench-dials">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div>"#,
         transport(lab),
@@ -39,7 +39,7 @@ pub(super) fn workbench(lab: &Lab) -> Html {
         check_mark(lab),
         progress(lab),
         lab.is_stale().then_some(" stale"),
-        open.collect::<Html>(),
+        staged(lab, &open),
         downloads(lab).filter(|_| !lab.is_blank()),
         lab.is_blank().then(super::share::prompt),
     );
@@ -77,7 +77,30 @@ fn check_mark(lab: &Lab) -> Option<Html> {
     ))
 }
 
-fn section(lab: &Lab, section: &Section) -> Html {
+/// In their order, except that a section which another drives stands beside that one.
+fn staged(lab: &Lab, open: &[&Section]) -> Html {
+    let has_plot = |name: &String| {
+        lab.display
+            .panels
+            .iter()
+            .any(|panel| panel.as_plot().is_some() && lab.views[panel.view].section == *name)
+    };
+    let pair = open.iter().filter(|driver| has_plot(&driver.name)).find_map(|driver| {
+        let name = driver.beside.iter().find(|name| has_plot(name))?;
+        Some([*driver, *open.iter().find(|driven| driven.name == *name)?])
+    });
+    let placed = open.iter().filter_map(|each| match pair {
+        Some([_, driven]) if driven.name == each.name => None,
+        Some(pair @ [driver, _]) if driver.name == each.name => Some(html!(
+            r#"<section class="bench-pair plotted" data-key="pair">{}</section>"#,
+            pair.iter().map(|half| section(lab, half, true)).collect::<Html>()
+        )),
+        _ => Some(section(lab, each, false)),
+    });
+    placed.collect()
+}
+
+fn section(lab: &Lab, section: &Section, is_paired: bool) -> Html {
     let is_within = |view: Option<usize>| view.is_some_and(|view| lab.views[view].section == section.name);
     let controls = lab.controls().into_iter().filter(|control| is_within(control.view));
     // What is typed stands above its results, so that it stays under the hand as they come and go.
@@ -85,7 +108,7 @@ fn section(lab: &Lab, section: &Section) -> Html {
         controls.partition(|control| matches!(control.kind, Kind::Table | Kind::Solution(_)));
     let own: Vec<_> = lab.display.panels.iter().filter(|panel| is_within(Some(panel.view))).collect();
     let shape = match own.iter().any(|panel| panel.as_plot().is_some()) {
-        true if own.len() == 1 && above.is_empty() => " plotted single",
+        true if own.len() == 1 && above.is_empty() && !is_paired => " plotted single",
         true => " plotted",
         false => "",
     };

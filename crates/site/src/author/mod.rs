@@ -92,6 +92,13 @@ pub fn read_spec(source: &str, inline: Inline) -> Result<Block, Problem> {
         let message = "this view needs the name of a `[[section]]`".into();
         return Err(Problem { line: view_line(source, index), message });
     }
+    if let Some(name) = spec.sections.iter().flat_map(|section| &section.beside).find(|name| !is_placed(name))
+    {
+        return Err(Problem {
+            line: 1,
+            message: format!("`beside` names `{name}`, which is no `[[section]]`"),
+        });
+    }
     let own = lang::methods(&spec.model, &[]);
     // A fault in the model is reported when the lab is solved.
     for name in spec
