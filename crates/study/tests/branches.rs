@@ -144,6 +144,9 @@ fn round_off_makes_no_branches_or_folds() {
     }
     let nicholson_bailey = "r = 2 in 0.5..3; H[n+1] = r H[n] exp(-P[n]); P[n+1] = H[n] (1 - exp(-P[n]))";
     having(nicholson_bailey, &[("branch", 1.0); 2]);
+    let by_ratio = "p = 1 in 0.1..3; x' = x(1 - x) - 2x y/(x + y); y' = p x y/(x + y) - 0.5y";
+    let found = having(by_ratio, &[("branch", 0.5), ("hopf", (17_f64.sqrt() - 1.0) / 4.0)]);
+    assert_eq!(found.branches.len(), 2);
 }
 
 #[test]

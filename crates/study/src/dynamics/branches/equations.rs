@@ -5,7 +5,7 @@ use crate::dynamics::unsuited::Unsuited;
 use lang::{Model, Varying};
 use numeric::Interval;
 use numeric::continuation::Curve;
-use numeric::linear::irregular;
+use numeric::linear::{all_finite, irregular};
 use std::convert::Infallible;
 use std::f64::consts::TAU;
 
@@ -50,6 +50,12 @@ impl Equations {
         if self.is_map {
             out.iter_mut().zip(at).for_each(|(next, now)| *next -= now);
         }
+    }
+
+    pub(super) fn has_values(&self, at: &[f64]) -> bool {
+        let mut values = vec![0.0; self.n];
+        self.values(at, &mut values);
+        all_finite(&values)
     }
 
     /// By the state alone.

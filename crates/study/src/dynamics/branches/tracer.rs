@@ -7,7 +7,7 @@ use super::spectrum::Spectrum;
 use super::switching;
 use crate::{Studied, Study};
 use numeric::continuation::{Control, Station, Walk, between, start};
-use numeric::linear::{all_finite, irregular};
+use numeric::linear::irregular;
 
 const CONTROL: Control =
     Control { first: 0.02, longest: 0.13, shortest: 1e-9, turn: 0.3, tolerance: TOLERANCE };
@@ -192,13 +192,11 @@ impl Tracer {
 
     /// Why no step can be taken from a station.
     fn dead_end(&mut self, here: &Station) -> End {
-        let (n, scaling) = (self.equations.n, &self.equations.scaling);
+        let scaling = &self.equations.scaling;
         let has_no_value = |reach: f64| {
             let beyond: Vec<f64> =
                 here.at.iter().zip(&here.tangent).map(|(at, way)| at + reach * way).collect();
-            let mut values = vec![0.0; n];
-            self.equations.values(&beyond, &mut values);
-            !all_finite(&values)
+            !self.equations.has_values(&beyond)
         };
         if special::is_upright(here) && scaling.remoteness(&here.at) > REMOTE[0] {
             End::Infinity
@@ -249,6 +247,10 @@ impl Tracer {
             return;
         };
         let mut state = tidied(&cut.station);
+        if !self.equations.has_values(&state) {
+            // As at the 0/0 of x y/(x + y), where the Jacobian depends on the way in.
+            return;
+        }
         let parameter = state.pop().unwrap_or_default();
         let is_steady = |kind: Kind| matches!(kind, Kind::Fold | Kind::Branch);
         let is_same = |known: &&mut Bifurcation| {
