@@ -60,6 +60,15 @@ fn units_do_not_matter() {
 }
 
 #[test]
+fn the_size_of_cycles_round_a_lone_equilibrium_does_not_matter() {
+    for unit in [1e-9, 1e-4, 1e6, 1e10] {
+        let found = polar("0 in -0.5..0.5", &format!("p + s/{unit:e}^2 - s^2/{unit:e}^4"), "1");
+        assert_special(&found, &[("fold", -0.25)]);
+        assert_eq!((ends(&found), &found.doubts[..]), (vec![[Hopf, Range]], &[][..]), "{unit}");
+    }
+}
+
+#[test]
 fn a_branch_between_two_hopf_points_is_followed_once() {
     let found = polar("0 in -2..2", "1 - p^2 - s", "1 + s");
     assert_eq!((ends(&found), found.bifurcations.len()), (vec![[Hopf, Hopf]], 0));

@@ -15,6 +15,8 @@ pub struct Branches {
     pub doubts: Vec<Doubt>,
     /// The points from which the branches were sought: a fair sample of where they lie.
     pub sample: Vec<Vec<f64>>,
+    /// The size that the equations give each unknown, or failing that its start, its window, or 1.
+    pub units: Vec<f64>,
 }
 
 #[derive(Debug)]

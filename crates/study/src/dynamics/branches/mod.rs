@@ -52,6 +52,6 @@ impl Analysis for BranchesOver {
         for (index, seed) in first.iter().chain(&further).enumerate() {
             tracer.follow(study, seed, 0.5 + 0.5 * index as f64 / (first.len() + further.len()) as f64)?;
         }
-        Ok(Ok(tracer.finish(search.doubts()).into()))
+        Ok(Ok(Branches { units: search.units().to_vec(), ..tracer.finish(search.doubts()) }.into()))
     }
 }

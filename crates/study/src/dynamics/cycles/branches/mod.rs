@@ -40,6 +40,9 @@ const SEARCH_BUDGET: u64 = 1_500_000;
 const UNKNOWNS_PER_BUDGET: usize = 6;
 /// A seed keeps this share of the range from its ends, or rounding might put it outside.
 const INSIDE: f64 = 1e-3;
+/// A portrait is between these multiples of its unknown's size across. If not, it reaches `REACH` sizes from 0.
+const FITTING: std::ops::Range<f64> = 0.02..500.0;
+const REACH: f64 = 3.0;
 const MOST_BRANCHES: usize = 12;
 /// Branches are followed up to four times the period of the first.
 const MOST_DOUBLINGS: usize = 2;
@@ -61,8 +64,9 @@ impl Analysis for CycleBranchesOver {
         else {
             return Ok(CycleBranches::default());
         };
-        let (plane, range) = (overview(study)?, self.0.range);
-        let units = plane.as_ref().map_or_else(|| units(&varying, equilibria), |plane| plane.widths().into());
+        let sizes = sizes(&varying, equilibria);
+        let (plane, range) = (overview(study, &sizes)?, self.0.range);
+        let units = plane.as_ref().map_or(sizes, |plane| plane.widths().into());
         let setting = Setting { varying: &varying, range, units: &units };
         let hopfs = setting.within(study, BUDGET, 0.0, |family| {
             let points = equilibria.bifurcations.iter().filter_map(|one| match one.kind {
@@ -101,12 +105,17 @@ impl Analysis for CycleBranchesOver {
 }
 
 /// The portrait of a model of two unknowns, which holds its start if it has one.
-fn overview(study: &mut Study) -> Studied<Option<Plane>> {
+fn overview(study: &mut Study, sizes: &[f64]) -> Studied<Option<Plane>> {
     let model = study.model.clone();
     let [across, up] = [0, 1].map(|j| Quantity::new(&model, &model.unknowns()[j]).ok());
     let plane = across.zip(up).and_then(|axes| Plane::new(&model, &axes.into(), Default::default()));
     let Some(plane) = plane else { return Ok(None) };
-    let window = study.find(OverviewOf(plane.clone()))?.window;
+    let found = study.find(OverviewOf(plane.clone()))?.window;
+    // Round a lone equilibrium the overview has nothing to go by.
+    let window = [0, 1].map(|j| match FITTING.contains(&(found[j].width() / sizes[j])) {
+        true => found[j],
+        false => Interval::new(-REACH * sizes[j], REACH * sizes[j]),
+    });
     Ok(Some(plane.through([0, 1].map(|j| {
         let start = Some(model.initial_state()[j]).filter(|_| model.has_start());
         let natural = Interval::holding([window[j].low(), window[j].high()].into_iter().chain(start));
@@ -114,8 +123,8 @@ fn overview(study: &mut Study) -> Studied<Option<Plane>> {
     }))))
 }
 
-/// The middling size of each unknown among the equilibria and the initial values. One that is always 0 goes by the others.
-fn units(varying: &Varying, equilibria: &Branches) -> Vec<f64> {
+/// The middling size of each unknown among the equilibria and the initial values. One that is always 0 goes by the equations.
+fn sizes(varying: &Varying, equilibria: &Branches) -> Vec<f64> {
     let start = varying.model().initial_state();
     let median = |mut sizes: Vec<f64>| {
         sizes.retain(|size| size.is_normal());
@@ -125,9 +134,9 @@ fn units(varying: &Varying, equilibria: &Branches) -> Vec<f64> {
     let size = |j: usize| {
         median(equilibria.sample.iter().map(|at| at[j].abs()).collect()).unwrap_or(0.0).max(start[j].abs())
     };
-    let sizes: Vec<f64> = (0..start.len()).map(size).collect();
-    let usual = median(sizes.clone()).unwrap_or(1.0);
-    sizes.into_iter().map(|size| if size.is_normal() { size } else { usual }).collect()
+    (0..start.len())
+        .map(|j| Some(size(j)).filter(|size| size.is_normal()).unwrap_or(equilibria.units[j]))
+        .collect()
 }
 
 #[derive(Clone, Copy)]
