@@ -44,6 +44,7 @@ mod path;
 mod problem;
 mod rhs;
 mod solution;
+mod sparsity;
 mod system;
 mod tolerance;
 
@@ -60,6 +61,7 @@ pub use options::{MAX_IMPLICIT_UNKNOWNS, Options, Scaling, SetupError};
 pub use outcome::{Concern, Ending, Instability, Limit, Outcome, Warning};
 pub use problem::Problem;
 pub use solution::{Event, Solution, Stats};
+pub use sparsity::{Entry, Sparsity};
 pub use system::{Action, Delay, Direction, Guard, Point, Region, System};
 
 /// A complex number.

@@ -4,7 +4,10 @@ use std::fmt;
 
 use numeric::rounding::{ratio, round_to, shortest};
 
-use crate::{Concern, Condition, Derivative, Ending, Factor, Failure, Instability, Limit, Outcome, Warning};
+use crate::{
+    Concern, Condition, Derivative, Ending, Factor, Failure, Instability, Limit, MAX_IMPLICIT_UNKNOWNS,
+    Outcome, Warning,
+};
 
 /// What messages call the parts of a system. The defaults suit a system that has no text.
 pub trait Names {
@@ -52,7 +55,8 @@ fn advice(found: &Instability) -> String {
     if found.largest_stable_step > 0.0 {
         let largest = figures(found.largest_stable_step, 4);
         let other = if found.method.is_implicit() { "an A-stable" } else { "an implicit" };
-        format!("{cause}. The largest stable step there is {largest}: go below it, or use {other} method.")
+        let or = if found.is_too_large { String::new() } else { format!(", or use {other} method") };
+        format!("{cause}. The largest stable step there is {largest}: go below it{or}.")
     } else {
         format!(
             "{cause}. There is no largest stable step, since every step amplifies it: try another method."
@@ -151,11 +155,17 @@ pub fn of_warning(warning: &Warning, names: &dyn Names) -> String {
                 method.name()
             )
         }
-        Concern::Stiff { method, step } => format!(
-            "The problem is stiff: from {at}, stability and not accuracy holds {} to steps of about {}. \
-             An implicit method such as radau5 would need far fewer.",
+        Concern::Stiff { method, step, is_too_large } => format!(
+            "The problem is stiff: from {at}, stability and not accuracy holds {} to steps of about {}. {}",
             method.name(),
-            figures(*step, 2)
+            figures(*step, 2),
+            match is_too_large {
+                false => "An implicit method such as radau5 would need far fewer.".into(),
+                true => format!(
+                    "It has too many widely coupled unknowns for an implicit method. Use auto with at most \
+                     {MAX_IMPLICIT_UNKNOWNS}, or let each equation read only a few neighbours, or shorten the span."
+                ),
+            }
         ),
         Concern::NotUnique { unknown } => format!(
             "The solution may not be unique: at {at} the right side changes infinitely fast with {}, so \

@@ -4,9 +4,10 @@ use std::fmt;
 
 use crate::Method;
 
-/// The most unknowns that an implicit method takes, since it factorises a dense matrix.
+/// The most unknowns that an implicit method takes if it must factorise a full matrix. With a
+/// [`Sparsity`](crate::Sparsity), the unknowns times the width of their band may come to the square of this.
 pub const MAX_IMPLICIT_UNKNOWNS: usize = 500;
-/// The most that stages which are solved together may have in all.
+/// The most that stages which are solved together may have in all, in the same sense.
 pub(crate) const MAX_COUPLED_UNKNOWNS: usize = 1000;
 
 /// How the error allowed in an unknown follows its size.
@@ -131,7 +132,7 @@ pub enum SetupError {
     BackwardDelay,
     /// Verlet's method was asked of a system with no [`second_order`](crate::System::second_order) form.
     NotSecondOrder,
-    /// An implicit method was asked of this many unknowns, more than [`MAX_IMPLICIT_UNKNOWNS`].
+    /// An implicit method was asked of this many unknowns, more than [`MAX_IMPLICIT_UNKNOWNS`], and no narrow band.
     TooManyUnknowns(usize),
     /// Single precision was asked of an adaptive or implicit run.
     SinglePrecision,
@@ -142,6 +143,8 @@ pub enum SetupError {
         /// The unknowns of each.
         unknowns: usize,
     },
+    /// The [`sparsity`](crate::System::sparsity) is for another number of unknowns, or has an entry beyond them.
+    Sparsity,
 }
 
 impl fmt::Display for SetupError {
@@ -163,17 +166,19 @@ impl fmt::Display for SetupError {
                 let limit = MAX_COUPLED_UNKNOWNS / stages;
                 return write!(
                     f,
-                    "A method that solves {stages} stages together has a limit of {limit} unknowns, and this model \
-                     has {unknowns}. Try another method."
+                    "A method that solves {stages} stages together has a limit of {limit} unknowns, unless each \
+                     equation reads only a few neighbours, and this model has {unknowns}. Try radau5."
                 );
             }
             Self::TooManyUnknowns(count) => {
                 return write!(
                     f,
-                    "Implicit methods have a limit of {MAX_IMPLICIT_UNKNOWNS} unknowns, and this model has \
-                     {count}. Try an explicit method."
+                    "Implicit methods have a limit of {MAX_IMPLICIT_UNKNOWNS} unknowns, unless each equation reads \
+                     only a few neighbours, and this model has {count} that are widely coupled. Use fewer \
+                     unknowns, or try auto, which will take explicit steps: if the model is stiff, keep the span short."
                 );
             }
+            Self::Sparsity => "The sparsity must have one row and one column for each unknown.",
             Self::SinglePrecision => {
                 "Single precision needs an explicit method with a fixed step, such as rk4."
             }

@@ -79,6 +79,8 @@ pub struct Instability {
     pub eigenvalue: Complex,
     /// The largest step that does not amplify it; 0 if every step does.
     pub largest_stable_step: f64,
+    /// Whether implicit methods would refuse the system.
+    pub is_too_large: bool,
 }
 
 impl Ending {
@@ -128,9 +130,10 @@ impl Warning {
 pub enum Concern {
     /// A fixed step amplifies a mode that should decay, or grows a neutral one tenfold over the run.
     Unstable(Instability),
-    /// Stability, not accuracy, holds an explicit method to steps of about this size.
+    /// Stability, not accuracy, holds an explicit method to steps of about this size. If the system
+    /// `is_too_large`, implicit methods would refuse it.
     #[non_exhaustive]
-    Stiff { method: Method, step: f64 },
+    Stiff { method: Method, step: f64, is_too_large: bool },
     /// The derivative of f with respect to this unknown is unbounded at the start, and the slope does not
     /// carry the solution away from where that is so.
     #[non_exhaustive]

@@ -1,7 +1,8 @@
 //! Solving a system given by closures.
 
 use crate::{
-    Action, Delay, Direction, Guard, Integrator, Observer, Options, Point, SetupError, Solution, System,
+    Action, Delay, Direction, Guard, Integrator, Observer, Options, Point, SetupError, Solution, Sparsity,
+    System,
 };
 
 type Vector<'a> = Box<dyn FnMut(&Point, &mut [f64]) + 'a>;
@@ -12,6 +13,7 @@ type Reset<'a> = Box<dyn FnMut(f64, &mut [f64]) -> Action + 'a>;
 pub struct Problem<'a> {
     slope: Vector<'a>,
     jacobian: Option<Vector<'a>>,
+    sparsity: Option<Sparsity>,
     guards: Vec<Guard>,
     events: Vec<(Level<'a>, Reset<'a>)>,
     delays: Vec<Delay>,
@@ -30,6 +32,7 @@ impl<'a> Problem<'a> {
         Problem {
             slope: Box::new(move |at, out| slope(at.t, at.y, at.delayed, out)),
             jacobian: None,
+            sparsity: None,
             guards: Vec::new(),
             events: Vec::new(),
             delays: delays.to_vec(),
@@ -52,6 +55,12 @@ impl<'a> Problem<'a> {
     /// Gives ∂f/∂y, written row by row, which spares implicit methods from differencing.
     pub fn with_jacobian(self, mut jacobian: impl FnMut(f64, &[f64], &mut [f64]) + 'a) -> Self {
         Problem { jacobian: Some(Box::new(move |at, out| jacobian(at.t, at.y, out))), ..self }
+    }
+
+    /// Says which unknowns each equation reads. Where that makes a narrow band, implicit methods difference a
+    /// group of unknowns at a time, and do not ask for the whole of ∂f/∂y.
+    pub fn with_sparsity(self, sparsity: Sparsity) -> Self {
+        Problem { sparsity: Some(sparsity), ..self }
     }
 
     /// Gives `history(unknown, t)` for times before the start. Without it, the initial value holds.
@@ -119,6 +128,10 @@ impl System for Problem<'_> {
 
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         self.jacobian.as_mut().map(|jacobian| jacobian(at, out)).is_some()
+    }
+
+    fn sparsity(&self) -> Option<&Sparsity> {
+        self.sparsity.as_ref()
     }
 
     fn guards(&self) -> &[Guard] {

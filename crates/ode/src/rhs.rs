@@ -3,7 +3,7 @@
 use crate::past::Past;
 use crate::path::Path;
 use crate::tolerance::Tolerance;
-use crate::{Observer, Options, Point, Scaling, Stats, System};
+use crate::{Entry, Observer, Options, Point, Scaling, Sparsity, Stats, System};
 use numeric::linear::all_finite;
 
 /// A step under this share of the time is lost in rounding.
@@ -172,20 +172,15 @@ impl Rhs<'_> {
         }
     }
 
-    /// Forms ∂f/∂y for a method.
-    pub fn counted_jacobian(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
-        self.context.stats.jacobians += 1;
-        self.context.stats.evaluations += self.jacobian(t, y, out);
-        let diagonal = out.iter().step_by(y.len() + 1);
-        self.context.damping.iter_mut().zip(diagonal).for_each(|(damping, entry)| *damping = entry.abs());
-    }
-
-    /// Forms ∂f/∂y, by differences if the system gives no finite one. Returns the evaluations of f used.
-    pub fn jacobian(&mut self, t: f64, y: &[f64], out: &mut [f64]) -> u64 {
+    /// Forms ∂f/∂y, or its entries in a sparsity, by differences if the system gives no finite one. Returns the
+    /// evaluations of f used.
+    pub fn jacobian(&mut self, t: f64, y: &[f64], sparsity: Option<&Sparsity>, out: &mut [f64]) -> u64 {
+        let exact = |system: &mut dyn System, at: &Point| match sparsity {
+            Some(_) => system.sparse_jacobian(at, out),
+            None => system.jacobian(at, out),
+        };
         // A delay of zero reads the present state, which the system's own Jacobian holds fixed.
-        let exact = !self.context.past.reads_present();
-        if exact && self.ask(t, y, Branches::Frozen, |system, at| system.jacobian(at, out)) && all_finite(out)
-        {
+        if !self.context.past.reads_present() && self.ask(t, y, Branches::Frozen, exact) && all_finite(out) {
             return 0;
         }
         let n = y.len();
@@ -194,21 +189,36 @@ impl Rhs<'_> {
         let (here, there) = slopes.split_at_mut(n);
         self.probe(t, y, Branches::Frozen, here);
         moved.copy_from_slice(y);
-        let tolerance = self.tolerance();
-        for j in 0..n {
-            let floor = match self.context.scaling {
-                Scaling::Absolute => (tolerance.play(j) / tolerance.relative).clamp(1e-100, 1.0),
-                _ => (tolerance.over(j, 0.0, 0.0).min(tolerance.play(j)) / tolerance.relative).max(1e-200),
-            };
-            moved[j] += 1.5e-8 * y[j].abs().max(floor).copysign(y[j]);
-            self.probe(t, moved, Branches::Frozen, there);
-            for i in 0..n {
-                let quotient = (there[i] - here[i]) / (moved[j] - y[j]);
-                out[i * n + j] = if quotient.is_finite() { quotient } else { 0.0 };
+        let quotient =
+            |rise: f64, run: f64| Some(rise / run).filter(|slope| slope.is_finite()).unwrap_or(0.0);
+        if let Some(sparsity) = sparsity {
+            for group in sparsity.groups() {
+                group.iter().for_each(|entry| moved[entry.column] = self.nudged(y, entry.column));
+                self.probe(t, moved, Branches::Frozen, there);
+                for &Entry { row, column, place } in group {
+                    out[place] = quotient(there[row] - here[row], moved[column] - y[column]);
+                }
+                moved.copy_from_slice(y);
             }
-            moved[j] = y[j];
+        } else {
+            for j in 0..n {
+                moved[j] = self.nudged(y, j);
+                self.probe(t, moved, Branches::Frozen, there);
+                (0..n).for_each(|i| out[i * n + j] = quotient(there[i] - here[i], moved[j] - y[j]));
+                moved[j] = y[j];
+            }
         }
         self.context.scratch = scratch;
-        n as u64 + 1
+        sparsity.map_or(n, |sparsity| sparsity.groups().len()) as u64 + 1
+    }
+
+    /// An unknown, moved far enough for a difference to keep half its digits.
+    fn nudged(&self, y: &[f64], j: usize) -> f64 {
+        let tolerance = &self.context.tolerance;
+        let floor = match self.context.scaling {
+            Scaling::Absolute => (tolerance.play(j) / tolerance.relative).clamp(1e-100, 1.0),
+            _ => (tolerance.over(j, 0.0, 0.0).min(tolerance.play(j)) / tolerance.relative).max(1e-200),
+        };
+        y[j] + 1.5e-8 * y[j].abs().max(floor).copysign(y[j])
     }
 }

@@ -1,6 +1,6 @@
 //! What the integrator asks of a system of equations.
 
-use crate::{Batch, Sweep};
+use crate::{Batch, Sparsity, Sweep};
 
 /// Everything that a system's functions may depend on.
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +113,19 @@ pub trait System {
     /// Writes ∂f/∂y row by row, with the delayed values held fixed, and returns true.
     /// Returning false leaves the integrator to use differences.
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        false
+    }
+
+    /// The entries of ∂f/∂y that may be other than zero, in any mode. It is asked for only when a large system
+    /// may need an implicit method, and must be the same each time.
+    fn sparsity(&self) -> Option<&Sparsity> {
+        None
+    }
+
+    /// Writes those entries alone, row by row and from left to right, and returns true. Where the sparsity is used,
+    /// this is asked in place of [`jacobian`](System::jacobian). Returning false leaves the integrator to use
+    /// differences, which cost one evaluation for each of the [groups](Sparsity::groups).
+    fn sparse_jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         false
     }
 

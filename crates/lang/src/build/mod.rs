@@ -18,6 +18,7 @@ mod lower;
 mod names;
 mod shape;
 mod slips;
+mod sparse;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

@@ -24,9 +24,14 @@ impl Graph {
 
     /// The Jacobian of the roots, times the vector of `Direction` inputs.
     pub fn directional_derivatives(&mut self, roots: &[Id]) -> Vec<Id> {
+        self.grouped_derivatives(roots, &|entry| entry)
+    }
+
+    /// The same, where the entries of the state in one group share an input.
+    pub fn grouped_derivatives(&mut self, roots: &[Id], group: &dyn Fn(u32) -> u32) -> Vec<Id> {
         let mut known = HashMap::new();
         self.differentiate(roots, uses::STATE, &mut known, &|graph, node| {
-            graph.leaf(Op::Direction, node.fields[0], 0)
+            graph.leaf(Op::Direction, group(node.fields[0]), 0)
         });
         roots.iter().map(|root| *known.get(root).unwrap_or(&ZERO)).collect()
     }

@@ -1,7 +1,7 @@
 //! A model as the integrator sees it.
 
 use numeric::linear::all_finite;
-use ode::{Action, Batch, Delay, Guard, Point, Region, Sweep};
+use ode::{Action, Batch, Delay, Guard, Point, Region, Sparsity, Sweep};
 
 use super::bounds::Bounds;
 use super::journal::Journal;
@@ -24,6 +24,8 @@ pub struct System {
     action_values: Vec<f64>,
     /// Room for a bound on the rounding of each value in the slope.
     roundings: Vec<f64>,
+    /// Room for the sum of a group of the Jacobian's columns.
+    sums: Vec<f64>,
     /// The history of the whole state, at the last time it was asked for.
     history: (f64, Vec<f64>),
     /// What made an action's value not finite.
@@ -51,6 +53,7 @@ impl System {
                 .collect(),
             action_values: vec![0.0; shape.programs.actions.outputs()],
             roundings: Vec::new(),
+            sums: Vec::new(),
             history: (f64::NAN, vec![0.0; shape.unknowns.len()]),
             spoiled_by: None,
             bounds: if is_bounded { Bounds::new(shape) } else { Bounds::default() },
@@ -66,6 +69,11 @@ impl System {
 
     fn inputs<'a>(&'a self, at: &Point<'a>) -> Inputs<'a> {
         inputs(at, &self.parameters, self.mode)
+    }
+
+    /// Whether some delay is zero.
+    fn reads_present(&self) -> bool {
+        self.delays.iter().any(|delay| delay.lag == 0.0)
     }
 
     /// The expression that leaves the slope with no value at a point.
@@ -84,7 +92,7 @@ fn inputs<'a>(at: &Point<'a>, parameters: &'a [f64], mode: usize) -> Inputs<'a> 
 
 /// Evaluates with frozen branches and, where that gives no value, with live ones. A frozen
 /// `if x > 0 then sqrt(x) else 0` has no value just past its switch, where the step needs one to find it.
-fn frozen_or_live(inputs: Inputs, out: &mut [f64], evaluate: impl Fn(&Inputs, &mut [f64])) {
+fn frozen_or_live(inputs: Inputs, out: &mut [f64], mut evaluate: impl FnMut(&Inputs, &mut [f64])) {
     evaluate(&inputs, out);
     if !inputs.branches.is_empty() && out.iter().any(|value| !value.is_finite()) {
         evaluate(&Inputs { branches: &[], ..inputs }, out);
@@ -105,6 +113,22 @@ impl ode::System for System {
 
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         frozen_or_live(self.inputs(at), out, |inputs, out| self.model.shape.jacobian(inputs, out));
+        true
+    }
+
+    fn sparsity(&self) -> Option<&Sparsity> {
+        self.model.shape.programs.sparse_jacobian.sparsity(&self.model.shape, self.reads_present())
+    }
+
+    fn sparse_jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        if self.reads_present() {
+            return false;
+        }
+        let shape = &self.model.shape;
+        self.sums.resize(at.y.len(), 0.0);
+        frozen_or_live(inputs(at, &self.parameters, self.mode), out, |inputs, out| {
+            shape.programs.sparse_jacobian.evaluate(shape, inputs, &mut self.sums, out)
+        });
         true
     }
 

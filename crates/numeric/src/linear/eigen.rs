@@ -1,6 +1,6 @@
 //! Eigenvalues and eigenvectors of real matrices.
 
-use super::{Scalar, dot, irregular, largest};
+use super::{Band, Scalar, irregular, largest};
 use crate::Complex;
 
 /// Balancing need only be rough, and most of it happens in the first pass.
@@ -61,7 +61,7 @@ pub fn eigenvectors(matrix: &[f64], eigenvalue: f64, multiplicity: usize) -> Opt
 }
 
 /// Roughly the size of the largest eigenvalue, by the power method. `scratch` holds three vectors.
-pub fn spectral_radius(matrix: &[f64], scratch: &mut [f64]) -> f64 {
+pub fn spectral_radius(matrix: &[f64], band: &Band, scratch: &mut [f64]) -> f64 {
     // The first passes only turn the vector towards the fastest mode.
     const WARM_UP: u32 = 2;
     const COUNTED: u32 = 6;
@@ -70,7 +70,7 @@ pub fn spectral_radius(matrix: &[f64], scratch: &mut [f64]) -> f64 {
     vector.iter_mut().enumerate().for_each(|(i, x)| *x = irregular(i));
     let mut log_growth = 0.0;
     for pass in 0..WARM_UP + COUNTED {
-        image.iter_mut().zip(matrix.chunks_exact(n)).for_each(|(x, row)| *x = dot(row, vector));
+        image.iter_mut().enumerate().for_each(|(row, x)| *x = band.product(matrix, row, vector));
         let growth = largest(image);
         if growth == 0.0 {
             return 0.0;
@@ -215,7 +215,7 @@ mod tests {
                 assert!((entry / vector[0] - (f64::from(mass) * angle).sin() / angle.sin()).abs() < 1e-12);
             }
         }
-        assert!((3.0..4.0).contains(&spectral_radius(&matrix, &mut [0.0; 18])));
+        assert!((3.0..4.0).contains(&spectral_radius(&matrix, &Band::full(6), &mut [0.0; 18])));
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub fn solve(matrix_row_major: &[f64], right: &[f64]) -> Option<Vec<f64>> {
 pub struct Lu<T> {
     /// In the band's order: the multipliers, the reciprocals of the pivots, and the upper triangle.
     entries: Vec<T>,
+    /// Entry (i, j) is at i·stride + j. In a narrow band that packs each row's part of it against the next.
+    stride: usize,
     rows: Vec<Row>,
     /// A right side, in the band's order.
     ordered: Vec<T>,
@@ -39,9 +41,8 @@ struct Row {
 impl Lu<f64> {
     /// The sign of the determinant of what was factorised, and the logarithm of its size.
     pub fn log_determinant(&self) -> (f64, f64) {
-        let n = self.rows.len();
         self.rows.iter().enumerate().fold((1.0, 0.0), |(sign, logarithm), (k, row)| {
-            let reciprocal = self.entries[k * n + k];
+            let reciprocal = self.entries[k * self.stride + k];
             let flips = (reciprocal < 0.0) != (row.swap != k);
             (if flips { -sign } else { sign }, logarithm - libm::log(reciprocal.abs()))
         })
@@ -52,7 +53,8 @@ impl<T: Scalar> Lu<T> {
     pub fn new(n: usize) -> Self {
         let zero = T::from(0.0);
         Lu {
-            entries: vec![zero; n * n],
+            entries: vec![zero; if n <= 3 { n * n } else { 0 }],
+            stride: n,
             rows: vec![Row { swap: 0, end: 0 }; n],
             ordered: vec![zero; n],
             is_unit_free: false,
@@ -112,36 +114,27 @@ impl<T: Scalar> Lu<T> {
         }
     }
 
-    fn factor_banded(&mut self, shift: T, matrix: &[f64], Band { order, width, .. }: &Band) {
-        let (n, zero) = (order.len(), T::from(0.0));
+    fn factor_banded(&mut self, shift: T, matrix: &[f64], band: &Band) {
+        self.load(shift, matrix, band);
+        let (n, width, stride, zero) = (band.order.len(), band.width, self.stride, T::from(0.0));
         let (a, rows) = (&mut self.entries[..], &mut self.rows[..n]);
-        for (i, (row, &unknown)) in a.chunks_exact_mut(n).zip(order).enumerate() {
-            // Swaps can push a row out to twice the width.
-            let near = i.saturating_sub(*width)..n.min(i + 2 * width + 1);
-            let given = &matrix[unknown * n..][..n];
-            row[near.clone()]
-                .iter_mut()
-                .zip(&order[near])
-                .for_each(|(entry, &j)| *entry = T::from(-given[j]));
-            row[i] = shift - T::from(given[unknown]);
-        }
         for k in 0..n {
             let (bottom, right) = (n.min(k + width + 1), n.min(k + 2 * width + 1));
-            let swap = pivot(a, n, k, bottom, self.is_unit_free);
+            let swap = pivot(a, stride, k, bottom, self.is_unit_free);
             if swap != k {
-                (k..right).for_each(|j| a.swap(k * n + j, swap * n + j));
+                (k..right).for_each(|j| a.swap(k * stride + j, swap * stride + j));
             }
-            let (pivot_row, below) = a[k * n..bottom * n].split_at_mut(n);
-            let reciprocal = pivot_row[k].reciprocal();
-            pivot_row[k] = reciprocal;
-            let end = k + 1 + pivot_row[k..right].iter().rposition(|&entry| entry != zero).unwrap_or(0);
-            rows[k] = Row { swap, end };
-            for start in (0..bottom - k - 1).map(|i| i * n) {
-                let row = &mut below[start + k..start + end];
+            let (pivot_row, below) = a[k * stride + k..].split_at_mut(right - k);
+            let reciprocal = pivot_row[0].reciprocal();
+            pivot_row[0] = reciprocal;
+            let length = 1 + pivot_row.iter().rposition(|&entry| entry != zero).unwrap_or(0);
+            rows[k] = Row { swap, end: k + length };
+            for down in 1..bottom - k {
+                let row = &mut below[down * stride - pivot_row.len()..][..length];
                 if row[0] != zero {
                     let multiplier = row[0] * reciprocal;
                     row[0] = multiplier;
-                    for (entry, &above) in row[1..].iter_mut().zip(&pivot_row[k + 1..end]) {
+                    for (entry, &above) in row[1..].iter_mut().zip(&pivot_row[1..length]) {
                         *entry -= multiplier * above;
                     }
                 }
@@ -149,24 +142,50 @@ impl<T: Scalar> Lu<T> {
         }
     }
 
+    /// Writes `shift·I − matrix` in the band's order.
+    fn load(&mut self, shift: T, matrix: &[f64], band: &Band) {
+        let (order, width, n, zero) = (&band.order, band.width, band.order.len(), T::from(0.0));
+        // Swaps can push a row out to twice the width on the right.
+        self.stride = n.min(3 * width);
+        self.entries.resize((n - 1) * self.stride + n, zero);
+        for (i, &unknown) in order.iter().enumerate() {
+            let (row, given) = (&mut self.entries[i * self.stride..], &matrix[band.row(unknown)]);
+            let near = i.saturating_sub(width)..n.min(i + 2 * width + 1);
+            if let Some((pattern, places)) = &band.sparse {
+                row[near].fill(zero);
+                pattern
+                    .row(unknown)
+                    .iter()
+                    .zip(given)
+                    .for_each(|(&j, given)| row[places[j]] = T::from(-given));
+            } else {
+                row[near.clone()]
+                    .iter_mut()
+                    .zip(&order[near])
+                    .for_each(|(entry, &j)| *entry = T::from(-given[j]));
+            }
+            row[i] = shift - T::from(band.diagonal(matrix, unknown));
+        }
+    }
+
     fn solve_banded(&mut self, given: &mut [T], Band { order, width, .. }: &Band) {
-        let n = order.len();
+        let (n, stride) = (order.len(), self.stride);
         let (a, rows, x) = (&self.entries[..], &self.rows[..n], &mut self.ordered[..n]);
         x.iter_mut().zip(order).for_each(|(x, &unknown)| *x = given[unknown]);
         for k in 0..n {
             x.swap(rows[k].swap, k);
             let known = x[k];
             for i in k + 1..n.min(k + width + 1) {
-                x[i] -= a[i * n + k] * known;
+                x[i] -= a[i * stride + k] * known;
             }
         }
         for i in (0..n).rev() {
             let mut sum = x[i];
             // The newest value comes last, so that the rest need not wait for it.
             for j in (i + 1..n.min(rows[i].end)).rev() {
-                sum -= a[i * n + j] * x[j];
+                sum -= a[i * stride + j] * x[j];
             }
-            x[i] = sum * a[i * n + i];
+            x[i] = sum * a[i * stride + i];
             given[order[i]] = x[i];
         }
     }
@@ -177,12 +196,12 @@ impl<T: Scalar> Lu<T> {
 /// The `unit_free` test measures two rows by their entries in a second column. It never mixes the rounding of a large
 /// unknown into a small one that does not depend on it. It bounds growth less well, so it suits only an iteration.
 #[inline]
-fn pivot<T: Scalar>(a: &[T], n: usize, k: usize, bottom: usize, unit_free: bool) -> usize {
-    let (mut best, mut largest) = (k, a[k * n + k].size());
+fn pivot<T: Scalar>(a: &[T], stride: usize, k: usize, bottom: usize, unit_free: bool) -> usize {
+    let (mut best, mut largest) = (k, a[k * stride + k].size());
     for i in k + 1..bottom {
-        let size = a[i * n + k].size();
+        let size = a[i * stride + k].size();
         let is_better = match unit_free && largest > 0.0 {
-            true => size * a[best * n + i].size() > largest * a[i * n + i].size(),
+            true => size * a[best * stride + i].size() > largest * a[i * stride + i].size(),
             false => size > largest,
         };
         if is_better {
@@ -196,7 +215,7 @@ fn pivot<T: Scalar>(a: &[T], n: usize, k: usize, bottom: usize, unit_free: bool)
 mod tests {
     use super::*;
     use crate::Complex;
-    use crate::linear::{dot, irregular};
+    use crate::linear::{Pattern, dot, irregular};
 
     fn matrix(n: usize, has_entry: impl Fn(usize, usize) -> bool) -> Vec<f64> {
         (0..n * n).map(|k| if has_entry(k / n, k % n) { irregular(k) } else { 0.0 }).collect()
@@ -208,8 +227,11 @@ mod tests {
         let truth: Vec<_> = (0..n).map(|i| Complex::new(irregular(i), 1.0)).collect();
         let product = |i: usize| (0..n).map(|j| matrix[i * n + j] * truth[j]).sum::<Complex>();
         let mut x: Vec<_> = (0..n).map(|i| shift * truth[i] - product(i)).collect();
-        band.fit(matrix);
-        lu.factor(shift, matrix, band);
+        let sparse =
+            band.pattern().map(|pattern| pattern.pairs().iter().map(|(i, j)| matrix[i * n + j]).collect());
+        let entries: Vec<f64> = sparse.unwrap_or(matrix.to_vec());
+        band.fit(&entries);
+        lu.factor(shift, &entries, band);
         lu.solve(&mut x, band);
         assert!(x.iter().zip(&truth).all(|(x, truth)| (x - truth).size() < 1e-9), "{n} unknowns: {x:?}");
     }
@@ -260,5 +282,21 @@ mod tests {
         assert_eq!(band.width, 2);
         assert_solves(&mut lu, &mut band, &matrix(40, |i, j| neighbours(i, j) || i == 7));
         assert_eq!(band.width, 39);
+    }
+
+    #[test]
+    fn a_shuffled_ring_and_blocks_of_it_are_solved_in_the_room_of_their_bands() {
+        const N: usize = 101;
+        let on_ring = |i: usize, j: usize| [37, N - 37].contains(&(i % N).abs_diff(j % N));
+        let pairs: Vec<_> = (0..N * N).map(|k| (k / N, k % N)).filter(|&(i, j)| on_ring(i, j)).collect();
+        let ring = Band::of(Pattern::new(N, &pairs)).unwrap();
+        for (mut band, width) in [(ring.of_blocks(3), 8), (ring, 2)] {
+            let n = band.order.len();
+            let mut lu = Lu::new(n);
+            assert_solves(&mut lu, &mut band, &matrix(n, on_ring));
+            assert!(band.width == width && lu.entries.len() <= n * (3 * width + 1));
+        }
+        let mut apart = Band::of(Pattern::new(9, &[(4, 4)])).unwrap();
+        assert_solves(&mut Lu::new(9), &mut apart, &matrix(9, |i, j| (i, j) == (4, 4)));
     }
 }

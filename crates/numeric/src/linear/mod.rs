@@ -3,11 +3,13 @@
 mod band;
 mod eigen;
 mod lu;
+mod pattern;
 mod scalar;
 mod vector;
 
 pub use band::Band;
 pub use eigen::{eigenvalues, eigenvalues_into, eigenvectors, hessenberg_eigenvalues, spectral_radius};
 pub use lu::{Lu, solve};
+pub use pattern::Pattern;
 pub use scalar::Scalar;
 pub use vector::{all_finite, dot, irregular, larger, largest, lesser};

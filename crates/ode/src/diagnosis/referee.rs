@@ -5,7 +5,7 @@
 
 use crate::path::Path;
 use crate::rhs::Rhs;
-use crate::{Delay, Integrator, Options, Outcome, Point, System};
+use crate::{Delay, Integrator, Options, Outcome, Point, Sparsity, System};
 
 /// The system in its present mode, without its guards, and with the run so far for a history.
 struct Stretch<'a> {
@@ -19,6 +19,12 @@ impl System for Stretch<'_> {
     }
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         self.system.jacobian(at, out)
+    }
+    fn sparsity(&self) -> Option<&Sparsity> {
+        self.system.sparsity()
+    }
+    fn sparse_jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        self.system.sparse_jacobian(at, out)
     }
     fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
         self.system.rounding(at, doubts, out)

@@ -36,7 +36,7 @@ impl Spectrum {
     pub fn at(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) -> &[Complex] {
         let n = y.len();
         let count = if n <= DENSE {
-            rhs.jacobian(t, y, &mut self.matrix);
+            rhs.jacobian(t, y, None, &mut self.matrix);
             if linear::eigenvalues_into(&self.matrix, &mut self.work, &mut self.values[..n]) { n } else { 0 }
         } else {
             let size = self.project(rhs, t, y);

@@ -35,6 +35,8 @@ struct Survey {
 
 pub struct StabilityWatch {
     method: Method,
+    /// Whether implicit methods would refuse the system.
+    is_too_large: bool,
     spectrum: Spectrum,
     steps: u64,
     next_check: u64,
@@ -51,9 +53,10 @@ pub struct StabilityWatch {
 }
 
 impl StabilityWatch {
-    pub fn new(method: Method, n: usize) -> Self {
+    pub fn new(method: Method, n: usize, is_too_large: bool) -> Self {
         StabilityWatch {
             method,
+            is_too_large,
             spectrum: Spectrum::new(n),
             steps: 0,
             next_check: 0,
@@ -158,7 +161,16 @@ impl StabilityWatch {
     fn describe(&self, mode: Amplified) -> (f64, Instability) {
         let Amplified { t, step, eigenvalue, .. } = mode;
         let largest_stable_step = self.method.largest_stable_step(eigenvalue).unwrap_or(0.0);
-        (t, Instability { method: self.method, step, eigenvalue, largest_stable_step })
+        (
+            t,
+            Instability {
+                method: self.method,
+                step,
+                eigenvalue,
+                largest_stable_step,
+                is_too_large: self.is_too_large,
+            },
+        )
     }
 
     /// The instability to warn of, and when it was found.

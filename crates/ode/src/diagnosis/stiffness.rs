@@ -54,12 +54,12 @@ impl StiffnessWatch {
         self.score >= TO_WARN
     }
 
-    /// Whether the other kind of method would do better. If so, the count starts again.
-    pub fn take_switch(&mut self) -> bool {
-        let switch = self.score >= TO_SWITCH;
-        if switch {
-            self.score = 0;
-        }
-        switch
+    /// Whether the other kind of method would do better.
+    pub fn merits_switch(&self) -> bool {
+        self.score >= TO_SWITCH
+    }
+
+    pub fn start_again(&mut self) {
+        self.score = 0;
     }
 }

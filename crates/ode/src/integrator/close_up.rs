@@ -5,7 +5,7 @@
 
 use super::{Flow, Pace, Run, end};
 use crate::rhs::{Branches, Rhs};
-use crate::{Ending, Integrator, Method, Options, Outcome, Point, Scaling, Solution, System};
+use crate::{Ending, Integrator, Method, Options, Outcome, Point, Scaling, Solution, Sparsity, System};
 
 /// The length of a close-up, in shortest steps.
 const LENGTH: f64 = 64.0;
@@ -39,6 +39,12 @@ impl System for Shifted<'_> {
     }
     fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
         self.system.jacobian(&self.point(at), out)
+    }
+    fn sparsity(&self) -> Option<&Sparsity> {
+        self.system.sparsity()
+    }
+    fn sparse_jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        self.system.sparse_jacobian(&self.point(at), out)
     }
     fn rounding(&mut self, at: &Point, doubts: &[f64], out: &mut [f64]) -> bool {
         self.system.rounding(&self.point(at), doubts, out)

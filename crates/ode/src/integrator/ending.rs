@@ -9,6 +9,7 @@ use crate::diagnosis::divisor::is_harmless;
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::undefined_at;
 use crate::rhs::Rhs;
+use crate::sparsity::is_too_large;
 use crate::{Complex, Ending, Instability, Limit, Outcome};
 use numeric::linear::{all_finite, largest};
 
@@ -135,8 +136,13 @@ impl Run {
         if overflow {
             let range = Ending::Limit(Limit::Range(largest_unknown(&rhs.context.path)));
             let (method, eigenvalue) = (self.options.method, Complex::ZERO);
-            let at_any_step =
-                Instability { method, step: step.h.abs(), eigenvalue, largest_stable_step: 0.0 };
+            let at_any_step = Instability {
+                is_too_large: is_too_large(rhs.system, self.step.y.len()),
+                method,
+                step: step.h.abs(),
+                eigenvalue,
+                largest_stable_step: 0.0,
+            };
             let cause = stability.and_then(|stability| stability.explanation());
             return cause
                 .or((!method.is_zero_stable()).then_some(at_any_step))

@@ -23,6 +23,7 @@ use crate::methods::{Step, Stepper};
 use crate::past::Breakpoints;
 use crate::path::Path;
 use crate::rhs::{Context, Rhs, round_to_single};
+use crate::sparsity::is_too_large;
 use crate::tolerance::Gauge;
 use crate::{
     Concern, Ending, Event, Limit, Method, Observer, Options, Outcome, SetupError, Solution, Stats, System,
@@ -153,7 +154,8 @@ impl Pace {
     fn new(system: &dyn System, context: &Context, n: usize, options: &Options, adapts: bool) -> Pace {
         let method = options.method;
         if !adapts {
-            let stability = (!method.is_a_stable()).then(|| StabilityWatch::new(method, n));
+            let stability =
+                (!method.is_a_stable()).then(|| StabilityWatch::new(method, n, is_too_large(system, n)));
             return Pace::Fixed(Box::new(Fixed { mesh: Mesh::new(context, options.step), stability }));
         }
         let (longest, first) = match method {

@@ -5,6 +5,7 @@ use crate::diagnosis::trap::Crawl;
 use crate::diagnosis::uniqueness::branching_unknown;
 use crate::methods::NewtonFailed;
 use crate::rhs::Rhs;
+use crate::sparsity::is_too_large;
 use crate::tolerance::Gauge;
 use crate::{Concern, Ending, Limit, Method};
 use numeric::linear::all_finite;
@@ -289,12 +290,12 @@ impl Run {
         let rate = if unhindered { Some(0.0) } else { self.stepper.fastest_rate(rhs, step) };
         let Some(rate) = rate else { return };
         adaptive.stiffness.note(rate * step.h.abs(), is_implicit);
-        if is_auto && step.y.len() <= crate::MAX_IMPLICIT_UNKNOWNS {
-            if adaptive.stiffness.take_switch() {
-                self.change_method(rhs);
-            }
+        if is_auto && adaptive.stiffness.merits_switch() && !is_too_large(rhs.system, step.y.len()) {
+            adaptive.stiffness.start_again();
+            self.change_method(rhs);
         } else if adaptive.stiffness.merits_warning() {
-            self.warn(step.t, Concern::Stiff { method: step.method, step: step.h.abs() });
+            let is_too_large = is_too_large(rhs.system, step.y.len());
+            self.warn(step.t, Concern::Stiff { method: step.method, step: step.h.abs(), is_too_large });
         }
     }
 }

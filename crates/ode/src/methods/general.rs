@@ -9,8 +9,8 @@ use numeric::linear::solve;
 use super::newton::{Equations, Newton};
 use super::scheme::{Combination, Scheme};
 use super::step::{NewtonFailed, Step, Stepper, weigh};
-use crate::Method;
 use crate::rhs::Rhs;
+use crate::{Method, System};
 
 /// A node nearer than this to another, or to an end of the step, would bend the curve through them wildly.
 const APART: f64 = 0.1;
@@ -47,7 +47,12 @@ struct Block {
 }
 
 impl Block {
-    fn new(scheme: &Scheme, (range, is_implicit): (Range<usize>, bool), n: usize) -> Block {
+    fn new(
+        scheme: &Scheme,
+        (range, is_implicit): (Range<usize>, bool),
+        system: &dyn System,
+        n: usize,
+    ) -> Block {
         let (stages, size) = (&scheme.stages()[range.clone()], range.len());
         let slots = scheme.steps() + range.start..scheme.steps() + range.end;
         let weights: Vec<f64> =
@@ -58,7 +63,7 @@ impl Block {
             nodes: stages.iter().map(|stage| stage.0).collect(),
             known: stages.iter().map(|(_, row)| Row::new(row, slots.start)).collect(),
             inverse: (0..size).map(column).collect::<Option<_>>().filter(|_| !gives_result),
-            implicit: is_implicit.then(|| (weights, Newton::new(size, n))),
+            implicit: is_implicit.then(|| (weights, Newton::new(system, size, n))),
             slots,
         }
     }
@@ -129,6 +134,7 @@ impl General {
         scheme: &Scheme,
         estimate: Estimate,
         starter: Option<Box<dyn Stepper>>,
+        system: &dyn System,
         n: usize,
     ) -> Self {
         let memory = scheme.steps() - 1;
@@ -142,7 +148,7 @@ impl General {
             }
         }
         let blocks: Vec<Block> =
-            scheme.blocks().into_iter().map(|block| Block::new(scheme, block, n)).collect();
+            scheme.blocks().into_iter().map(|block| Block::new(scheme, block, system, n)).collect();
         General {
             method,
             is_solved: scheme.ends_at_result() && !blocks.is_empty(),

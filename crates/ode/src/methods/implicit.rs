@@ -3,8 +3,8 @@
 use super::newton::{Equations, Newton};
 use super::scheme::{Scheme, SchemeError};
 use super::step::{NewtonFailed, Step, Stepper};
-use crate::Method;
 use crate::rhs::Rhs;
+use crate::{Method, System};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
@@ -35,14 +35,14 @@ pub struct Implicit {
 }
 
 impl Implicit {
-    pub fn new(method: Method, rule: Rule, n: usize) -> Self {
+    pub fn new(method: Method, rule: Rule, system: &dyn System, n: usize) -> Self {
         Implicit {
             method,
             rule,
             applied: rule,
             previous: vec![0.0; n],
             has_previous: false,
-            newton: Newton::new(1, n),
+            newton: Newton::new(system, 1, n),
         }
     }
 

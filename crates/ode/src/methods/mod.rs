@@ -7,6 +7,7 @@ mod explicit;
 mod extension;
 mod general;
 mod implicit;
+mod jacobian;
 mod newton;
 mod order;
 mod own;
@@ -26,6 +27,7 @@ use std::fmt;
 use catalogue::{CATALOGUE, Entry, Family};
 use general::{Estimate, General};
 use implicit::Rule;
+use jacobian::Jacobian;
 pub use order::{Condition, Failure, HIGHEST_ORDER, Order};
 pub use recurrence::Recurrence;
 pub use scheme::{Butcher, Combination, MAX_STAGES, MAX_STEPS, Scheme, SchemeError};
@@ -34,8 +36,8 @@ pub use tableau::Tableau;
 pub use theory::Theory;
 pub use trees::{Derivative, Factor, Tree};
 
-use crate::options::MAX_COUPLED_UNKNOWNS;
-use crate::{Complex, MAX_IMPLICIT_UNKNOWNS, SetupError, System};
+use crate::sparsity::check_size;
+use crate::{Complex, SetupError, System};
 
 /// A method of the catalogue, or one of the caller's own. The default is `auto`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -297,24 +299,24 @@ impl Method {
         n: usize,
         adapts: bool,
     ) -> Result<Box<dyn Stepper>, SetupError> {
-        if self.is_implicit() && n > MAX_IMPLICIT_UNKNOWNS {
-            return Err(SetupError::TooManyUnknowns(n));
+        if self.is_implicit() {
+            check_size(system, n, 1)?;
         }
         Ok(match self.entry().family {
             Family::Auto => return Method::DOPRI5.stepper(system, n, adapts),
             Family::Explicit(tableau) => Box::new(explicit::Explicit::new(self, tableau, n)),
             Family::Adams { .. } | Family::General { .. } => Box::new(self.general(system, n)?),
-            Family::Implicit(rule) => Box::new(implicit::Implicit::new(self, rule, n)),
+            Family::Implicit(rule) => Box::new(implicit::Implicit::new(self, rule, system, n)),
             Family::Verlet => Box::new(verlet::Verlet::new(system, n)?),
-            Family::Radau => Box::new(radau::Radau::new(self, n, adapts)),
+            Family::Radau => Box::new(radau::Radau::new(self, Jacobian::new(system, n), adapts)),
         })
     }
 
     fn general(self, system: &dyn System, n: usize) -> Result<General, SetupError> {
         let scheme = self.theory().expect("only auto and Verlet's method have no scheme").scheme();
         let stages = scheme.blocks().iter().map(|(block, _)| block.len()).fold(1, usize::max);
-        if stages > 1 && stages * n > MAX_COUPLED_UNKNOWNS {
-            return Err(SetupError::TooManyCoupled { stages, unknowns: n });
+        if stages > 1 {
+            check_size(system, n, stages)?;
         }
         let estimate = match (self.entry().family, scheme.companion()) {
             (Family::Adams { corrects: true }, _) => Estimate::Milne(adams::MILNE),
@@ -324,7 +326,7 @@ impl Method {
             (_, None) => Estimate::None,
         };
         let starter = self.starter().map(|starter| starter.stepper(system, n, false)).transpose()?;
-        Ok(General::new(self, scheme, estimate, starter, n))
+        Ok(General::new(self, scheme, estimate, starter, system, n))
     }
 }
 

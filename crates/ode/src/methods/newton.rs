@@ -1,9 +1,10 @@
 //! Newton's method for the stages of an implicit step: Yᵢ = knownᵢ + h·Σ aᵢⱼ·f(tⱼ, Yⱼ).
 
+use super::jacobian::Jacobian;
 use super::step::NewtonFailed;
 use crate::rhs::Rhs;
-use crate::{NewtonIterate, Scaling};
-use numeric::linear::{Band, Lu, largest, spectral_radius};
+use crate::{NewtonIterate, Scaling, System};
+use numeric::linear::{Band, Lu, largest};
 
 const MAX_ITERATIONS: u32 = 60;
 /// A correction this small, relative to the unknown that it corrects, ends the iteration.
@@ -30,7 +31,7 @@ pub struct Newton {
     residual: Vec<f64>,
     correction: Vec<f64>,
     /// ∂f/∂y at one stage, and for several the matrix of blocks aᵢⱼ·∂f/∂y(Yⱼ).
-    jacobian: Vec<f64>,
+    jacobian: Jacobian,
     blocks: Vec<f64>,
     /// I/w − M, and the M and w that it was made from. For one stage these are ∂f/∂y and ah.
     band: Band,
@@ -42,17 +43,18 @@ pub struct Newton {
 }
 
 impl Newton {
-    pub fn new(stages: usize, n: usize) -> Self {
-        let size = stages * n;
+    pub fn new(system: &dyn System, stages: usize, n: usize) -> Self {
+        let (size, jacobian) = (stages * n, Jacobian::new(system, n));
+        let band = jacobian.band.of_blocks(stages);
         Newton {
             known: vec![0.0; size],
             residual: vec![0.0; size],
             correction: vec![0.0; size],
-            jacobian: vec![0.0; n * n],
-            blocks: vec![0.0; if stages > 1 { size * size } else { 0 }],
-            band: Band::new(size),
+            jacobian,
+            blocks: vec![0.0; if stages > 1 { band.entries() } else { 0 }],
+            factored: (vec![0.0; band.entries()], f64::NAN),
+            band,
             lu: Lu::new(size),
-            factored: (vec![0.0; size * size], f64::NAN),
             radius: None,
             scratch: vec![0.0; 3 * n],
         }
@@ -67,13 +69,16 @@ impl Newton {
     ) {
         let (n, count) = (y.len(), times.len());
         for (j, (&t, state)) in times.iter().zip(states.chunks(n)).enumerate() {
-            rhs.counted_jacobian(t, state, &mut self.jacobian);
-            for (row, entries) in self.blocks.chunks_mut(count * n).enumerate() {
-                let (weight, own) = (weights[row / n * count + j], &self.jacobian[row % n * n..][..n]);
-                entries[j * n..].iter_mut().zip(own).for_each(|(entry, own)| *entry = weight * own);
+            self.jacobian.form(rhs, t, state);
+            for row in (0..count * n).take_while(|_| count > 1) {
+                let own = &self.jacobian.entries[self.jacobian.band.row(row % n)];
+                let (weight, block) =
+                    (weights[row / n * count + j], self.band.row(row).start + j * own.len());
+                self.blocks[block..].iter_mut().zip(own).for_each(|(entry, own)| *entry = weight * own);
             }
         }
-        let (matrix, weight) = if count == 1 { (&self.jacobian, weights[0] * h) } else { (&self.blocks, *h) };
+        let (matrix, weight) =
+            if count == 1 { (&self.jacobian.entries, weights[0] * h) } else { (&self.blocks, *h) };
         if self.factored.1 != weight || self.factored.0 != *matrix {
             self.band.fit(matrix);
             self.lu.factor(1.0 / weight, matrix, &self.band);
@@ -90,8 +95,7 @@ impl Newton {
 
     /// Whether the last Jacobian has a mode that a step does not resolve.
     pub fn is_stiff(&mut self, h: f64) -> bool {
-        h.abs() * *self.radius.get_or_insert_with(|| spectral_radius(&self.jacobian, &mut self.scratch))
-            > STIFF
+        h.abs() * *self.radius.get_or_insert_with(|| self.jacobian.radius(&mut self.scratch)) > STIFF
     }
 
     /// Writes the stages' states, and their slopes from before the last, slight correction.

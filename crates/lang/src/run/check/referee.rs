@@ -1,7 +1,7 @@
 //! How a run is solved again: by another method, on another mesh, ever more tightly.
 
 use numeric::linear::irregular;
-use ode::{Concern, Ending, Limit, MAX_IMPLICIT_UNKNOWNS, Method, Options};
+use ode::{Concern, Ending, Limit, Method, Options};
 
 use crate::model::Model;
 use crate::run::{Run, Settings, Solved};
@@ -37,12 +37,12 @@ impl Referee {
     pub fn new(first: &Solved, own: &Options) -> Referee {
         let unknowns = first.model().unknowns().len();
         let mut warnings = first.legs().flat_map(|leg| &leg.solution.warnings);
-        let is_stiff = first.stats.jacobians > 0
-            || warnings.any(|warning| matches!(warning.concern, Concern::Stiff { .. }));
+        let suits_implicit = first.stats.jacobians > 0
+            || warnings.any(|warning| matches!(warning.concern, Concern::Stiff { is_too_large: false, .. }));
         let method = match own.method.built_in_twin().unwrap_or(own.method) {
             _ if has_fixed_step(own) => Method::AUTO,
             Method::DOP853 | Method::RADAU5 => Method::AUTO,
-            _ if is_stiff && unknowns <= MAX_IMPLICIT_UNKNOWNS => Method::RADAU5,
+            _ if suits_implicit => Method::RADAU5,
             _ => Method::DOP853,
         };
         let rung = RUNGS.iter().position(|&(rtol, _)| TIGHTER * rtol <= own.rtol).unwrap_or(RUNGS.len() - 1);

@@ -3,11 +3,12 @@
 
 pub(super) mod coefficients;
 
+use super::jacobian::Jacobian;
 use super::step::{NewtonFailed, Step, Stepper};
 use crate::rhs::Rhs;
 use crate::{Complex, Method, NewtonIterate, Scaling};
 use coefficients::*;
-use numeric::linear::{Band, Lu, Scalar, all_finite, larger, spectral_radius};
+use numeric::linear::{Lu, Scalar, all_finite, larger};
 
 /// An adaptive run gives up early and halves the step; a fixed one has nothing else to try.
 const ADAPTIVE_ITERATIONS: u32 = 7;
@@ -34,12 +35,11 @@ pub struct Radau {
     z: Vec<Triple>,
     real: Vec<f64>,
     complex: Vec<Complex>,
-    jacobian: Vec<f64>,
+    jacobian: Jacobian,
     /// Whether the Jacobian is to be formed again, and whether it belongs to this step's start.
     stale: bool,
     fresh: bool,
     radius: Option<f64>,
-    band: Band,
     real_lu: Lu<f64>,
     complex_lu: Lu<Complex>,
     factored_step: f64,
@@ -51,18 +51,18 @@ pub struct Radau {
 }
 
 impl Radau {
-    pub fn new(method: Method, n: usize, adapts: bool) -> Self {
+    pub fn new(method: Method, jacobian: Jacobian, adapts: bool) -> Self {
+        let n = jacobian.band.order.len();
         Radau {
             method,
             adapts,
             z: vec![[0.0; 3]; n],
             real: vec![0.0; n],
             complex: vec![Complex::ZERO; n],
-            jacobian: vec![0.0; n * n],
+            jacobian,
             stale: true,
             fresh: false,
             radius: None,
-            band: Band::new(n),
             real_lu: Lu::new(n),
             complex_lu: Lu::new(n),
             factored_step: f64::NAN,
@@ -74,8 +74,8 @@ impl Radau {
     }
 
     fn form_jacobian(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) {
-        rhs.counted_jacobian(t, y, &mut self.jacobian);
-        self.band.fit(&self.jacobian);
+        self.jacobian.form(rhs, t, y);
+        self.jacobian.band.fit(&self.jacobian.entries);
         let is_unit_free = self.adapts && rhs.context.scaling == Scaling::Relative;
         (self.real_lu.is_unit_free, self.complex_lu.is_unit_free) = (is_unit_free, is_unit_free);
         (self.stale, self.fresh, self.radius, self.factored_step) = (false, true, None, f64::NAN);
@@ -83,8 +83,8 @@ impl Radau {
 
     fn factor(&mut self, h: f64) {
         if self.factored_step != h {
-            self.real_lu.factor(REAL / h, &self.jacobian, &self.band);
-            self.complex_lu.factor(COMPLEX / h, &self.jacobian, &self.band);
+            self.real_lu.factor(REAL / h, &self.jacobian.entries, &self.jacobian.band);
+            self.complex_lu.factor(COMPLEX / h, &self.jacobian.entries, &self.jacobian.band);
             self.factored_step = h;
         }
     }
@@ -124,8 +124,8 @@ impl Radau {
             complex[i] = Complex::new(f[1], f[2]) - COMPLEX * per_step * Complex::new(w[1], w[2]);
             residual = larger(larger(residual, real[i].abs()), complex[i].size());
         }
-        self.real_lu.solve(real, &self.band);
-        self.complex_lu.solve(complex, &self.band);
+        self.real_lu.solve(real, &self.jacobian.band);
+        self.complex_lu.solve(complex, &self.jacobian.band);
         let (mut correction, mut squares) = (0.0, 0.0);
         for i in 0..n {
             let change = transform(&TO_STAGES, [real[i], complex[i].re, complex[i].im]);
@@ -184,7 +184,7 @@ impl Radau {
         for ((error, slope), z) in step.error.iter_mut().zip(slope).zip(&self.z) {
             *error = slope + weigh(&ERROR, *z) * per_step;
         }
-        self.real_lu.solve(&mut step.error, &self.band);
+        self.real_lu.solve(&mut step.error, &self.jacobian.band);
         rhs.tolerance().norm(&step.y, &step.result, |i| step.error[i])
     }
 
@@ -270,6 +270,6 @@ impl Stepper for Radau {
     }
 
     fn fastest_rate(&mut self, _: &Rhs, _: &Step) -> Option<f64> {
-        Some(*self.radius.get_or_insert_with(|| spectral_radius(&self.jacobian, self.z.as_flattened_mut())))
+        Some(*self.radius.get_or_insert_with(|| self.jacobian.radius(self.z.as_flattened_mut())))
     }
 }
