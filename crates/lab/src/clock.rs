@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// Frames for each second of play. Drawing glides between them.
 const FRAME_RATE: f64 = 30.0;
 
+/// The least time that is written as a plain decimal.
+const PLAIN: f64 = 0.01;
+
 /// How a lesson asks for a clock.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -89,8 +92,17 @@ impl Clock {
         let pair = |label: &Html, value: Html| {
             html!("<span><span class=\"words\">{}</span> <b>{}</b></span>", label, value)
         };
-        let spaced = [self.times[frame], self.times[1.min(self.times.len() - 1)], self.times[0]];
-        let time = pair(&html!("{} =", self.symbol), number::Column::brief(&spaced, 7).write(spaced[0]));
+        let [now, second, first] = [frame, 1.min(self.times.len() - 1), 0].map(|frame| self.times[frame]);
+        // The early times of a short run are written like its later ones, and not as powers of ten.
+        let later = if second.abs().max(now.abs()) < PLAIN && self.time(self.last_frame()).abs() >= PLAIN {
+            PLAIN
+        } else {
+            now
+        };
+        let time = pair(
+            &html!("{} =", self.symbol),
+            number::Column::brief(&[now, second, first, later], 7).write(now),
+        );
         let readouts = self.readouts.iter().map(|(label, values)| {
             let is_count = values.iter().all(|value| value.fract() == 0.0);
             let shown = [values[frame], 1.0];

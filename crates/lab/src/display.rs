@@ -1,7 +1,7 @@
 //! What a lab shows, as plain data that can cross from a worker.
 
 use crate::{Clock, Control, Html, Series, Style, number, style};
-use plot::{Colour, Figure, Layout, Mark, Point, Shape};
+use plot::{Colour, Figure, Layout, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -114,6 +114,8 @@ pub struct Plot {
     /// The keys and values of two sliders in degrees, which dragging across and down moves.
     pub turning: Option<[(String, f64); 2]>,
     pub flow: Option<Flow>,
+    /// How many of the last marks [trace](Self::trace) a stroke.
+    pub traced: usize,
 }
 
 fn opening(figure: &Figure) -> String {
@@ -137,7 +139,7 @@ impl Plot {
     pub fn new(figure: Figure) -> Self {
         let (description, own_series) = (opening(&figure), (figure.ruled != [true; 2]).then(Vec::new));
         let (legend, handles, gesture, turning, flow) = Default::default();
-        Self { figure, legend, description, own_series, handles, gesture, turning, flow }
+        Self { figure, legend, description, own_series, handles, gesture, turning, flow, traced: 0 }
     }
 
     /// Whether the description says no more than what the axes are.
@@ -158,7 +160,26 @@ impl Plot {
             let name = (!axis.label.is_empty()).then(|| html!("{} = ", style::axis_name(&axis.label)));
             html!("{}{}", name, number::rounded(point[index], digits))
         });
-        layout.shows(pixel).then(|| (layout.pixel(point), html!("{}, {}", x, y), snapped.is_some()))
+        let heat = self.figure.heat.as_ref().and_then(|heat| {
+            Some(html!(
+                ", {} ≈ {}",
+                style::axis_name(&heat.scale.label),
+                number::rounded(heat.value_at(point)?, 2)
+            ))
+        });
+        layout.shows(pixel).then(|| (layout.pixel(point), html!("{}, {}{}", x, y, heat), snapped.is_some()))
+    }
+
+    /// Shows a stroke that is being drawn, in place of what was shown of it before.
+    pub fn trace(&mut self, stroke: &[Point]) {
+        let marks = &mut self.figure.marks;
+        marks.truncate(marks.len() - self.traced);
+        let before = marks.len();
+        if let Some(&tip) = stroke.last() {
+            marks.push(Mark::line(stroke.to_vec(), Colour::Ink).width(1.5));
+            marks.push(Mark::dots(vec![tip], Marker::Disc, Colour::Ink));
+        }
+        self.traced = marks.len() - before;
     }
 
     /// What the legend calls a mark, unless it has no entry for it or two.

@@ -39,13 +39,21 @@ pub fn evaluate<V: AsRef<dyn View>>(
 fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown {
     let declared = |(index, placed): (usize, &Placed<V>)| Some((index, placed.view.as_ref().declares()?));
     context.declarations = views.iter().enumerate().filter_map(declared).collect();
-    set_clock(context)?;
     let spec = context.spec;
     context.display.sections = spec
         .sections
         .iter()
         .map(|section| section.is_open(&spec.sections, &context.model, context.state))
         .collect();
+    let is_open = |name: &String| {
+        spec.sections
+            .iter()
+            .zip(&context.display.sections)
+            .any(|(one, &is)| one.name == *name && is == Some(true))
+    };
+    let is_wanted =
+        views.iter().any(|placed| placed.view.as_ref().follows_clock() && is_open(&placed.section));
+    set_clock(context, is_wanted && context.model.has_start())?;
     // A section that drives others goes first, so that they can use what it finds.
     for is_drivers_turn in [true, false] {
         for (index, placed) in views.iter().enumerate() {
@@ -76,8 +84,8 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
     Ok(())
 }
 
-fn set_clock(context: &mut Context) -> Shown {
-    let asked = (context.dials.value(key::ANIMATE, 0.0) != 0.0).then(Animation::default);
+fn set_clock(context: &mut Context, by_default: bool) -> Shown {
+    let asked = (context.dials.value(key::ANIMATE, f64::from(by_default)) != 0.0).then(Animation::default);
     let Some(animation) = context.spec.clock.as_ref().or(asked.as_ref()) else { return Ok(()) };
     if !context.model.has_start() {
         context.say(Tone::Plain, html!("Animation follows one solution, so it needs initial values."));

@@ -33,7 +33,7 @@ pub fn times(solved: &Solved) -> Vec<f64> {
 }
 
 /// Which of a curve's `times` lie within the run's horizons, for [`Mark::firm`]. `None` if all do.
-pub(crate) fn firm(solved: &Solved, times: impl Iterator<Item = f64>) -> Option<Range<usize>> {
+pub fn firm(solved: &Solved, times: impl Iterator<Item = f64>) -> Option<Range<usize>> {
     doubted(solved)?;
     let mut within = times.enumerate().filter(|&(_, t)| !is_past(solved, t)).map(|(index, _)| index);
     Some(within.next().map_or(0..0, |first| first..within.last().unwrap_or(first) + 1))

@@ -3,6 +3,10 @@
 use crate::{Html, State, key};
 use lang::Model;
 use serde::{Deserialize, Serialize};
+use study::profile::Lineup;
+
+/// From this many members on, a family is better seen as one shape than as a curve for each.
+const CROWD: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,6 +47,11 @@ pub enum Trait {
     Parameters,
     /// Two or more positions with their velocities, and nothing else.
     Masses,
+    /// Three or more members of a family move.
+    Family,
+    /// It has its initial values and a long family of unknowns; or it has not.
+    Crowded,
+    Uncrowded,
     /// It has its initial values, or is more than a field or a portrait of first-order equations shows.
     Timed,
     /// Its `exact` lines have arbitrary constants or are implicit.
@@ -71,6 +80,13 @@ impl Trait {
             Self::Modes => !model.modes().is_empty(),
             Self::Parameters => !model.parameters().is_empty(),
             Self::Masses => unknowns >= 4 && study::dynamics::vibration::pairs(model).is_some(),
+            Self::Family => !Lineup::all(model).is_empty(),
+            Self::Crowded => {
+                let unknowns =
+                    |lineup: &Lineup| lineup.members.iter().filter(|member| member.1.is_some()).count();
+                model.has_start() && Lineup::all(model).iter().any(|lineup| unknowns(lineup) >= CROWD)
+            }
+            Self::Uncrowded => !Self::Crowded.holds(model, state),
             Self::Timed => {
                 let is_mapped = match model.unknowns() {
                     [_] => true,

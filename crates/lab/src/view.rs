@@ -1,7 +1,7 @@
 //! What a lab asks of a view.
 
-use crate::Html;
 use crate::context::{Context, Shown};
+use crate::{Html, State, Window};
 use lang::Model;
 use plot::Point;
 use serde::{Deserialize, Serialize};
@@ -34,13 +34,23 @@ pub trait View {
     }
 
     /// If its strokes belong in the model, what writes them there.
-    fn stroke_writer(&self) -> Option<StrokeWriter<'_>> {
+    fn stroke_writer(&self, _: &State) -> Option<StrokeWriter<'_>> {
         None
+    }
+
+    /// Whether those strokes are initial values, so that the clock goes back to show one.
+    fn draws_start(&self) -> bool {
+        false
+    }
+
+    /// Whether it shows one moment, so that a workbench on which it is open starts with a clock.
+    fn follows_clock(&self) -> bool {
+        false
     }
 }
 
-/// Gives the text of a model with a stroke, drawn on a plot of some width, written into it.
-pub type StrokeWriter<'a> = Box<dyn Fn(&str, &Model, &[Point], f64) -> Option<String> + 'a>;
+/// Gives the text of a model with a stroke, drawn on a plot with some window, written into it.
+pub type StrokeWriter<'a> = Box<dyn Fn(&str, &Model, &[Point], Window) -> Option<String> + 'a>;
 
 /// A view, and what the lesson overrides in its panels.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -27,6 +27,7 @@ mod methods;
 mod model;
 mod print;
 pub mod report;
+mod restart;
 mod run;
 mod scipy;
 mod start;
@@ -43,6 +44,7 @@ pub use methods::{READY, Ready, Written, built_in, methods};
 pub use model::{Model, Parameter, compile, compile_open, compile_with};
 pub use print::{EchoKind, EchoLine, FirstOrder, FirstOrderSystem, Unwritten, name_mathml};
 pub use report::Request;
+pub use restart::{FamilyStart, index_name};
 pub use run::{
     Checked, Doubt, Event, Evidence, Outcome, OutcomeKind, Run, Settings, Solved, Warning, WarningKind,
 };

@@ -2,9 +2,9 @@
 //! that paints with plotters.
 
 use crate::draw::{draw_mark, ring};
-use crate::pen::Pen;
+use crate::pen::{Pen, fine};
 use crate::stroke::{Ink, Stroke};
-use crate::{Colour, FINENESS, Figure, Layout, Motion, Row, Theme, axes};
+use crate::{Colour, FINENESS, Figure, Layout, Motion, Raster, Row, Theme, axes};
 use plotters::coord::Shift;
 use plotters::element::{Circle, PathElement, Polygon, Text};
 use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, DrawingBackend};
@@ -29,6 +29,7 @@ impl Drawing {
     pub fn still(figure: &Figure, layout: &Layout) -> Self {
         let pen = Pen::new(layout);
         axes::draw(&pen, figure);
+        figure.heat.iter().for_each(|heat| heat.draw(&pen));
         for mark in figure.marks.iter().filter(|mark| mark.motion == Motion::Still) {
             draw_mark(&pen, mark, &mark.points);
         }
@@ -72,7 +73,24 @@ impl Drawing {
         area: &DrawingArea<B, Shift>,
         theme: &Theme,
     ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+        self.paint_with(area, theme, &|_| false)
+    }
+
+    /// The same on a surface that may copy a raster whole, and tells whether it has. Otherwise that is
+    /// painted as rectangles.
+    pub fn paint_with<B: DrawingBackend>(
+        self,
+        area: &DrawingArea<B, Shift>,
+        theme: &Theme,
+        copy: &dyn Fn(&Raster) -> bool,
+    ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
         self.0.into_iter().try_for_each(|stroke| match stroke {
+            Stroke::Raster(raster) if copy(&raster) => Ok(()),
+            Stroke::Raster(raster) => raster.rectangles(theme).into_iter().try_for_each(|(ends, colour)| {
+                let ([(left, top), (right, bottom)], [red, green, blue]) = (ends.map(fine), colour);
+                let corners = vec![(left, top), (right, top), (right, bottom), (left, bottom)];
+                area.draw(&Polygon::new(corners, RGBAColor(red, green, blue, 1.0).filled()))
+            }),
             Stroke::Path(path, ink) => area.draw(&PathElement::new(path, style(theme, ink))),
             Stroke::Polygon(corners, ink) => area.draw(&Polygon::new(corners, style(theme, ink))),
             Stroke::Disc(centre, radius, ink) => {

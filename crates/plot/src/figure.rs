@@ -1,6 +1,6 @@
 //! A figure: two axes and the marks between them.
 
-use crate::{Axis, Layout, Mark, Motion, Point, Row, Shape, distance};
+use crate::{Axis, HeatMap, Layout, Mark, Motion, Point, Row, Shape, distance};
 use serde::{Deserialize, Serialize};
 
 /// How near the pointer must be to a point to light its row, in CSS pixels.
@@ -16,13 +16,15 @@ pub struct Figure {
     pub widest: Option<Point>,
     /// Whether the x and the y axis have a grid, ticks and a label.
     pub ruled: [bool; 2],
+    /// Under the marks, with its scale to the right.
+    pub heat: Option<HeatMap>,
     /// Painted in order; the moving ones go over the still ones.
     pub marks: Vec<Mark>,
 }
 
 impl Figure {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, equal: false, widest: None, ruled: [true; 2], marks: Vec::new() }
+        Self { x, y, equal: false, widest: None, ruled: [true; 2], heat: None, marks: Vec::new() }
     }
 
     pub fn with_equal_axes(self) -> Self {
@@ -40,6 +42,8 @@ impl Figure {
     /// The nearest point of a curve or dot to a pixel, if one is within reach.
     pub fn point_near(&self, layout: &Layout, pixel: Point) -> Option<Point> {
         let curves = self.marks.iter().filter(|mark| matches!(mark.shape, Shape::Line | Shape::Dots(_)));
+        // Most frames of a moving mark are not on show.
+        let curves = curves.filter(|mark| !matches!(mark.motion, Motion::Frames(_) | Motion::Jumps(_)));
         let points = curves.flat_map(|mark| &mark.points).map(|&point| (layout.pixel(point), point));
         points
             .filter(|(at, _)| distance(*at, pixel) <= REACH && layout.shows(*at))

@@ -46,7 +46,8 @@ impl Layout {
     fn with_left_margin(figure: &Figure, size: Point, left: f64) -> Self {
         let top = if figure.ruled[1] { 24.0 } else { 6.0 };
         let bottom = size[1] - if figure.ruled[0] { 40.0 } else { 6.0 };
-        let mut frame = Frame { left, top, right: size[0] - 14.0, bottom };
+        let right = figure.heat.as_ref().map_or(14.0, |heat| heat.margin(bottom - top).min(size[0] / 3.0));
+        let mut frame = Frame { left, top, right: size[0] - right, bottom };
         let mut sides = [frame.right - frame.left, frame.bottom - frame.top];
         let mut shown = [figure.x.shown, figure.y.shown];
         if figure.equal {

@@ -3,7 +3,7 @@
 use crate::clip::Frame;
 use crate::stroke::{Ink, Lettering, Spot, Stroke};
 use crate::thin::without_retracing;
-use crate::{Dash, FINENESS, Layout, Point, between, distance, is_finite, keep_extremes};
+use crate::{Dash, FINENESS, Layout, Point, Raster, between, distance, is_finite, keep_extremes};
 use plotters::style::text_anchor::HPos;
 use std::cell::RefCell;
 
@@ -20,7 +20,7 @@ pub(crate) struct Pen<'a> {
     strokes: RefCell<Vec<Stroke>>,
 }
 
-fn fine(pixel: Point) -> Spot {
+pub(crate) fn fine(pixel: Point) -> Spot {
     // `round` is a call in wasm, and this is an instruction.
     ((pixel[0] * FINENESS).round_ties_even() as i32, (pixel[1] * FINENESS).round_ties_even() as i32)
 }
@@ -81,6 +81,12 @@ impl<'a> Pen<'a> {
         }
         if !corners.is_empty() {
             self.add(Stroke::Polygon(corners, ink));
+        }
+    }
+
+    pub fn raster(&self, raster: Raster) {
+        if raster.height() > 0 {
+            self.add(Stroke::Raster(raster));
         }
     }
 

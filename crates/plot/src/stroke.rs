@@ -1,6 +1,6 @@
 //! What a pen leaves: clipped and rounded, and ready to paint.
 
-use crate::{Colour, FINENESS};
+use crate::{Colour, FINENESS, Raster};
 use plotters::style::text_anchor::HPos;
 
 /// A corner takes about as long to paint as this many pixels of line.
@@ -14,6 +14,7 @@ pub(crate) type Spot = (i32, i32);
 pub(crate) enum Stroke {
     Path(Vec<Spot>, Ink),
     Polygon(Vec<Spot>, Ink),
+    Raster(Raster),
     Disc(Spot, f64, Ink),
     Text(String, Spot, HPos, Lettering),
 }

@@ -221,6 +221,13 @@ impl Lab {
         })
     }
 
+    /// Whether an action only lengthens a stroke that will be written into the model, so that nothing needs solving.
+    pub fn only_traces(&self, action: &Action) -> bool {
+        let Action::Point { panel, .. } = action else { return false };
+        let view = self.display.panels.get(*panel).and_then(|panel| self.views.get(panel.view));
+        view.is_some_and(|placed| placed.view.as_ref().stroke_writer(&self.state).is_some())
+    }
+
     /// Switches a plot between its picture and its words and numbers. Nothing needs solving again.
     pub fn toggle_data(&mut self, panel: usize) {
         if !self.as_data.remove(&panel) {
@@ -288,6 +295,11 @@ impl Lab {
             Action::Point { panel, at, begins } => {
                 let view = self.display.panels.get(panel)?.view;
                 self.points.add(&mut self.state, &self.display, view, at, begins);
+                if self.only_traces(&action)
+                    && let lab::Content::Plot(plot) = &mut self.display.panels[panel].content
+                {
+                    plot.trace(self.state.points.get(&view)?);
+                }
             }
             Action::Lift { panel } => self.write_stroke(self.display.panels.get(panel)?.view, true)?,
             Action::Frame { panel, window } => self.frame(panel, Some(window))?,
@@ -481,14 +493,16 @@ impl Lab {
     /// Writes the points of a view into the text, if it takes them so. Points that are being
     /// typed are kept, for the next to join.
     fn write_stroke(&mut self, view: usize, is_finished: bool) -> Option<()> {
-        let write = self.views.get(view)?.view.as_ref().stroke_writer()?;
-        let width = points::taking_plot(&self.display, view)?.figure.x.shown.width();
+        let owner = self.views.get(view)?.view.as_ref();
+        let (write, draws_start) = (owner.stroke_writer(&self.state)?, owner.draws_start());
+        let figure = &points::taking_plot(&self.display, view)?.figure;
+        let window = [figure.x.shown, figure.y.shown];
         let points = &mut self.state.points;
         let stroke = if is_finished { points.remove(&view)? } else { points.get(&view)?.clone() };
-        let text = write(&self.text(), self.editor.model.as_ref()?, &stroke, width)?;
+        let text = write(&self.text(), self.editor.model.as_ref()?, &stroke, window)?;
         drop(write);
         self.edit(text);
-        self.player.seek(self.display.clock.as_ref()?, f64::INFINITY);
+        self.player.seek(self.display.clock.as_ref()?, if draws_start { 0.0 } else { f64::INFINITY });
         Some(())
     }
 }

@@ -1,5 +1,6 @@
 //! The members of a family such as `x[k]`, sampled along a run.
 
+use crate::profile::member_of;
 use crate::{Analysis, Halt, Quantity, Studied, Study, sample};
 use lang::{Model, Settings, Solved};
 use numeric::{Point, bisection, golden_section};
@@ -44,16 +45,12 @@ pub struct Approach {
     pub gap: f64,
 }
 
-fn member_of(column: &str) -> Option<(&str, i64)> {
-    let (name, index) = column.strip_suffix(']')?.split_once('[')?;
-    Some((name, index.parse().ok()?))
-}
-
 impl Members {
     /// The `wanted` family or, if the model has none of that name, its first.
     pub fn of(model: &Model, wanted: &str, settings: Settings) -> Option<Self> {
-        let all = || model.columns().iter().filter_map(|column| member_of(column));
-        let (name, _) = all().find(|(name, _)| *name == wanted).or(all().next())?;
+        let all =
+            || model.columns().iter().filter_map(|column| member_of(column)).filter(|member| member.2 == 0);
+        let (name, ..) = all().find(|(name, ..)| *name == wanted).or(all().next())?;
         let mut indices: Vec<i64> = all().filter(|member| member.0 == name).map(|member| member.1).collect();
         indices.sort_unstable();
         Some(Self { name: name.into(), indices, settings })

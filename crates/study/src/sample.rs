@@ -97,6 +97,12 @@ pub fn row_before(solved: &Solved, t: f64) -> usize {
     low
 }
 
+/// The last time of a run or, if it explodes, a little before.
+pub fn calm_until(solved: &Solved) -> f64 {
+    let [from, to] = reach(solved);
+    if solved.outcome.kind == OutcomeKind::BlowUp { from + CALM * (to - from) } else { to }
+}
+
 /// Values against time, less the very end of a run that explodes.
 pub fn calm<'a>(points: &'a [Point], solved: &Solved) -> impl Iterator<Item = Point> + use<'a> {
     let ([from, to], explodes) = (reach(solved), solved.outcome.kind == OutcomeKind::BlowUp);

@@ -4,6 +4,7 @@ mod basic;
 mod common;
 mod data;
 mod dynamics;
+mod families;
 mod hybrid;
 mod methods;
 mod traffic;
@@ -72,6 +73,7 @@ views! {
     FirstOrder(basic::first_order),
     Fit(data::fit),
     Gaps(traffic::gaps),
+    HeatMap(families::heat_map),
     March(methods::march),
     Matching(basic::matching),
     Modes(dynamics::modes),
@@ -80,10 +82,12 @@ views! {
     Parts(dynamics::parts),
     Phase(dynamics::phase),
     PhaseLine(dynamics::phase_line),
+    Profile(families::profile),
     Records(traffic::records),
     Road(traffic::road),
     Roots(methods::roots),
     RoundOff(methods::error_study::round_off),
+    Scaling(methods::scaling),
     Scene(basic::scene),
     Sketch(basic::sketch),
     Space(basic::space),

@@ -34,7 +34,8 @@ pub fn begin_pull(mounted: &mut Mounted, event: &Event) -> Option<()> {
     mounted.pull = None;
     let pointer = main_press(event)?;
     let (panel, plot, layout, from) = plot_under(mounted, event)?;
-    if plot.turning.is_some() || mounted.lab.can_frame(panel) {
+    let is_drawn_on = plot.gesture == Some(lab::Gesture::Stroke);
+    if plot.turning.is_some() || mounted.lab.can_frame(panel) && !is_drawn_on {
         let _ = dom::target(event)?.set_pointer_capture(pointer.pointer_id());
         let (layout, angles) = (layout.clone(), plot.turning.clone());
         mounted.pull = Some(Pull { panel, from, layout, angles, is_held: true, has_moved: false });

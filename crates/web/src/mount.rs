@@ -132,6 +132,10 @@ impl Mounted {
             // The reading of an earlier file must not be taken for this one's.
             self.reader.cancel();
         }
+        if self.lab.only_traces(&action) {
+            self.apply(action);
+            return self.painter.lay_out(&self.lab);
+        }
         self.exporter.cancel();
         self.awaited = self.lab.section_opened_by(&action);
         if !matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. }) {

@@ -3,12 +3,12 @@
 use crate::dom;
 use crate::particles::Stream;
 use lab::Plot;
-use plot::{Drawing, FINENESS, Fine, Layout, Moment, Point, Theme};
+use plot::{Drawing, FINENESS, Fine, Layout, Moment, Point, Raster, Theme};
 use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, IntoDrawingArea};
 use plotters_canvas::CanvasBackend;
-use wasm_bindgen::JsCast;
-use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, MouseEvent};
+use wasm_bindgen::{Clamped, JsCast};
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, ImageData, MouseEvent};
 
 pub struct Surface {
     pub canvas: HtmlCanvasElement,
@@ -119,8 +119,9 @@ impl Surface {
             Backlog::Strokes(drawing) => (drawing, area(still, &self.layout)?),
             Backlog::Nothing => return None,
         };
-        let Some(corners) = corners else { return drawing.paint(&area, theme).ok() };
-        drawing.take(corners).paint(&area, theme).ok()?;
+        let copy = |raster: &Raster| copy(still, raster, theme).is_some();
+        let Some(corners) = corners else { return drawing.paint_with(&area, theme, &copy).ok() };
+        drawing.take(corners).paint_with(&area, theme, &copy).ok()?;
         if !drawing.is_empty() {
             self.backlog = Backlog::Strokes(drawing);
         }
@@ -137,7 +138,8 @@ impl Surface {
         };
         // The canvas backend fails only on coordinates that are not finite, which `plot` never gives it.
         if self.still.is_none() {
-            let _ = Drawing::still(&plot.figure, &self.layout).paint(&area, theme);
+            let copy = |raster: &Raster| copy(&self.canvas, raster, theme).is_some();
+            let _ = Drawing::still(&plot.figure, &self.layout).paint_with(&area, theme, &copy);
         }
         let _ = Drawing::moving(&plot.figure, &self.layout, moment).paint(&area, theme);
     }
@@ -157,7 +159,7 @@ fn cleared(
     beneath: Option<&HtmlCanvasElement>,
     stream: Option<&Stream>,
 ) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
-    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.dyn_into().ok()?;
+    let context = context_of(canvas)?;
     let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
     context.reset_transform().ok()?;
     context.clear_rect(0.0, 0.0, width, height);
@@ -174,6 +176,21 @@ fn cleared(
     context.set_line_cap("round");
     context.set_line_join("round");
     area(canvas, layout)
+}
+
+/// Paints a raster in one call, on a canvas that has been [`cleared`].
+fn copy(canvas: &HtmlCanvasElement, raster: &Raster, theme: &Theme) -> Option<()> {
+    let (sheet, size): (HtmlCanvasElement, _) = (dom::create("canvas"), [raster.width, raster.height()]);
+    dom::resize(&sheet, size.map(|side| side as u32));
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&raster.bytes(theme)), sheet.width()).ok()?;
+    context_of(&sheet)?.put_image_data(&pixels, 0.0, 0.0).ok()?;
+    let ([left, top], context) = (raster.corner.map(|place| place * FINENESS), context_of(canvas)?);
+    let [width, height] = size.map(|side| side as f64 * FINENESS);
+    context.draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, left, top, width, height).ok()
+}
+
+fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
+    canvas.get_context("2d").ok()??.dyn_into().ok()
 }
 
 /// The canvas as it stands, once it has been [`cleared`].

@@ -3,6 +3,7 @@
 mod basic;
 mod data;
 mod dynamics;
+mod families;
 mod hybrid;
 mod methods;
 mod traffic;

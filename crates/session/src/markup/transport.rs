@@ -9,7 +9,7 @@ const SPEEDS: [(f64, &str); 5] = [(0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (
 /// Gives a workbench a clock, or takes it away.
 pub(super) fn animation_switch(lab: &Lab) -> Html {
     let dial = key::dial(key::ANIMATE);
-    let is_on = lab.state.number(&dial).is_some_and(|value| value != 0.0);
+    let is_on = lab.state.number(&dial).map_or(lab.display.clock.is_some(), |value| value != 0.0);
     tick_box(Change::Set(dial, f64::from(!is_on)), is_on, &html!("Animate"))
 }
 

@@ -1,23 +1,18 @@
 //! A stroke drawn by hand, written into a model's text as two tables.
 
-use lab::{Context, Gesture, Plot, number};
-use plot::{Colour, Mark, Marker, Point};
+use crate::common::pencil;
+use lab::{Context, Plot, number};
+use plot::Point;
 use std::ops::Range;
 
 /// About how many points of a table there are across the plot: enough for a bend, too few for a shaky hand.
 const POINTS_ACROSS: f64 = 22.0;
 const PIECES: [f64; 2] = [3.0, 80.0];
-const PAIRS_IN_A_LINE: usize = 5;
 
 /// Lets the student draw on `plot`, if the text defines both `names`, and shows the stroke so far.
 pub fn offer(context: &Context, plot: &mut Plot, names: &[String; 2]) {
-    if names.iter().any(|name| definition(&context.state.text, name).is_none()) {
-        return;
-    }
-    plot.gesture = Some(Gesture::Stroke);
-    if let Some(&tip) = context.points().last() {
-        plot.figure.add(Mark::line(context.points().to_vec(), Colour::Ink).width(1.5));
-        plot.figure.add(Mark::dots(vec![tip], Marker::Disc, Colour::Ink));
+    if names.iter().all(|name| definition(&context.state.text, name).is_some()) {
+        pencil::offer(context, plot);
     }
 }
 
@@ -51,17 +46,10 @@ pub fn write(
     let count = libm::round((last - first) / spacing) as usize;
     let times = (1..count).map(|index| number::as_typed(first + index as f64 * spacing));
     let times: Vec<f64> = [first].into_iter().chain(times).chain([last]).collect();
-    let grain = libm::pow(10.0, libm::floor(libm::log10(width / 500.0)));
     let mut text = text.to_owned();
     for (axis, name) in names.iter().enumerate() {
-        let pair = |&t: &f64| {
-            let value = number::as_typed(libm::round(place(t)[axis] / grain) * grain) + 0.0;
-            format!("{}, {}", number::typed(t), number::typed(value))
-        };
-        let lines =
-            times.chunks(PAIRS_IN_A_LINE).map(|line| line.iter().map(pair).collect::<Vec<_>>().join(",   "));
-        let pairs = lines.collect::<Vec<_>>().join(",\n  ");
-        let table = format!("{name} = table({},\n  {pairs})", model.independent());
+        let pairs: Vec<Point> = times.iter().map(|&t| [t, pencil::rounded(place(t)[axis], width)]).collect();
+        let table = format!("{name} = {}", pencil::table(model.independent(), &pairs));
         text.replace_range(definition(&text, name)?, &table);
     }
     Some(text)

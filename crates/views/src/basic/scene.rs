@@ -42,9 +42,11 @@ impl View for Scene {
         true
     }
 
-    fn stroke_writer(&self) -> Option<lab::StrokeWriter<'_>> {
+    fn stroke_writer(&self, _: &lab::State) -> Option<lab::StrokeWriter<'_>> {
         let names = self.draw.as_ref()?;
-        Some(Box::new(|text, model, stroke, width| drawn_path::write(text, model, names, stroke, width)))
+        Some(Box::new(|text, model, stroke, [across, _]| {
+            drawn_path::write(text, model, names, stroke, across.width())
+        }))
     }
 
     fn show(&self, context: &mut Context) -> Shown {

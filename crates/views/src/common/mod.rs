@@ -1,6 +1,7 @@
 //! Parts that views in several folders draw with. None is a view.
 
 pub mod axes;
+pub mod pencil;
 pub mod samples;
 pub mod scalar;
 pub mod slopes;

@@ -7,7 +7,7 @@ use study::Quantity;
 use study::runaway::{Runaway, runaway};
 
 /// A plot against time is cut short only where a solution grows by this factor, to at least this size.
-const OUT_OF_SIGHT: f64 = 1e6;
+pub const OUT_OF_SIGHT: f64 = 1e6;
 
 /// The values of a lone unknown that a bifurcation diagram shows, which the plots beside it then share.
 #[derive(Clone, Copy)]

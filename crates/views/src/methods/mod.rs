@@ -13,6 +13,7 @@ mod needs;
 pub mod newton;
 pub mod recipe;
 pub mod roots;
+pub mod scaling;
 pub mod stability;
 pub mod stages;
 pub mod step_control;

@@ -1,0 +1,43 @@
+//! How a method's work grows with a parameter that sizes the model.
+
+use crate::sweep::Input;
+use crate::{Analysis, Studied, Study};
+use lang::{OutcomeKind, Settings};
+
+/// Runs the model at each of several values of one parameter.
+#[derive(PartialEq)]
+pub struct Scaling {
+    pub parameter: String,
+    /// In increasing order.
+    pub sizes: Vec<f64>,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Work {
+    Done {
+        steps: u64,
+        evaluations: u64,
+    },
+    OverBudget,
+    /// The model was refused at this size, or its run broke down.
+    Failed,
+}
+
+impl Analysis for Scaling {
+    type Finding = Vec<Work>;
+
+    fn run(&self, study: &mut Study) -> Studied<Vec<Work>> {
+        let (input, mut all) = (Input::Parameter(self.parameter.clone()), Vec::new());
+        for &size in &self.sizes {
+            all.push(match input.run(study, size, &self.settings)? {
+                Ok(solved) if solved.outcome.kind.is_success() => {
+                    Work::Done { steps: solved.stats.steps, evaluations: solved.stats.evaluations }
+                }
+                Ok(solved) if solved.outcome.kind == OutcomeKind::Limit => Work::OverBudget,
+                _ => Work::Failed,
+            });
+        }
+        Ok(all)
+    }
+}
