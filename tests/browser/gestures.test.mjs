@@ -1,33 +1,11 @@
 // Putting points on a plot by mouse, finger and keyboard.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, useSite } from "./harness.mjs";
-import { openLab } from "./lab.mjs";
+import { useSite } from "./harness.mjs";
+import { TOUCH, openLab, places, swipe } from "./lab.mjs";
 
 const visit = useSite();
 const PAGE = "direction-fields.html";
-const TOUCH = { viewport: PHONE, hasTouch: true, isMobile: true };
-
-/** Brings a lab's plot to the middle of the screen, and gives the place of a share of it. */
-async function places(lab) {
-  await lab.canvas(0).evaluate((canvas) => canvas.scrollIntoView({ block: "center", behavior: "instant" }));
-  const box = await lab.canvas(0).boundingBox();
-  return (across, down) => ({ x: box.x + across * box.width, y: box.y + down * box.height });
-}
-
-/** Drags a finger in a straight line, and gives how far the page scrolled. */
-async function swipe(page, from, to) {
-  const [device, before] = [await page.context().newCDPSession(page), await page.evaluate(() => scrollY)];
-  for (let step = 0; step <= 10; step++) {
-    const touchPoints = [{ x: from.x + ((to.x - from.x) * step) / 10, y: from.y + ((to.y - from.y) * step) / 10 }];
-    await device.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-  }
-  // A finger lifted in motion starts a fling, and the browser spends the next tap on stopping it.
-  await page.waitForTimeout(300);
-  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  return (await page.evaluate(() => scrollY)) - before;
-}
 
 async function compared(lab) {
   await lab.settled();

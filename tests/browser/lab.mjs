@@ -1,5 +1,5 @@
 // Works a lab as a student does, and reads its canvases.
-import { settledLab } from "./harness.mjs";
+import { PHONE, settledLab } from "./harness.mjs";
 
 export async function openLab(page, id) {
   const root = await settledLab(page, id);
@@ -53,4 +53,27 @@ export async function openLab(page, id) {
         return found;
       }, colour),
   };
+}
+
+export const TOUCH = { viewport: PHONE, hasTouch: true, isMobile: true };
+
+/** Brings a lab's plot to the middle of the screen, and gives the place of a share of it. */
+export async function places(lab) {
+  await lab.canvas(0).evaluate((canvas) => canvas.scrollIntoView({ block: "center", behavior: "instant" }));
+  const box = await lab.canvas(0).boundingBox();
+  return (across, down) => ({ x: box.x + across * box.width, y: box.y + down * box.height });
+}
+
+/** Drags a finger in a straight line, and gives how far the page scrolled. */
+export async function swipe(page, from, to) {
+  const [device, before] = [await page.context().newCDPSession(page), await page.evaluate(() => scrollY)];
+  for (let step = 0; step <= 10; step++) {
+    const touchPoints = [{ x: from.x + ((to.x - from.x) * step) / 10, y: from.y + ((to.y - from.y) * step) / 10 }];
+    await device.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+  // A finger lifted in motion starts a fling, and the browser spends the next tap on stopping it.
+  await page.waitForTimeout(300);
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  return (await page.evaluate(() => scrollY)) - before;
 }
