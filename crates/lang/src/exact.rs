@@ -28,9 +28,13 @@ pub fn mismatch(model: &Model) -> Option<Fault> {
     }
     let values = Program::new(&mut shape.builder.borrow_mut().graph, &curves, &Slots::default());
     let check = Check { model, known, values };
-    let found = if check.is_self_contained() { check.by_substitution(&curves) } else { check.by_solving() };
+    // With every curve known, a boundary-value problem's conditions can be tested without solving it.
+    let is_whole = model.boundary().is_none() || check.known.len() == curves.len();
+    let is_direct = check.is_self_contained() && is_whole;
+    let found = if is_direct { check.by_substitution(&curves) } else { check.by_solving() };
     found
         .or_else(|| check.initial_values())
+        .or_else(|| check.conditions().filter(|_| is_direct))
         .map(|(span, cause)| fault(span, format!("This exact solution {cause}")).offer("Remove it", span, ""))
 }
 
@@ -70,6 +74,23 @@ impl Check<'_> {
             format!(
                 "does not fit the initial values of the equation: it starts at {name} = {gives}, not {wanted}."
             ),
+        ))
+    }
+
+    fn conditions(&self) -> Option<(Span, String)> {
+        let boundary = self.model.boundary()?;
+        let states: Vec<f64> = boundary.points().iter().flat_map(|&t| self.at(t)).collect();
+        let curves: Vec<Vec<f64>> = self.times().map(|t| self.at(t)).collect();
+        let size = |k: usize| curves.iter().map(|state| state[k % state.len()].abs()).fold(0.0, f64::max);
+        let (misses, jacobian) = (boundary.misses(&states), boundary.jacobian(&states));
+        let scale = |row: &[f64]| row.iter().enumerate().map(|(k, entry)| entry.abs() * size(k)).sum::<f64>();
+        let mut rows = misses.iter().zip(jacobian.chunks(states.len()));
+        let missed = rows.position(|(miss, row)| miss.abs() > FORMULA_TOLERANCE * scale(row))?;
+        let typed =
+            crate::diagnostic::shorten(&self.model.text()[boundary.conditions()[missed].span.clone()]);
+        Some((
+            self.known[0].1,
+            format!("does not meet the condition {typed}: it misses by {}.", rounded(misses[missed])),
         ))
     }
 
@@ -124,6 +145,9 @@ impl Check<'_> {
             ..Settings::default()
         };
         let solved = Run::new(self.model, &settings).ok()?.complete();
+        if solved.is_blank() {
+            return None;
+        }
         let rows = (0..solved.len()).step_by(solved.len().div_ceil(SAMPLES));
         let size = |index: usize| rows.clone().map(|row| solved.state(row)[index].abs()).fold(1e-6, f64::max);
         let sizes: Vec<f64> = self.known.iter().map(|&(index, _)| size(index)).collect();

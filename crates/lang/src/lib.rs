@@ -14,6 +14,7 @@
 
 mod answer;
 mod automaton;
+mod boundary;
 mod build;
 mod diagnostic;
 mod emit;
@@ -36,6 +37,7 @@ mod varying;
 
 pub use answer::{Answer, Place, Sides};
 pub use automaton::Rule;
+pub use boundary::{Boundary, Condition};
 pub use diagnostic::{Cause, Diagnostic, Fix};
 pub use emit::{Host, set_host};
 pub use formula::Formula;

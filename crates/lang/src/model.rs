@@ -8,6 +8,7 @@ use std::rc::Rc;
 use numeric::Interval;
 
 use crate::automaton::{self, Rule};
+use crate::boundary::Boundary;
 use crate::build::{Event, Settable, Shape, Starts, Target, build};
 use crate::diagnostic::{Diagnostic, locate};
 use crate::formula::Formula;
@@ -162,6 +163,12 @@ impl Model {
     /// Whether every entry has one.
     pub fn has_start(&self) -> bool {
         self.unstarted().is_empty()
+    }
+
+    /// Its conditions, if it is a boundary-value problem. It then has no start, but can be run all the same.
+    /// [`Model::starting_from`] makes an initial-value problem of it.
+    pub fn boundary(&self) -> Option<Boundary> {
+        Boundary::of(self)
     }
 
     /// Refuses a model that lacks initial values, as [`compile`] does.

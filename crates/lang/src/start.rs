@@ -29,6 +29,8 @@ pub struct Start {
     /// The entries of the state that have no value.
     pub unstarted: Vec<usize>,
     pub span: (f64, f64),
+    /// Those of a boundary-value problem, with the guesses' last. Empty once it has been given a start.
+    pub points: Vec<f64>,
     pub windows: Vec<Window>,
     pub mode: usize,
     /// Each delay as typed, and the lag of each slot.
@@ -82,11 +84,18 @@ impl Start {
         let (times, rest) = constants.split_at(shape.initial.len());
         let (typed_lags, lags) = rest[2..].split_at(shape.lags.len());
         shape.lags.iter().zip(typed_lags).try_for_each(|(lag, &value)| lag.check(value, &shape.text))?;
-        let t = match shape.span.is_some() && shape.initial.iter().all(|given| given.is_missing) {
-            true => natural_start(shape, (rest[0], rest[1])),
-            false => initial_time(shape, times)?,
+        let (typed, points) = ((rest[0], rest[1]), crate::boundary::points(shape, &values)?);
+        let (t, span) = match &shape.boundary {
+            Some(boundary) => {
+                crate::boundary::refuse_settings(shape, initial.first().map(|set| &set.0[..]))?;
+                crate::boundary::span(shape, &points[..boundary.fixed_points], typed)?
+            }
+            None if shape.span.is_some() && shape.initial.iter().all(|given| given.is_missing) => {
+                let t = natural_start(shape, typed);
+                (t, span(shape, t, typed)?)
+            }
+            None => initial_time(shape, times).and_then(|t| Ok((t, span(shape, t, typed)?)))?,
         };
-        let span = span(shape, t, (rest[0], rest[1]))?;
         let given: Vec<(usize, f64)> = initial
             .into_iter()
             .map(|(name, value)| Ok((state_named(shape, name, t)?, value)))
@@ -108,6 +117,7 @@ impl Start {
             given,
             unstarted,
             span,
+            points,
             windows,
             mode: 0,
             typed_lags,
@@ -142,7 +152,7 @@ impl Start {
     }
 
     pub fn moved(&self, shape: &Shape, t: f64, state: &[f64], span: (f64, f64)) -> Start {
-        let mut start = Start { t, span, ..self.clone() };
+        let mut start = Start { t, span, points: Vec::new(), ..self.clone() };
         start.state.iter_mut().zip(state).for_each(|(old, new)| *old = *new);
         start.unstarted.retain(|&index| start.state[index].is_nan());
         start.given = start.state.iter().copied().enumerate().collect();
@@ -151,7 +161,7 @@ impl Start {
     }
 }
 
-fn is_close(a: f64, b: f64) -> bool {
+pub fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 4.0 * f64::EPSILON * a.abs().min(b.abs())
 }
 

@@ -29,6 +29,7 @@
 mod accumulation;
 pub mod analysis;
 mod batch;
+pub mod boundary;
 mod bounds;
 mod control;
 mod diagnosis;

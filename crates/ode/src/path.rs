@@ -186,6 +186,18 @@ impl Path {
         self.rows += 1;
     }
 
+    /// Adds the rows of a path that starts at the time of the last. Returns the row that its first became.
+    pub fn extend(&mut self, next: &Path) -> usize {
+        if next.state(0) != self.state(self.rows - 1) {
+            self.push(next.time(0), next.state(0), &[]);
+        }
+        let offset = self.rows - 1;
+        for piece in (0..next.rows - 1).map(|row| next.piece(row)) {
+            self.push(piece.t1, piece.y1, piece.bends);
+        }
+        offset
+    }
+
     /// Adds zeroed rows to a block. The first block doubles as needed, since most runs are short.
     #[cold]
     fn grow(&mut self, index: usize) {

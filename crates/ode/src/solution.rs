@@ -57,6 +57,31 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// A solution of one row.
+    pub fn point(t: f64, y: &[f64]) -> Self {
+        let (outcome, path) =
+            (Outcome { t, ending: crate::Ending::Finished }, crate::path::Path::new(t, y, 0, 1.0));
+        Self {
+            outcome,
+            warnings: Vec::new(),
+            stats: Stats::default(),
+            events: Vec::new(),
+            path,
+            noise: Vec::new(),
+        }
+    }
+
+    /// Carries on with a run that starts at the last row, and takes its ending.
+    pub fn extend(&mut self, next: Solution) {
+        let offset = self.path.extend(&next.path);
+        let moved =
+            |event: Event| Event { before: event.before + offset, after: event.after + offset, ..event };
+        self.events.extend(next.events.into_iter().map(moved));
+        self.warnings.extend(next.warnings);
+        self.stats += next.stats;
+        self.outcome = next.outcome;
+    }
+
     /// The most error that rounding in its slope may have put into one step of an unknown, in the steps where that
     /// came near its tolerance. It is 0 with [`Scaling::Absolute`](crate::Scaling::Absolute).
     pub fn noise(&self, unknown: usize) -> f64 {

@@ -61,7 +61,11 @@ impl Builder {
     fn explicit_claim(&mut self, instances: &[Instance], names: &[String], at: Span) -> Result<Claim, Fault> {
         let order: Vec<usize> = (0..self.unknowns.len()).collect();
         let (mut curves, mut advanced) = (Vec::new(), Vec::new());
-        for (curve, name) in self.curves(instances, &order, names.len(), true)?.into_iter().zip(names) {
+        for (curve, name) in self
+            .curves(instances, &order, names.len(), super::conditions::Curve::Exact)?
+            .into_iter()
+            .zip(names)
+        {
             let missing =
                 || fault(at, format!("The answer has no formula for {name}. It needs one for each unknown."));
             let curve = curve.ok_or_else(missing)?;

@@ -25,7 +25,7 @@ impl Placed {
 
 /// One initial value as typed.
 pub struct Given {
-    unknown: usize,
+    pub(super) unknown: usize,
     pub order: u32,
     pub time: Placed,
     pub value: Placed,
@@ -36,6 +36,14 @@ pub struct Given {
 }
 
 const OF_THE_SOLUTION: u16 = uses::UNKNOWN | uses::PAST;
+
+/// The statements that give an entry of the state as a function of time.
+#[derive(Clone, Copy)]
+pub(super) enum Curve {
+    History,
+    Exact,
+    Guess,
+}
 
 impl Builder {
     fn placed(
@@ -51,12 +59,15 @@ impl Builder {
 
     pub(super) fn initial_values(&mut self, instances: &[Instance]) -> Result<Vec<Given>, Fault> {
         let (statements, mut given) = (self.statements.clone(), Vec::new());
+        // A condition may read what is found, and is held to that later.
+        let finds = statements.iter().any(|statement| matches!(statement.body, Body::Find { .. }));
+        let allowed = if finds { uses::UNKNOWN } else { 0 };
         for instance in instances {
             let Body::Initial { targets, value } = &statements[instance.statement].body else { continue };
             let value = self.placed(
                 value,
                 instance,
-                OF_THE_SOLUTION,
+                OF_THE_SOLUTION & !allowed,
                 "An initial value must be known before the run",
             )?;
             for target in targets {
@@ -66,7 +77,7 @@ impl Builder {
                 let time = self.placed(
                     time,
                     instance,
-                    uses::VARYING,
+                    uses::VARYING & !allowed,
                     "The time of an initial value must be constant",
                 )?;
                 let (order, target) = (target.primes, target.span);
@@ -103,6 +114,7 @@ impl Builder {
         {
             let name = self.member_name(unknown.member);
             match initial[index] {
+                _ if self.scope[unknown.member.name].is_found && !order.is_empty() => order.push(index),
                 // A counter that only events change.
                 Some(_) if self.scope[unknown.member.name].assigned && !order.is_empty() => order.push(index),
                 Some(at) => faults.push(fault(
@@ -175,9 +187,7 @@ impl Builder {
                     earlier.target,
                     value.target,
                 );
-                if self.graph.value(earlier.time.node) != self.graph.value(value.time.node) {
-                    error.message += " All initial values must be at one time.";
-                } else if !self.scope.discrete
+                if !self.scope.discrete
                     && value.order + 1 < unknown.order()
                     && !stated.contains(&(value.unknown, value.order + 1))
                 {
@@ -296,22 +306,27 @@ impl Builder {
         Ok(windows)
     }
 
-    /// The `history` or the `exact` solution of each entry of the state. One for x also serves for x′.
+    /// The curve of one kind for each entry of the state. One for x also serves for x′.
     pub(super) fn curves(
         &mut self,
         instances: &[Instance],
         order: &[usize],
         size: usize,
-        exact: bool,
+        kind: Curve,
     ) -> Result<Vec<Option<Placed>>, Fault> {
-        let what = if exact { "An exact solution" } else { "A history" };
+        let what = match kind {
+            Curve::History => "A history",
+            Curve::Exact => "An exact solution",
+            Curve::Guess => "A guess",
+        };
         let (statements, mut curves) = (self.statements.clone(), vec![None::<Placed>; size]);
         for instance in instances {
             let statement = &statements[instance.statement];
-            let (target, value) = match (&statement.body, exact) {
-                (Body::Exact { target, value }, true) | (Body::History { target, value }, false) => {
-                    (target, value)
-                }
+            let (target, value) = match (&statement.body, kind) {
+                (Body::Exact { target, value }, Curve::Exact)
+                | (Body::History { target, value }, Curve::History)
+                | (Body::Guess { target: target @ Reference { at: None, .. }, value }, Curve::Guess)
+                | (Body::Find { target, value }, Curve::Guess) => (target, value),
                 _ => continue,
             };
             let index = self.state_index(target, instance, &format!("{what} is for"))?;

@@ -5,6 +5,7 @@
 //! `conditions` gather the programs that a run needs.
 
 mod answer;
+mod boundary;
 mod builtins;
 mod close;
 mod conditions;
@@ -24,6 +25,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use answer::{Claim, FIRST_CONSTANT, HEIGHT, UNIT};
+pub use boundary::Boundary;
 pub use conditions::{Given, Placed};
 pub use coupled::Coupling;
 pub use events::{Event, Source, Target};
@@ -138,6 +140,8 @@ pub struct Builder {
     whole: Vec<Id>,
     lags: Vec<Lag>,
     blocks: Vec<coupled::Block>,
+    /// While boundary conditions are lowered, the points that they read.
+    points: Option<boundary::Points>,
 
     done: HashMap<Task, Id>,
     under_way: HashSet<Task>,

@@ -56,6 +56,10 @@ impl Builder {
         }
         let id = self.derivative(id, reference.primes, reference.span)?;
         match &reference.at {
+            Some(time) if self.points.is_some() => {
+                let time = super::Placed { node: self.lower(time, locals)?, span: time.span };
+                Ok(self.at_point(id, time)?)
+            }
             Some(time) => self.at_time(id, time, reference.span, locals),
             None => Ok(id),
         }

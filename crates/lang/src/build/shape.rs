@@ -4,9 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::conditions::{Given, Placed};
+use super::conditions::{Curve, Given, Placed};
 use super::events::{Event, Target};
-use super::{Builder, Lag, Member};
+use super::{Boundary, Builder, Lag, Member};
 use crate::diagnostic::{Fault, Span, fault, shorten};
 use crate::emit::{Batches, Swarm};
 use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
@@ -41,6 +41,8 @@ pub struct Shape {
     pub initial: Vec<Given>,
     /// Why it cannot be solved as it stands, if the text lacks some initial values.
     pub missing: Vec<Fault>,
+    /// If there is one, every initial value is missing.
+    pub boundary: Option<Boundary>,
     pub span: Option<[Placed; 2]>,
     /// The entries of the state that have a window, and its ends.
     pub windows: Vec<(usize, [Placed; 2])>,
@@ -170,11 +172,15 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     builder.check_kind()?;
     let quantities = builder.lower_definitions()?;
     let mut order = builder.solve_equations(&instances)?;
-    let given = builder.initial_values(&instances)?;
+    let mut given = builder.initial_values(&instances)?;
+    builder.declare_found(&instances)?;
     let unknowns = builder.lay_out(&mut order, &given)?;
     let mut rates = builder.rates(&order)?;
-    let (initial, missing) = builder.match_initial_values(given, &order, unknowns.len())?;
-    if starts == Starts::Required && !missing.is_empty() {
+    let mut boundary = builder.boundary(&instances, &mut given, &order, unknowns.len())?;
+    let (initial, mut missing) = builder.match_initial_values(given, &order, unknowns.len())?;
+    if let Some(boundary) = &boundary {
+        missing = vec![boundary.has_no_start()];
+    } else if starts == Starts::Required && !missing.is_empty() {
         return Err(missing);
     }
     let windows = builder.windows(&instances)?;
@@ -182,11 +188,13 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     if builder.scope.discrete {
         builder.whole.extend(span.iter().flatten().map(|end| end.node));
     }
-    let history = builder.curves(&instances, &order, unknowns.len(), false)?;
+    let history = builder.curves(&instances, &order, unknowns.len(), Curve::History)?;
     let known = if builder.has_open_answer() { &[] } else { &instances[..] };
-    let exact = builder.curves(known, &order, unknowns.len(), true)?;
+    let exact = builder.curves(known, &order, unknowns.len(), Curve::Exact)?;
     let t = builder.graph.value(initial[0].time.node);
-    let ends = span.map_or([t, t + DEFAULT_LENGTH], |ends| ends.map(|end| builder.graph.value(end.node)));
+    let natural = boundary.as_ref().map_or([t, t + DEFAULT_LENGTH], |boundary| boundary.typed_ends);
+    let t = natural[0];
+    let ends = span.map_or(natural, |ends| ends.map(|end| builder.graph.value(end.node)));
     let impulses = builder.impulses(&mut rates, [t, ends[0], ends[1]])?;
     let events = builder.events(&instances, impulses)?;
     let starting_mode = builder.starting_mode(&instances)?;
@@ -205,6 +213,9 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     let mut delays = builder.graph.using(&[&rates[..], &guards, &actions].concat(), uses::PAST);
     delays.retain(|&id| builder.graph.node(id).op == Op::Delayed);
     let slots = Slots { switches: switches.iter().map(|switch| switch.0).collect(), delays };
+    if let Some(boundary) = &mut boundary {
+        builder.vet_boundary(boundary, &events, &[&rates[..], &actions].concat())?;
+    }
 
     let constants: Vec<Id> = (initial.iter().map(|given| given.time.node))
         .chain(span.map_or([ZERO; 2], |ends| ends.map(|end| end.node)))
@@ -255,6 +266,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         assigned,
         settable: builder.settable_names(&unknowns),
         missing,
+        boundary,
         span,
         windows,
         lags: std::mem::take(&mut builder.lags),

@@ -113,12 +113,25 @@ impl Writer<'_> {
                 let each = self.assignments(targets, value)?.into_iter();
                 each.map(|(targets, value)| Body::Initial { targets, value }).collect()
             }
-            Body::Exact { target, value } | Body::History { target, value } => {
+            Body::Exact { target, value }
+            | Body::History { target, value }
+            | Body::Guess { target, value } => {
                 let curve = |(mut targets, value): (Vec<Reference>, Expr)| match (body, targets.remove(0)) {
                     (Body::Exact { .. }, target) => Body::Exact { target, value },
+                    (Body::Guess { .. }, target) => Body::Guess { target, value },
                     (_, target) => Body::History { target, value },
                 };
                 self.assignments(std::slice::from_ref(target), value)?.into_iter().map(curve).collect()
+            }
+            Body::Condition { left, right } => {
+                let sides = [self.entries(left)?, self.entries(right)?];
+                let [lefts, rights] = self.alike(sides, "The two sides must be of one size")?;
+                lefts
+                    .entries
+                    .into_iter()
+                    .zip(rights.entries)
+                    .map(|(left, right)| Body::Condition { left, right })
+                    .collect()
             }
             Body::Implicit { left, right } => self.answers(left, right)?,
             Body::Function { name, arguments, value } => {

@@ -51,7 +51,9 @@ impl Sizes<'_> {
         let (targets, value) = match body {
             Body::Define { targets, value, .. } | Body::Initial { targets, value } => (&targets[..], value),
             // An `exact` line says nothing of sizes, since it may be a wrong answer.
-            Body::History { target, value } => (std::slice::from_ref(target), value),
+            Body::History { target, value } | Body::Find { target, value } => {
+                (std::slice::from_ref(target), value)
+            }
             Body::Function { name, value, .. } => {
                 if let Some(size) = self.of(value) {
                     self.known.entry(*name).or_insert(size);

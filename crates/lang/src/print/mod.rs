@@ -45,6 +45,8 @@ pub enum EchoKind {
     Window,
     Exact,
     History,
+    /// `find` and `guess`.
+    Guess,
     Event,
     /// `mode`, `end` and `start in`.
     Mode,
@@ -63,7 +65,8 @@ impl EchoKind {
             Body::Define { .. } => Self::Quantity,
             Body::Function { .. } => Self::Function,
             Body::Equation { .. } => Self::Equation,
-            Body::Initial { .. } => Self::InitialValue,
+            Body::Initial { .. } | Body::Condition { .. } => Self::InitialValue,
+            Body::Find { .. } | Body::Guess { .. } => Self::Guess,
             Body::Span(_) => Self::Span,
             Body::Window { .. } => Self::Window,
             Body::Exact { .. } | Body::Implicit { .. } => Self::Exact,

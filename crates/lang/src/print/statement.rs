@@ -42,6 +42,11 @@ impl Pen<'_> {
         self.expression(value);
     }
 
+    fn curve(&mut self, word: &str, target: &Reference, value: &Expr) {
+        self.words(word);
+        self.equals(std::slice::from_ref(target), value);
+    }
+
     fn body(&mut self, body: &Body) {
         match body {
             Body::Define { targets, value, range } => {
@@ -61,7 +66,9 @@ impl Pen<'_> {
                 self.sign(" = ", "=");
                 self.expression(value);
             }
-            Body::Equation { left, right } | Body::Implicit { left, right } => {
+            Body::Equation { left, right }
+            | Body::Condition { left, right }
+            | Body::Implicit { left, right } => {
                 if matches!(body, Body::Implicit { .. }) {
                     self.words("exact ");
                 }
@@ -80,10 +87,10 @@ impl Pen<'_> {
                 self.either(" in ", "<mtext>\u{a0}shown from\u{a0}</mtext>");
                 self.ends(ends, "<mtext>\u{a0}to\u{a0}</mtext>");
             }
-            Body::Exact { target, value } | Body::History { target, value } => {
-                self.words(if matches!(body, Body::Exact { .. }) { "exact " } else { "history " });
-                self.equals(std::slice::from_ref(target), value);
-            }
+            Body::Exact { target, value } => self.curve("exact ", target, value),
+            Body::History { target, value } => self.curve("history ", target, value),
+            Body::Find { target, value } => self.curve("find ", target, value),
+            Body::Guess { target, value } => self.curve("guess ", target, value),
             Body::When { guard, direction, level, actions } => {
                 self.event([guard, level], *direction, actions)
             }

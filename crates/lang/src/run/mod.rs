@@ -1,5 +1,6 @@
 //! Solving a model, a little at a time.
 
+mod boundary;
 mod bounds;
 mod check;
 mod journal;
@@ -13,6 +14,7 @@ mod system;
 
 use ode::{Integrator, Observer, Options};
 
+pub(crate) use boundary::first_guess;
 pub use check::{Checked, Doubt, Evidence};
 pub(crate) use limits::mended_slope;
 pub use outcome::{Outcome, OutcomeKind, Warning, WarningKind};
@@ -41,6 +43,7 @@ enum Work {
     Discrete(Recurrence),
     Continuous(Box<Legs>),
     Checked(Box<Check>),
+    Boundary(Box<boundary::Search>),
 }
 
 /// A run goes from the initial time to the end of the span and then, if it began inside, back to the start.
@@ -61,6 +64,11 @@ impl Run {
     pub fn reporting(model: &Model, settings: &Settings, at: Option<&[f64]>) -> Result<Run, Vec<Diagnostic>> {
         let (options, seed) =
             (settings.options(model).map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
+        if let Some(conditions) = model.boundary() {
+            let search = boundary::Search::new(conditions, settings).map_err(|error| vec![error])?;
+            let work = Work::Boundary(Box::new(search));
+            return Ok(Run { model: model.clone(), warnings: notices::notices(model), work });
+        }
         if model.is_discrete() || !settings.is_checked() {
             return Run::once(model, options, seed, at);
         }
@@ -122,6 +130,7 @@ impl Run {
         let legs = match &mut self.work {
             Work::Discrete(recurrence) => return recurrence.advance(steps),
             Work::Checked(check) => return check.advance(steps, observer),
+            Work::Boundary(search) => return search.advance(steps),
             Work::Continuous(legs) => legs,
         };
         let bytes_per_step = self.model.shape.events.len() * legs.system.journal.event_bytes;
@@ -146,6 +155,7 @@ impl Run {
         let share = match &self.work {
             Work::Discrete(recurrence) => recurrence.progress(),
             Work::Checked(check) => check.progress(),
+            Work::Boundary(search) => search.progress(),
             Work::Continuous(legs) => {
                 let (behind, end) = if legs.onward.is_some() { ((to - t).abs(), from) } else { (0.0, to) };
                 (behind + legs.integrator.progress() * (end - t).abs()) / (to - from).abs()
@@ -170,6 +180,7 @@ impl Run {
                 solved.warnings.extend(warnings);
                 return solved;
             }
+            Work::Boundary(search) => return search.finish(warnings),
             Work::Discrete(mut recurrence) => {
                 let outcome = recurrence.outcome.take();
                 let outcome = outcome.unwrap_or_else(|| {

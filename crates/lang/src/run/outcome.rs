@@ -37,6 +37,7 @@ pub enum OutcomeKind {
     Chatter,
     Stalled,
     Limit,
+    NoSolution,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -169,13 +170,15 @@ impl Culprit {
         })
     }
 
+    /// A sentence with no full stop.
+    pub fn cause_at(&self, model: &Model, t: f64) -> String {
+        let (Culprit { expression, line, cause, .. }, name, t) = (self, model.independent(), rounded(t));
+        format!("The right side has no value at {name} = {t}, where {expression} on line {line} {cause}")
+    }
+
     pub fn message(&self, model: &Model, t: f64) -> String {
-        let Culprit { expression, line, cause, .. } = self;
-        format!(
-            "The right side has no value at {} = {}, where {expression} on line {line} {cause}. Keep the span and the \
-             initial values clear of that point, or give it a value there with if.",
-            model.independent(),
-            rounded(t)
-        )
+        let advice =
+            "Keep the span and the initial values clear of that point, or give it a value there with if.";
+        format!("{}. {advice}", self.cause_at(model, t))
     }
 }

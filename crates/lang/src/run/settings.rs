@@ -48,7 +48,7 @@ impl Settings {
     }
 
     /// Whether both the method and its steps are left to the solver.
-    fn is_auto(&self) -> bool {
+    pub(super) fn is_auto(&self) -> bool {
         let auto = ode::Method::default().name();
         self.step.is_none() && self.method.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(auto))
     }

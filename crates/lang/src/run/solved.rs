@@ -240,6 +240,19 @@ impl Solved {
         (0..2).filter_map(|way| self.leg(way))
     }
 
+    pub(super) fn into_onward_leg(self) -> Option<Leg> {
+        let Rows::Continuous(onward, _) = self.rows else { return None };
+        Some(*onward)
+    }
+
+    /// Whether it is a boundary-value problem that was not solved. Its one row is then only a guess.
+    pub fn is_blank(&self) -> bool {
+        self.len() == 1
+            && self.outcome.t == self.time(0)
+            && !self.outcome.kind.is_success()
+            && self.model.boundary().is_some()
+    }
+
     pub(super) fn leg(&self, way: usize) -> Option<&Leg> {
         let Rows::Continuous(onward, back) = &self.rows else { return None };
         if way == 0 { Some(onward) } else { back.as_deref() }
@@ -318,7 +331,7 @@ impl Solved {
         visit: &mut dyn FnMut(&[f64]) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut values = vec![0.0; self.model.columns().len()];
-        for index in 0..at.map_or(self.len(), <[f64]>::len) {
+        for index in (0..at.map_or(self.len(), <[f64]>::len)).filter(|_| !self.is_blank()) {
             let t = at.map(|times| times[index]);
             if let Some(place) = t.map_or_else(|| Some(self.place(index)), |t| self.place_at(t)) {
                 self.with_inputs(place, t, &mut |inputs| limits::columns(&self.model, inputs, &mut values));

@@ -170,6 +170,20 @@ pub enum Body {
         targets: Vec<Reference>,
         value: Expr,
     },
+    /// `y'(1) + y(1) = 0`
+    Condition {
+        left: Expr,
+        right: Expr,
+    },
+    Find {
+        target: Reference,
+        value: Expr,
+    },
+    /// A whole curve or, if the target has an `at`, one value.
+    Guess {
+        target: Reference,
+        value: Expr,
+    },
     Span(Interval),
     /// `x in -4..4`, for an unknown.
     Window {

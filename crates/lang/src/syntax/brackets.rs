@@ -19,7 +19,7 @@ impl Parser<'_> {
         let (Some(last), true) = (tokens.get(close), self.is_tight()) else { return Ok(()) };
         let (inside, name) = (&tokens[self.at + 1..close], reference.span);
         let entry = &self.scope[reference.name];
-        let role = entry.role(reference.index.is_some());
+        let role = if entry.is_found { Role::Constant } else { entry.role(reference.index.is_some()) };
         let is_round = bracket == '(';
         let is_now = matches!(inside, [only] if self.is_time_token(only));
         let variables = self.variables(inside).filter(|_| is_round && role == Role::Quantity && !is_now);

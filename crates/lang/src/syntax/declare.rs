@@ -34,6 +34,7 @@ pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(
     super::lists::mark(lines, text, scope);
     super::powers_of_ten::join(lines, text, scope);
 
+    let found = super::boundary::declare_found(lines, scope);
     declare_definitions(lines, scope);
     let primed = Primed::new(lines);
     name_variable(lines, &primed, scope)?;
@@ -56,7 +57,9 @@ pub fn declare(lines: &mut Vec<Line>, text: &str, scope: &mut Scope) -> Result<(
         line.tokens = words::resolve(&line.tokens, locals, text, scope, &mut line.readings);
         super::pasting::note_traces(line, text);
     }
+    found.into_iter().for_each(|name| scope[name].role = Role::Unknown);
     spread_variation(lines, scope);
+    super::boundary::mark_conditions(lines, scope);
     super::usage::survey(lines, scope);
     if scope.has_lists {
         super::lists::admit_entries(lines, text, scope);

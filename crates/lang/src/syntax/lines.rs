@@ -16,6 +16,7 @@ pub enum Purpose {
     Define,
     Function,
     Initial,
+    Condition,
     Equation,
 }
 
@@ -50,10 +51,12 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
     let mut current: Vec<Token> = Vec::new();
     let mut brackets = Brackets::default();
     let (mut in_event, mut at_head, mut in_loop_head, mut has_sign) = (false, true, false, false);
-    let has_own_exact = tokens.windows(2).any(|pair| {
-        let is_call = matches!(pair[1].kind, Kind::Open(_)) && !pair[1].spaced;
-        pair[0].span.of(text) == "exact"
-            && (is_call || matches!(pair[1].kind, Kind::Equals | Kind::Primes(_)))
+    let own = ["exact", "find", "guess"].map(|word| {
+        tokens.windows(2).any(|pair| {
+            let is_call = matches!(pair[1].kind, Kind::Open(_)) && !pair[1].spaced;
+            pair[0].span.of(text) == word
+                && (is_call || matches!(pair[1].kind, Kind::Equals | Kind::Primes(_)))
+        })
     });
 
     for (at, &token) in tokens.iter().enumerate() {
@@ -85,8 +88,9 @@ pub fn split(tokens: &[Token], text: &str, scope: &mut Scope) -> Result<Vec<Line
                 Kind::Word(_) | Kind::Number(_) if names_mode => {
                     Kind::ModeName(scope.intern(token.span.of(text)))
                 }
-                Kind::Word(_) if at_head => leading_keyword(&word(), &tokens[at + 1..], has_own_exact)
-                    .map_or(token.kind, Kind::Keyword),
+                Kind::Word(_) if at_head => {
+                    leading_keyword(&word(), &tokens[at + 1..], own).map_or(token.kind, Kind::Keyword)
+                }
                 Kind::Word(_) if in_event => {
                     event_keyword(&word(), last, kind_at(tokens, at + 1)).map_or(token.kind, Kind::Keyword)
                 }
@@ -128,7 +132,12 @@ fn breaks_off(last: Kind, has_sign: bool, rest: &[Token]) -> bool {
         && rest[1..].iter().take_while(|token| !ends(token)).any(|token| token.kind == Kind::Equals)
 }
 
-fn leading_keyword(word: &str, rest: &[Token], has_own_exact: bool) -> Option<Keyword> {
+/// The flags say whether the model has a name of its own that is spelt as each of three keywords.
+fn leading_keyword(
+    word: &str,
+    rest: &[Token],
+    [has_own_exact, has_own_find, has_own_guess]: [bool; 3],
+) -> Option<Keyword> {
     let next = kind_at(rest, 0);
     let is_name = matches!(next, Kind::Equals | Kind::Primes(_));
     let before_word = matches!(next, Kind::Word(_));
@@ -139,6 +148,8 @@ fn leading_keyword(word: &str, rest: &[Token], has_own_exact: bool) -> Option<Ke
         "for" if before_word => Keyword::For,
         "exact" if before_word || before_value && !has_own_exact => Keyword::Exact,
         "history" if before_word => Keyword::History,
+        "find" if before_word && kind_at(rest, 1) == Kind::Equals && !has_own_find => Keyword::Find,
+        "guess" if before_word && !has_own_guess => Keyword::Guess,
         "mode" if before_word || alone || matches!(next, Kind::Number(_)) => Keyword::Mode,
         "end" if alone || before_word => Keyword::End,
         "start" if next == Kind::Keyword(Keyword::In) => Keyword::Start,

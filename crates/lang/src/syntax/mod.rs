@@ -6,6 +6,7 @@
 
 mod ambiguity;
 pub mod ast;
+mod boundary;
 mod brackets;
 pub mod builtin;
 pub mod characters;

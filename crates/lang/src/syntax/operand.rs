@@ -223,7 +223,11 @@ impl Parser<'_> {
     #[inline(never)]
     fn variable(&mut self) -> Parsed<Expr> {
         let mut reference = self.reference()?;
-        self.bracket_after(&mut reference)?;
+        if self.in_condition {
+            self.point_after(&mut reference)
+        } else {
+            self.bracket_after(&mut reference)
+        }?;
         let span = reference.span;
         Ok(Expr::new(Form::Reference(reference), span))
     }

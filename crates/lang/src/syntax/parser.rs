@@ -16,13 +16,24 @@ pub struct Parser<'a> {
     pub scope: &'a Scope,
     /// Directly inside `|…|`, where a bar after a value closes and does not open.
     pub in_bars: bool,
+    /// In a boundary condition, where the bracket after an unknown holds a point.
+    pub in_condition: bool,
     pub readings: Vec<Reading>,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token], text: &'a str, scope: &'a Scope) -> Self {
-        Parser { tokens, at: 0, text, scope, in_bars: false, readings: Vec::new(), depth: 0 }
+        Parser {
+            tokens,
+            at: 0,
+            text,
+            scope,
+            in_bars: false,
+            in_condition: false,
+            readings: Vec::new(),
+            depth: 0,
+        }
     }
 
     pub fn peek(&self) -> Kind {

@@ -47,6 +47,8 @@ pub struct Entry {
     /// Whether an action sets it.
     pub assigned: bool,
     pub has_history: bool,
+    /// Whether `find` names it. It is then an unknown that keeps still, and reads as a constant does.
+    pub is_found: bool,
     /// Whether it is used anywhere but at the head of its own statements.
     pub is_read: bool,
     /// Whether it is undefined, and written somewhere as a function is.

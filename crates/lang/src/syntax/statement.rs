@@ -7,6 +7,7 @@
 //!           | expression "=" expression
 //!           | reference "in" interval | sum "<=" reference "<=" sum           the span or a window
 //!           | ("exact" | "history") reference "=" expression | "exact" sum "=" expression
+//!           | ("find" | "guess") reference "=" expression
 //!           | "when" sum ("rises to" | "falls to" | "crosses") sum ":" action {"," action}
 //!           | "mode" name | "end" | "start in" name ["if" expression]
 //! interval  = sum ".." sum | "[" sum "," sum "]"
@@ -48,6 +49,7 @@ impl Parser<'_> {
                 }),
             Purpose::Define | Purpose::Initial => self.assignment(line.purpose),
             Purpose::Function => self.function_definition(),
+            Purpose::Condition => self.boundary_condition(),
             Purpose::Equation => self.equation(),
         }?;
         self.finish()?;
@@ -69,6 +71,8 @@ impl Parser<'_> {
         match keyword {
             Keyword::Exact => self.exact(),
             Keyword::History => self.known_curve().map(|(target, value)| Body::History { target, value }),
+            Keyword::Find => self.guess().map(|(target, value)| Body::Find { target, value }),
+            Keyword::Guess => self.guess().map(|(target, value)| Body::Guess { target, value }),
             Keyword::When => self.event(),
             Keyword::Mode => Ok(Body::Mode(self.mode_name()?.0)),
             Keyword::End => {

@@ -70,6 +70,8 @@ pub enum Keyword {
     For,
     Exact,
     History,
+    Find,
+    Guess,
     When,
     Rises,
     Falls,

@@ -249,6 +249,18 @@ impl Check {
     }
 }
 
+/// Compares two finished runs that go one way. If they part, gives the horizon, the cause and the warning.
+pub(super) fn compare(both: [&Solved; 2]) -> (u32, Option<(f64, Doubt, super::Warning)>) {
+    let mut comparison = Comparison::new(both, false, 1.0);
+    comparison.advance(both, u64::MAX);
+    let agreement = comparison.finish();
+    let doubt = agreement.partings[0].map(|parting| {
+        let cause = cause::of(&agreement, both[1]);
+        (parting.t, cause, cause::warning(both[1].model(), &agreement, cause))
+    });
+    (agreement.digits, doubt)
+}
+
 impl Inquiry {
     /// The solution that the next is compared with.
     fn on_trial(&self) -> &Solved {

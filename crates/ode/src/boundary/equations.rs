@@ -1,0 +1,196 @@
+//! The collocation equations of a curve, and their linearisation about it.
+
+use numeric::linear::{Band, Lu, Staircase, all_finite, dot};
+
+use super::curve::Curve;
+use super::gauss::{Gauss, STAGES};
+use super::units;
+use super::{Conditions, Setup};
+use crate::{Point, Stats, System};
+
+/// The equations are singular if elimination leaves less than this share of a row. Rounding leaves about 10⁻¹⁵.
+const NEGLIGIBLE: f64 = 1e-11;
+/// The share of an unknown's size by which it is moved to differentiate a jump.
+const DIFFERENCE: f64 = 1e-3;
+
+pub struct Equations<'a> {
+    pub system: &'a mut dyn System,
+    pub conditions: &'a mut dyn Conditions,
+    pub gauss: &'a Gauss,
+    pub setup: &'a Setup,
+    /// Each slope that is not just another unknown is multiplied by this.
+    pub strength: f64,
+    pub stats: &'a mut Stats,
+}
+
+/// A time and a state at which the equations have no value.
+pub type Undefined = (f64, Vec<f64>);
+
+impl Equations<'_> {
+    /// The node of each point. It comes before any jump there.
+    fn nodes(&self, curve: &Curve) -> Vec<usize> {
+        self.setup.points.iter().map(|&point| curve.times.partition_point(|&t| t < point)).collect()
+    }
+
+    fn states(&self, curve: &Curve) -> Vec<f64> {
+        self.nodes(curve).into_iter().flat_map(|node| curve.node(node).to_vec()).collect()
+    }
+
+    fn strength_of(&self, unknown: usize) -> f64 {
+        if self.setup.chained.contains(&unknown) { 1.0 } else { self.strength }
+    }
+
+    fn jumped(&mut self, guard: usize, t: f64, before: &[f64]) -> Vec<f64> {
+        let mut after = before.to_vec();
+        self.system.fire(guard, &Point::new(t, before), &mut after);
+        after
+    }
+
+    /// Laid out as the curve's values are: each interval's gap at its end and its stages' defects, then the conditions.
+    pub fn residuals(&mut self, curve: &Curve) -> Result<Vec<f64>, Undefined> {
+        let (n, gauss) = (curve.n, self.gauss);
+        let (mut residuals, mut state) = (vec![0.0; curve.values.len()], vec![0.0; n]);
+        for (i, block) in residuals.chunks_exact_mut((STAGES + 1) * n).enumerate() {
+            let (gap, defects) = block.split_at_mut(n);
+            if let Some(guard) = curve.jumps[i] {
+                gap.copy_from_slice(&self.jumped(guard, curve.times[i], curve.node(i)));
+            } else {
+                for (l, defect) in defects.chunks_mut(n).enumerate() {
+                    let t = curve.time(i, gauss.c[l]);
+                    curve.state(i, &gauss.a[l], &mut state);
+                    self.system.slope(&Point::new(t, &state), defect);
+                    self.stats.evaluations += 1;
+                    if !all_finite(defect) {
+                        return Err((t, state));
+                    }
+                    for (j, (defect, own)) in defect.iter_mut().zip(curve.stage(i, l)).enumerate() {
+                        *defect = self.strength_of(j) * curve.length(i) * *defect - own;
+                    }
+                }
+                curve.state(i, &gauss.b, gap);
+            }
+            gap.iter_mut().zip(curve.node(i + 1)).for_each(|(gap, next)| *gap -= next);
+        }
+        let states = self.states(curve);
+        self.conditions.misses(&states, &mut residuals[curve.start(curve.intervals())..]);
+        if all_finite(&residuals) { Ok(residuals) } else { Err((curve.times[0], curve.node(0).to_vec())) }
+    }
+
+    /// The Jacobian at each stage of each interval. An entry with no value, as at the corner of a root, counts as 0.
+    pub fn jacobians(&mut self, curve: &Curve) -> Vec<f64> {
+        let (n, gauss) = (curve.n, self.gauss);
+        let (mut jacobians, mut state) = (vec![0.0; curve.intervals() * STAGES * n * n], vec![0.0; n]);
+        for (k, out) in
+            jacobians.chunks_mut(n * n).enumerate().filter(|(k, _)| curve.jumps[k / STAGES].is_none())
+        {
+            curve.state(k / STAGES, &gauss.a[k % STAGES], &mut state);
+            self.system.jacobian(&Point::new(curve.time(k / STAGES, gauss.c[k % STAGES]), &state), out);
+            for (k, entry) in out.iter_mut().enumerate() {
+                *entry = if entry.is_finite() { self.strength_of(k / n) * *entry } else { 0.0 };
+            }
+        }
+        self.stats.jacobians += (curve.intervals() * STAGES) as u64;
+        jacobians
+    }
+
+    pub fn linearise(&mut self, curve: &Curve) -> Linearisation {
+        let (n, size, jacobians) = (curve.n, STAGES * curve.n, self.jacobians(curve));
+        let (units, peaks, band) = (units::balance(curve, &jacobians), curve.peaks(), Band::full(size));
+        let (mut intervals, mut links) = (Vec::new(), vec![0.0; curve.intervals() * n * n]);
+        let mut matrix = vec![0.0; size * size];
+        for (i, link) in links.chunks_mut(n * n).enumerate() {
+            if let Some(guard) = curve.jumps[i] {
+                let after = self.jumped(guard, curve.times[i], curve.node(i));
+                for j in 0..n {
+                    let (mut moved, offset) = (curve.node(i).to_vec(), DIFFERENCE * peaks[j].max(DIFFERENCE));
+                    moved[j] += offset;
+                    let other = self.jumped(guard, curve.times[i], &moved);
+                    let change = |k: usize| ((other[k] - moved[k]) - (after[k] - curve.node(i)[k])) / offset;
+                    (0..n)
+                        .for_each(|k| link[k * n + j] = f64::from(k == j) + change(k) * units[j] / units[k]);
+                }
+                intervals.push(None);
+                continue;
+            }
+            let mut responses = vec![0.0; n * size];
+            for (row, entries) in jacobians[i * size * n..][..size * n].chunks(n).enumerate() {
+                for (j, entry) in entries.iter().enumerate() {
+                    let entry = curve.length(i) * entry * units[j] / units[row % n];
+                    responses[j * size + row] = entry;
+                    (0..STAGES)
+                        .for_each(|l| matrix[row * size + l * n + j] = self.gauss.a[row / n][l] * entry);
+                }
+            }
+            let mut lu = Lu::new(size);
+            lu.factor(1.0, &matrix, &band);
+            for (j, response) in responses.chunks_mut(size).enumerate() {
+                lu.solve(response, &band);
+                (0..n).for_each(|k| link[k * n + j] = f64::from(k == j) + rise(self.gauss, response, k));
+            }
+            intervals.push(Some((lu, responses)));
+        }
+        let (marks, conditions) = self.tied(curve, &units);
+        Linearisation {
+            chain: Staircase::new(n, &links, &marks, &conditions, NEGLIGIBLE),
+            units,
+            intervals,
+            band,
+        }
+    }
+
+    /// The nodes that the conditions read, and their derivatives by those, in the units.
+    fn tied(&mut self, curve: &Curve, units: &[f64]) -> (Vec<usize>, Vec<f64>) {
+        let (n, nodes, states) = (curve.n, self.nodes(curve), self.states(curve));
+        let mut marks = nodes.clone();
+        marks.sort_unstable();
+        marks.dedup();
+        let (mut by_point, mut by_mark) = (vec![0.0; n * states.len()], vec![0.0; n * n * marks.len()]);
+        self.conditions.jacobian(&states, &mut by_point);
+        for (given, row) in by_point.chunks(states.len()).zip(by_mark.chunks_mut(n * marks.len())) {
+            for (k, entry) in given.iter().enumerate().filter(|(_, entry)| entry.is_finite()) {
+                row[marks.partition_point(|&mark| mark < nodes[k / n]) * n + k % n] += entry * units[k % n];
+            }
+        }
+        (marks, by_mark)
+    }
+}
+
+/// Of one unknown over an interval, from the stages of all.
+fn rise(gauss: &Gauss, stages: &[f64], unknown: usize) -> f64 {
+    dot(&gauss.b, &std::array::from_fn::<_, STAGES, _>(|l| stages[l * stages.len() / STAGES + unknown]))
+}
+
+/// All its matrices are in its units.
+pub struct Linearisation {
+    pub units: Vec<f64>,
+    pub chain: Staircase,
+    /// For each but a jump, the factors of its stages' equations, and how the stages follow each unknown at its start.
+    intervals: Vec<Option<(Lu<f64>, Vec<f64>)>>,
+    band: Band,
+}
+
+impl Linearisation {
+    /// Newton's correction, and in the units how much of the residuals it leaves because the equations are singular.
+    pub fn correction(&mut self, gauss: &Gauss, residuals: &[f64]) -> (Vec<f64>, f64) {
+        let (n, units) = (self.units.len(), &self.units);
+        let mut change: Vec<f64> =
+            residuals.iter().zip(units.iter().cycle()).map(|(own, unit)| own / unit).collect();
+        let mut offsets = Vec::new();
+        for (block, interval) in change.chunks_mut((STAGES + 1) * n).zip(&mut self.intervals) {
+            let (gap, stages) = block.split_at_mut(n);
+            interval.iter_mut().for_each(|(lu, _)| lu.solve(stages, &self.band));
+            offsets.extend((0..n).map(|j| gap[j] + rise(gauss, stages, j)));
+        }
+        let misses: Vec<f64> = residuals[residuals.len() - n..].iter().map(|miss| -miss).collect();
+        let (nodes, left) = self.chain.solve(&offsets, &misses);
+        for (i, (block, node)) in change.chunks_mut((STAGES + 1) * n).zip(nodes.chunks(n)).enumerate() {
+            block[..n].copy_from_slice(node);
+            let Some(Some((_, responses))) = self.intervals.get(i) else { continue };
+            for (response, moved) in responses.chunks(STAGES * n).zip(node) {
+                block[n..].iter_mut().zip(response).for_each(|(stage, response)| *stage += response * moved);
+            }
+        }
+        change.iter_mut().zip(units.iter().cycle()).for_each(|(change, unit)| *change *= unit);
+        (change, left)
+    }
+}
