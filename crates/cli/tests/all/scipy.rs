@@ -207,3 +207,18 @@ fn no_name_clashes_with_the_script() {
     let unknowns: String = words.iter().map(|word| format!("{word}' = 0.01; {word}(0) = 0\n")).collect();
     agrees(&format!("{unknowns}{total}\n{}", equations[0]), "", "1,3");
 }
+
+#[test]
+fn boundary_value_problems_agree_with_solve_bvp() {
+    for model in [
+        "c = 1; y'' + c e^y = 0; y(0) = y(1) = 0; guess y'(0) = 10",
+        "0.001y'' + y' = 0; y(0) = 0; y'(1) + y(1) = 1",
+        "find k = 35; y'' + k y = 0; y(0) = 0; y'(0) = 1; y(1) = 0",
+        "y'''' = δ(x) - 2δ(x - 0.4) + u(x - 0.7); y(0) = y(0.6) = y(1) = 0; y''(0) = y''(1); x in 0..1.5",
+        "y'' + 2y'/x + y^5 = 0; y'(0) = 0; y(1) = sqrt(3/4)",
+    ] {
+        assert!(agrees(model, "", "0.001,0.3,0.9").contains("solve_bvp"));
+    }
+    let none = run_python(&export("y'' + 4e^y = 0; y(0) = y(1) = 0", ""), "0.5");
+    assert!(none.status != 0 && none.err.contains("no solution"), "{}", none.err);
+}

@@ -113,6 +113,11 @@ impl Answer {
 
     fn new(model: Model, letters: Rc<[String]>) -> Result<Answer, Vec<Diagnostic>> {
         let parts = Parts::new(&model).map_err(|fault| locate(model.text(), vec![fault]))?;
+        if let Some(boundary) = model.shape.boundary.as_ref().filter(|_| parts.relation.is_some()) {
+            let message =
+                "To be tried against conditions at several points, an answer must be solved for its unknown.";
+            return Err(locate(model.text(), vec![fault(boundary.rules[0].miss.span, message)]));
+        }
         Ok(Answer { model, letters, parts: Rc::new(parts), lower: None, looks_back: false })
     }
 

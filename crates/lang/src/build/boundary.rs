@@ -181,6 +181,9 @@ impl Builder {
         };
         let advice = match rules.len() > size {
             true => "Remove one, or let a parameter meet it by making that unknown, as in find k = 1.",
+            false if found > 0 => {
+                "Add one at any point. For an eigenvalue, fix the size of the solution, as in y'(0) = 1."
+            }
             false => "Add one at any point.",
         };
         if rules.len() != size {

@@ -2,6 +2,7 @@
 //!
 //! The script is written from the graph, so typed text reaches it only through `names`.
 
+mod boundary;
 mod expression;
 mod names;
 mod tolerance;
@@ -26,6 +27,8 @@ const SINGULAR_START: &str = "SciPy takes no limits, and the formulas have no va
     the limit that Slopewise found there: after changing a parameter or an initial value, export the model again.";
 const OUT_OF_RANGE: &str = "SciPy cannot follow this run all the way. On it a formula comes to 0/0 or overflows, \
     though the right side has a value, and the script will give up there. Rewrite that formula.";
+const GUESS: &str = "solve_bvp needs a mesh and a guess, so the script carries a rough table of Slopewise's solution. \
+    After a large change to a parameter, or any to a point, export the model again.";
 const RECURRENCE: &str = "SciPy has no solver for difference equations, so the script uses a plain loop.";
 
 /// What a [trial](Script::trial) showed.
@@ -40,6 +43,8 @@ pub struct Verdict {
     start_slope: Option<Vec<f64>>,
     /// Whether the formulas fail further on, where the right side has a value.
     outruns_formulas: bool,
+    /// For a boundary-value problem.
+    outline: boundary::Outline,
 }
 
 impl Verdict {
@@ -48,9 +53,22 @@ impl Verdict {
         let is_stiff = trial.warnings.iter().any(|warning| warning.kind == WarningKind::Stiff);
         let has_failed = matches!(trial.outcome.kind, BlowUp | Chatter | Undefined | Zeno);
         let model = trial.model();
+        if let Some(conditions) = model.boundary() {
+            let failure = (!trial.outcome.kind.is_success()).then(|| trial.outcome.message.clone());
+            let (outline, tolerances) = (boundary::Outline::of(&conditions, trial), Vec::new());
+            return Self {
+                is_stiff,
+                tolerances,
+                failure,
+                start_slope: None,
+                outruns_formulas: false,
+                outline,
+            };
+        }
         let mut later = (0..trial.len()).filter(|&row| trial.time(row) != model.initial_time());
         Self {
             is_stiff,
+            outline: Default::default(),
             tolerances: tolerance::powers(trial),
             failure: has_failed.then(|| trial.outcome.message.clone()),
             start_slope: mended_slope(model, model.initial_time(), model.initial_state()),
@@ -76,7 +94,7 @@ impl Script {
             bounded: Some(true),
             ..Settings::default()
         };
-        Run::new(model, &settings)
+        Run::new(model, &if model.boundary().is_some() { Settings::default() } else { settings })
     }
 
     pub fn after(trial: &Solved) -> Script {
@@ -94,7 +112,8 @@ impl Script {
             (verdict.start_slope.is_some(), SINGULAR_START),
             (verdict.outruns_formulas, OUT_OF_RANGE),
             (model.shape.events.iter().any(|event| !event.is_impulse()), EVENTS),
-            (!model.is_discrete() && !model.shape.switch_ops.is_empty(), JUMPS),
+            (model.has_start() && !model.is_discrete() && model.has_switches(), JUMPS),
+            (model.boundary().is_some(), GUESS),
         ];
         let mut caveats: Vec<String> =
             lacking.iter().filter(|(applies, _)| *applies).map(|(_, words)| (*words).into()).collect();

@@ -12,7 +12,7 @@ const RESERVED: &str = "False None True and as assert async await break class co
     ValueError abs any bool dict enumerate float hasattr int len list map max min next print range repr reversed round str zip \
     np sys special solve_ivp CubicSpline cache namedtuple state held mode rates step row history past draw generator \
     solve main times_asked sample pieces Piece Event watch nudged has_crossed run_to held_at_start \
-    START SPAN INITIAL COLUMNS SOLVER MAX_STEP EVENTS LAG INSTANT";
+    solve_bvp conditions POINTS STOPS KICKS GUESS START SPAN INITIAL COLUMNS SOLVER MAX_STEP EVENTS LAG INSTANT";
 
 pub struct Names(HashSet<String>);
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::boundary::Outline;
 use super::expression::{Printer, literal};
 use super::names::{self, Names};
 use super::{Verdict, tolerance};
-use crate::Model;
 use crate::build::{Event, Target};
 use crate::graph::{Id, NAN, Op, uses};
+use crate::{Boundary, Model};
 
 const INDENT: &str = "    ";
 
@@ -42,6 +43,7 @@ impl<'a> Writer<'a> {
             || !held.is_empty()
             || model.has_delays()
             || shape.column_nodes.iter().any(|&id| builder.graph.uses(id, uses::PAST));
+        let is_piecewise = is_piecewise && model.boundary().is_none();
         let (looks_back, draws, is_special, lags) = Default::default();
         let printer = Printer {
             names,
@@ -78,7 +80,15 @@ impl<'a> Writer<'a> {
         if self.is_piecewise {
             functions += &self.pieces();
         }
-        let constants = self.constants(verdict);
+        let boundary = model.boundary();
+        let constants = match &boundary {
+            Some(boundary) => {
+                functions += &self.conditions(boundary);
+                self.boundary_constants(boundary, &verdict.outline)
+            }
+            None => self.constants(verdict),
+        };
+        let is_run = !model.is_discrete() && boundary.is_none();
 
         let mut code = String::from("\nimport sys\n");
         let needs = [
@@ -86,7 +96,8 @@ impl<'a> Writer<'a> {
             (self.printer.draws, "from functools import cache\n"),
             (true, "\nimport numpy as np\n"),
             (self.printer.is_special, "from scipy import special\n"),
-            (!model.is_discrete(), "from scipy.integrate import solve_ivp\n"),
+            (is_run, "from scipy.integrate import solve_ivp\n"),
+            (boundary.is_some(), "from scipy.integrate import solve_bvp\n"),
             (!self.printer.tables.is_empty(), "from scipy.interpolate import CubicSpline\n"),
             (self.printer.draws, include_str!("python/draw.py")),
             (true, &constants),
@@ -94,7 +105,8 @@ impl<'a> Writer<'a> {
             (self.printer.looks_back, include_str!("python/past.py")),
             (self.is_piecewise, include_str!("python/piecewise.py")),
             (model.is_discrete(), include_str!("python/discrete.py")),
-            (!self.is_piecewise && !model.is_discrete(), include_str!("python/plain.py")),
+            (!self.is_piecewise && is_run, include_str!("python/plain.py")),
+            (boundary.is_some(), include_str!("python/boundary.py")),
             (true, include_str!("python/main.py")),
         ];
         code.extend(needs.iter().filter(|(is_needed, _)| *is_needed).map(|(_, text)| *text));
@@ -186,6 +198,51 @@ impl<'a> Writer<'a> {
             );
         }
         code
+    }
+
+    /// The conditions as a function of the states at the points, and what the impulses do.
+    fn conditions(&mut self, boundary: &Boundary) -> String {
+        let (model, mut kicks, mut code) = (self.model, Vec::new(), String::new());
+        let forward = model.shape.events.iter().filter(|event| event.direction == ode::Direction::Rising);
+        for (event, t) in forward.zip(model.impulse_times()) {
+            let name = self.printer.names.fresh("kick");
+            code += &self.action(&name, event);
+            kicks.push(format!("({}, {name})", literal(t)));
+        }
+        let own = std::mem::take(&mut self.printer.state);
+        let names = (1..=boundary.points().len())
+            .flat_map(|point| own.iter().map(move |name| format!("{name}_at{point}")));
+        self.printer.state = names.map(|name| self.printer.names.fresh(&name)).collect();
+        let misses: Vec<Id> = boundary.shape().rules[..own.len()].iter().map(|rule| rule.miss.node).collect();
+        code += &self.returning(
+            "conditions",
+            "state",
+            "Each is 0 once it is met, by the states at POINTS.",
+            &misses,
+        );
+        self.printer.state = own;
+        format!("{code}\n\nKICKS = {}\n", names::list(&kicks, ""))
+    }
+
+    fn boundary_constants(&self, boundary: &Boundary, outline: &Outline) -> String {
+        let (model, (from, to)) = (self.model, self.model.span());
+        let list = |numbers: &[f64], indent| {
+            names::list(&numbers.iter().map(|&x| literal(x)).collect::<Vec<_>>(), indent)
+        };
+        let mut stops = [boundary.points(), &[from, to], &model.impulse_times(), &outline.switches].concat();
+        stops.retain(|t| (from..=to).contains(t));
+        stops.sort_by(f64::total_cmp);
+        stops.dedup();
+        let columns: Vec<String> = model.columns().iter().map(|name| names::string(name)).collect();
+        let rows: Vec<String> = outline.guess.iter().map(|row| list(row, INDENT)).collect();
+        format!(
+            "{}\nPOINTS = {}\nSTOPS = {}\nCOLUMNS = {}\nSOLVER = dict(tol=1e-7, max_nodes=50000)\n# Rows of a time and a state\nGUESS = {}\n",
+            self.parameters(),
+            list(boundary.points(), ""),
+            list(&stops, ""),
+            names::list(&columns, ""),
+            names::list(&rows, ""),
+        )
     }
 
     /// A function that names the entries of its arguments, and then has these lines.

@@ -106,7 +106,10 @@ impl Parser<'_> {
         let mut target = self.reference()?;
         self.point_after(&mut target)?;
         target.at.take_if(|time| self.is_time(time));
-        self.expect(Kind::Equals, "A guess is written as in guess y = t(1 - t), or guess y'(0) = 10.")?;
+        self.expect(
+            Kind::Equals,
+            "A first guess is needed here, as in find k = 1, guess y = t(1 - t) or guess y'(0) = 10.",
+        )?;
         let value = self.expression()?;
         if self.peek() == Kind::Keyword(Keyword::In) {
             let message = "A guess takes no range. For a slider, name it: k0 = 35 in 1..100; find k = k0.";

@@ -143,12 +143,17 @@ fn leading_keyword(
     let before_word = matches!(next, Kind::Word(_));
     let before_value = matches!(next, Kind::Number(_) | Kind::Open(_) | Kind::Minus | Kind::Bar | Kind::Root)
         && rest[0].spaced;
-    let alone = matches!(next, Kind::End | Kind::Newline | Kind::Comment | Kind::Semicolon | Kind::Comma);
+    let is_last = |at| {
+        matches!(kind_at(rest, at), Kind::End | Kind::Newline | Kind::Comment | Kind::Semicolon | Kind::Comma)
+    };
+    let alone = is_last(0);
     Some(match word {
         "for" if before_word => Keyword::For,
         "exact" if before_word || before_value && !has_own_exact => Keyword::Exact,
         "history" if before_word => Keyword::History,
-        "find" if before_word && kind_at(rest, 1) == Kind::Equals && !has_own_find => Keyword::Find,
+        "find" if before_word && (kind_at(rest, 1) == Kind::Equals || is_last(1)) && !has_own_find => {
+            Keyword::Find
+        }
         "guess" if before_word && !has_own_guess => Keyword::Guess,
         "mode" if before_word || alone || matches!(next, Kind::Number(_)) => Keyword::Mode,
         "end" if alone || before_word => Keyword::End,

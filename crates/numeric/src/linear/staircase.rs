@@ -1,4 +1,4 @@
-//! A chain of links x₊ = G x + r, with conditions that tie some of its nodes together.
+//! A chain of links A x + B x₊ = r, with conditions that tie some of its nodes together.
 //!
 //! Marching along the chain would magnify errors as fast as its quickest mode grows. So the nodes between two marks are
 //! eliminated by Householder's reflections, which is stable however the modes grow and decay (Wright, SIAM J. Sci.
@@ -18,18 +18,14 @@ pub struct Staircase {
 }
 
 impl Staircase {
-    /// `links` holds each G. `marks` are nodes in rising order, from the first to the last. Each of the n rows of
+    /// `links` holds for each link n rows of A beside B. `marks` are nodes in rising order, from the first to the last. Each of the n rows of
     /// `conditions` has n entries for each mark.
     pub fn new(n: usize, links: &[f64], marks: &[usize], conditions: &[f64], negligible: f64) -> Self {
         let (width, size) = (BLOCKS * n, marks.len() * n);
         let (mut stacks, mut reduced) = (Vec::new(), conditions.to_vec());
         for (segment, ends) in marks.windows(2).enumerate() {
             // Each row of `carried` ties the mark behind to the present node.
-            let mut carried = vec![0.0; 2 * n * n];
-            for (i, row) in carried.chunks_mut(2 * n).enumerate() {
-                (0..n).for_each(|j| row[j] = -links[(ends[0] * n + i) * n + j]);
-                row[n + i] = 1.0;
-            }
+            let mut carried = links[2 * n * n * ends[0]..][..2 * n * n].to_vec();
             for node in ends[0] + 1..ends[1] {
                 let start = stacks.len();
                 stacks.resize(start + 2 * n * width, 0.0);
@@ -38,10 +34,10 @@ impl Staircase {
                     let (upper, lower) = (i * width, (n + i) * width);
                     for j in 0..n {
                         (stack[upper + j], stack[upper + n + j]) = (row[n + j], row[j]);
-                        stack[lower + j] = -links[(node * n + i) * n + j];
+                        let link = &links[2 * n * (node * n + i)..];
+                        (stack[lower + j], stack[lower + 2 * n + j]) = (link[j], link[n + j]);
                     }
-                    (stack[upper + 3 * n + i], stack[lower + 2 * n + i], stack[lower + 4 * n + i]) =
-                        (1.0, 1.0, 1.0);
+                    (stack[upper + 3 * n + i], stack[lower + 4 * n + i]) = (1.0, 1.0);
                 }
                 triangulate(stack, width, n);
                 for (row, below) in carried.chunks_mut(2 * n).zip(stack[n * width..].chunks(width)) {
@@ -127,9 +123,9 @@ mod tests {
 
     #[test]
     fn modes_that_grow_and_decay_past_the_range_of_numbers_lose_no_digits() {
-        let (count, link) = (900, [2.0, 1.5, 2.0, 2.0]);
+        let (count, link) = (900, [-2.0, -1.5, 1.0, 0.0, -2.0, -2.0, 0.0, 1.0]);
         let truth: Vec<f64> = (0..2 * count + 2).map(irregular).collect();
-        let offset = |k: usize| truth[k + 2] - dot(&link[k % 2 * 2..][..2], &truth[k / 2 * 2..]);
+        let offset = |k: usize| dot(&link[k % 2 * 4..][..4], &truth[k / 2 * 2..]);
         let offsets: Vec<f64> = (0..2 * count).map(offset).collect();
         let conditions = [[1.0, 0.0, 0.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.5, 0.0, 0.0, 1.0]];
         let marked = [0, 1, 600, 601, 1800, 1801].map(|k| truth[k]);
@@ -141,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_closed_chain_that_cannot_close_says_by_how_much() {
-        let chain = Staircase::new(1, &[1.0; 3], &[0, 3], &[1.0, -1.0], 1e-12);
+        let chain = Staircase::new(1, &[-1.0, 1.0].repeat(3), &[0, 3], &[1.0, -1.0], 1e-12);
         assert!(chain.is_singular() && chain.solve(&[1.0, -3.0, 2.0], &[0.0]).1 < 1e-15);
         assert!((chain.solve(&[1.0, 1.0, 1.0], &[0.0]).1 - 3.0).abs() < 1e-14);
     }

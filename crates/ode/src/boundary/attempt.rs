@@ -63,11 +63,7 @@ impl Attempt {
         for round in 0..=MOST_ROUNDS_FOR_A_GUESS {
             let room = most_intervals(n) / 4;
             let cuts = match round {
-                0 => mesh::for_oscillations(
-                    &curve,
-                    &equations.jacobians(&curve),
-                    room / (curve.intervals() + 1),
-                ),
+                0 => mesh::for_modes(&curve, &equations.jacobians(&curve), room / (curve.intervals() + 1)),
                 _ => {
                     let floors: Vec<f64> =
                         curve.peaks().iter().map(|peak| peak + f64::MIN_POSITIVE).collect();

@@ -95,39 +95,28 @@ impl Equations<'_> {
 
     pub fn linearise(&mut self, curve: &Curve) -> Linearisation {
         let (n, size, jacobians) = (curve.n, STAGES * curve.n, self.jacobians(curve));
-        let (units, peaks, band) = (units::balance(curve, &jacobians), curve.peaks(), Band::full(size));
-        let (mut intervals, mut links) = (Vec::new(), vec![0.0; curve.intervals() * n * n]);
-        let mut matrix = vec![0.0; size * size];
-        for (i, link) in links.chunks_mut(n * n).enumerate() {
-            if let Some(guard) = curve.jumps[i] {
-                let after = self.jumped(guard, curve.times[i], curve.node(i));
-                for j in 0..n {
-                    let (mut moved, offset) = (curve.node(i).to_vec(), DIFFERENCE * peaks[j].max(DIFFERENCE));
-                    moved[j] += offset;
-                    let other = self.jumped(guard, curve.times[i], &moved);
-                    let change = |k: usize| ((other[k] - moved[k]) - (after[k] - curve.node(i)[k])) / offset;
-                    (0..n)
-                        .for_each(|k| link[k * n + j] = f64::from(k == j) + change(k) * units[j] / units[k]);
-                }
-                intervals.push(None);
-                continue;
+        let (units, band) = (units::balance(curve, &jacobians), Band::full(size));
+        let (mut intervals, mut links) = (Vec::new(), vec![0.0; curve.intervals() * 2 * n * n]);
+        for (i, link) in links.chunks_mut(2 * n * n).enumerate() {
+            // The solution may be unbounded towards a singular end, so the last interval's stages follow its end.
+            let anchor = usize::from(i + 1 == curve.intervals());
+            let scaled =
+                |(k, entry): (usize, &f64)| curve.length(i) * entry * units[k % n] / units[k / n % n];
+            let scaled: Vec<f64> =
+                jacobians[i * size * n..][..size * n].iter().enumerate().map(scaled).collect();
+            let stages = curve.jumps[i].is_none().then(|| Stages::new(self.gauss, &scaled, anchor, &band));
+            for j in 0..n {
+                (link[j * 2 * n + j], link[j * 2 * n + n + j]) = (-1.0, 1.0);
+                let (side, rises) = match &stages {
+                    Some(stages) => (
+                        anchor,
+                        (0..n).map(|k| rise(self.gauss, &stages.responses[j * size..][..size], k)).collect(),
+                    ),
+                    None => (0, self.jump_by(curve, i, j, &units)),
+                };
+                (0..n).for_each(|k| link[k * 2 * n + side * n + j] -= rises[k]);
             }
-            let mut responses = vec![0.0; n * size];
-            for (row, entries) in jacobians[i * size * n..][..size * n].chunks(n).enumerate() {
-                for (j, entry) in entries.iter().enumerate() {
-                    let entry = curve.length(i) * entry * units[j] / units[row % n];
-                    responses[j * size + row] = entry;
-                    (0..STAGES)
-                        .for_each(|l| matrix[row * size + l * n + j] = self.gauss.a[row / n][l] * entry);
-                }
-            }
-            let mut lu = Lu::new(size);
-            lu.factor(1.0, &matrix, &band);
-            for (j, response) in responses.chunks_mut(size).enumerate() {
-                lu.solve(response, &band);
-                (0..n).for_each(|k| link[k * n + j] = f64::from(k == j) + rise(self.gauss, response, k));
-            }
-            intervals.push(Some((lu, responses)));
+            intervals.push(stages);
         }
         let (marks, conditions) = self.tied(curve, &units);
         Linearisation {
@@ -136,6 +125,16 @@ impl Equations<'_> {
             intervals,
             band,
         }
+    }
+
+    /// The derivative of an interval's jump by one unknown, in the units.
+    fn jump_by(&mut self, curve: &Curve, i: usize, unknown: usize, units: &[f64]) -> Vec<f64> {
+        let (before, guard) = (curve.node(i), curve.jumps[i].unwrap_or_default());
+        let (mut moved, offset) = (before.to_vec(), DIFFERENCE * units[unknown].max(before[unknown].abs()));
+        moved[unknown] += offset;
+        let [after, other] = [before, &moved].map(|state| self.jumped(guard, curve.times[i], state));
+        let change = |k: usize| (other[k] - moved[k]) - (after[k] - before[k]);
+        (0..curve.n).map(|k| change(k) / offset * units[unknown] / units[k]).collect()
     }
 
     /// The nodes that the conditions read, and their derivatives by those, in the units.
@@ -160,12 +159,45 @@ fn rise(gauss: &Gauss, stages: &[f64], unknown: usize) -> f64 {
     dot(&gauss.b, &std::array::from_fn::<_, STAGES, _>(|l| stages[l * stages.len() / STAGES + unknown]))
 }
 
+/// The linearised equations of one interval's stages.
+struct Stages {
+    lu: Lu<f64>,
+    /// How the stages follow each unknown at the anchor: 0 for the interval's start, or 1 for its end.
+    responses: Vec<f64>,
+    anchor: usize,
+}
+
+impl Stages {
+    /// `jacobians` are those at the stages, times the interval's length.
+    fn new(gauss: &Gauss, jacobians: &[f64], anchor: usize, band: &Band) -> Self {
+        let size = band.order.len();
+        let (n, mut matrix, mut responses) = (size / STAGES, vec![0.0; size * size], jacobians.to_vec());
+        for (k, &entry) in jacobians.iter().enumerate() {
+            let (row, j) = (k / n, k % n);
+            responses[j * size + row] = entry;
+            for l in 0..STAGES {
+                matrix[row * size + l * n + j] = (gauss.a[row / n][l] - anchor as f64 * gauss.b[l]) * entry;
+            }
+        }
+        let mut lu = Lu::new(size);
+        lu.factor(1.0, &matrix, band);
+        responses.chunks_mut(size).for_each(|response| lu.solve(response, band));
+        Self { lu, responses, anchor }
+    }
+
+    fn follow(&self, moved: &[f64], sign: f64, stages: &mut [f64]) {
+        for (response, moved) in self.responses.chunks(stages.len()).zip(moved) {
+            stages.iter_mut().zip(response).for_each(|(stage, response)| *stage += sign * response * moved);
+        }
+    }
+}
+
 /// All its matrices are in its units.
 pub struct Linearisation {
     pub units: Vec<f64>,
     pub chain: Staircase,
-    /// For each but a jump, the factors of its stages' equations, and how the stages follow each unknown at its start.
-    intervals: Vec<Option<(Lu<f64>, Vec<f64>)>>,
+    /// A jump has no stages.
+    intervals: Vec<Option<Stages>>,
     band: Band,
 }
 
@@ -178,16 +210,18 @@ impl Linearisation {
         let mut offsets = Vec::new();
         for (block, interval) in change.chunks_mut((STAGES + 1) * n).zip(&mut self.intervals) {
             let (gap, stages) = block.split_at_mut(n);
-            interval.iter_mut().for_each(|(lu, _)| lu.solve(stages, &self.band));
+            if let Some(interval) = interval {
+                interval.lu.solve(stages, &self.band);
+                interval.follow(gap, -(interval.anchor as f64), stages);
+            }
             offsets.extend((0..n).map(|j| gap[j] + rise(gauss, stages, j)));
         }
         let misses: Vec<f64> = residuals[residuals.len() - n..].iter().map(|miss| -miss).collect();
         let (nodes, left) = self.chain.solve(&offsets, &misses);
-        for (i, (block, node)) in change.chunks_mut((STAGES + 1) * n).zip(nodes.chunks(n)).enumerate() {
-            block[..n].copy_from_slice(node);
-            let Some(Some((_, responses))) = self.intervals.get(i) else { continue };
-            for (response, moved) in responses.chunks(STAGES * n).zip(node) {
-                block[n..].iter_mut().zip(response).for_each(|(stage, response)| *stage += response * moved);
+        for (i, block) in change.chunks_mut((STAGES + 1) * n).enumerate() {
+            block[..n].copy_from_slice(&nodes[i * n..][..n]);
+            if let Some(Some(interval)) = self.intervals.get(i) {
+                interval.follow(&nodes[(i + interval.anchor) * n..][..n], 1.0, &mut block[n..]);
             }
         }
         change.iter_mut().zip(units.iter().cycle()).for_each(|(change, unit)| *change *= unit);

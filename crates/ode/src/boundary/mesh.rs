@@ -7,12 +7,14 @@ use numeric::linear::{all_finite, eigenvalues, larger};
 
 use super::curve::Curve;
 use super::gauss::{BENDS, Gauss, STAGES};
-use crate::{Integrator, Method, Options, Point, Region, Scaling, Sweep, System};
+use crate::{Complex, Integrator, Method, Options, Point, Region, Scaling, Sweep, System};
 
 /// For each interval, the shares of it at which it is cut.
 pub type Cuts = Vec<Vec<f64>>;
 
 const FIRST_INTERVALS: f64 = 12.0;
+/// A mode that changes by more than e to this power in an interval at an end may make a layer.
+const LAYER: f64 = 16.0;
 /// A polynomial of degree 6 is within this share of its top coefficient of one of degree 5, by Chebyshev's bound.
 const TOP_TERM: f64 = 1.0 / 2048.0;
 /// One round leaves alone the intervals whose error is less than this share of the worst, which may be causing it.
@@ -85,15 +87,31 @@ pub fn everywhere(curve: &Curve) -> Cuts {
         .collect()
 }
 
-/// So that no interval spans over a radian of a free oscillation, or has over `most` parts. The solution may not show such
-/// a mode, but whether there is resonance depends on it.
-pub fn for_oscillations(curve: &Curve, jacobians: &[f64], most: usize) -> Cuts {
+/// For the free modes of the linearised equations. A layer that dies away from an end gets intervals that double in length.
+/// Elsewhere none spans over a radian of an oscillation, or has over `most` parts: the solution may not show such a mode, but
+/// whether there is resonance depends on it.
+pub fn for_modes(curve: &Curve, jacobians: &[f64], most: usize) -> Cuts {
     let size = curve.n * curve.n;
     let cuts = |i: usize| {
         let values =
             eigenvalues(&jacobians[(i * STAGES + STAGES / 2) * size..][..size], curve.n).unwrap_or_default();
-        let frequency = values.iter().map(|value| value.im).fold(0.0, larger);
-        evenly(curve, i, libm::ceil(frequency * curve.length(i)).min(most as f64))
+        let fastest = |part: fn(&Complex) -> f64| curve.length(i) * values.iter().map(part).fold(0.0, larger);
+        let doubling = |rate: f64| {
+            let shares = std::iter::successors(Some(0.5), |share| Some(share / 2.0));
+            shares
+                .take_while(move |&share| rate > LAYER && share * rate > 1.0 && is_divisible(curve, i, share))
+        };
+        let mut cuts: Vec<f64> = match i {
+            0 => doubling(fastest(|value| -value.re)).collect::<Vec<_>>().into_iter().rev().collect(),
+            _ if i + 1 == curve.intervals() => {
+                doubling(fastest(|value| value.re)).map(|share| 1.0 - share).collect()
+            }
+            _ => Vec::new(),
+        };
+        if cuts.is_empty() {
+            cuts = evenly(curve, i, libm::ceil(fastest(|value| value.im)).min(most as f64));
+        }
+        cuts
     };
     (0..curve.intervals()).map(cuts).collect()
 }

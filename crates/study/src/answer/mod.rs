@@ -3,9 +3,10 @@
 //! The answer is differentiated exactly and put into the equations, at `times` of every scale and for several
 //! `members` of its family. A residual counts once rounding cannot account for it, so no tolerance depends on units.
 //! `trial` does that and `jumps` looks at the joins of a piecewise answer. `conditions` fits the constants to the
-//! initial values, and the rank of the Wronskian says how many of the constants are independent. `ending` finds how
+//! initial values, as `boundary` does to conditions at several points, and the rank of the Wronskian says how many of the constants are independent. `ending` finds how
 //! long the solution of an initial-value problem lasts.
 
+mod boundary;
 mod conditions;
 mod ending;
 mod jumps;
@@ -64,8 +65,8 @@ impl Analysis for Judge {
 impl Judge {
     fn one_sign(&self, study: &mut Study, answer: &Answer) -> Studied<Judged> {
         let (model, mut judged) = (answer.model(), self.family(study, answer)?);
-        let has_past =
-            times::has_conditions(model) && !(model.has_span() || model.is_discrete() || model.has_delays());
+        let has_past = times::has_conditions(model)
+            && !(times::is_bound(model) || model.is_discrete() || model.has_delays());
         if has_past && judged.verdict == Verdict::NotASolution(Flaw::NoValue) {
             return Ok(Judged { looks_back: true, ..self.family(study, &answer.looking_back())? });
         }
@@ -91,7 +92,7 @@ impl Judge {
         let members = members::all(answer);
         let mut judged = Judged::new(members[0].clone());
         // A family may keep to one sign of a root on part of the line only. One curve must do so on the span.
-        let is_bound = model.has_span() || answer.constants().is_empty();
+        let is_bound = times::is_bound(model) || answer.constants().is_empty();
         let strict = is_bound.then(|| times::span(model));
         let (mut live, mut has_value, mut other_root) = (Vec::new(), false, None);
         for (index, member) in members.iter().enumerate() {
@@ -142,7 +143,11 @@ impl Judge {
             _ => MOST_FITS,
         };
         for (index, (member, answer)) in live.iter().take(fits).enumerate() {
-            match conditions::meet(study, answer, self.within)? {
+            let met = match answer.model().boundary() {
+                Some(boundary) => boundary::meet(study, answer, &boundary, self.within),
+                None => conditions::meet(study, answer, self.within),
+            };
+            match met? {
                 Ok(constants) if index == 0 => {
                     (judged.member, judged.meets_conditions) =
                         (Member { constants, ..(*member).clone() }, true)

@@ -16,9 +16,19 @@ const MOST_NUMBERS: usize = 16;
 const STEPS: u32 = 64;
 const FAR_STEPS: [f64; 4] = [101.0, 250.0, 1001.0, 1e5];
 
-/// Whether any initial value is given.
+/// Whether any initial value or boundary condition is given.
 pub fn has_conditions(model: &Model) -> bool {
-    model.unstarted().len() < model.unknowns().len()
+    model.unstarted().len() < model.unknowns().len() || model.boundary().is_some()
+}
+
+/// Whether the answer asked for is one curve.
+pub fn is_determined(model: &Model) -> bool {
+    model.has_start() || model.boundary().is_some()
+}
+
+/// Whether the text says on what span the answer must hold.
+pub fn is_bound(model: &Model) -> bool {
+    model.has_span() || model.boundary().is_some()
 }
 
 pub fn span(model: &Model) -> Interval {
@@ -30,7 +40,7 @@ pub fn span(model: &Model) -> Interval {
 pub fn is_claimed(answer: &Answer, t: f64) -> bool {
     let model = answer.model();
     let (from, to) = model.span();
-    match model.has_span() {
+    match is_bound(model) {
         true => from.min(to) <= t && t <= from.max(to),
         false if answer.looks_back() => true,
         false => t >= model.initial_time() || !(has_conditions(model) || model.is_discrete()),

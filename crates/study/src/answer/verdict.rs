@@ -48,6 +48,8 @@ pub enum Verdict {
 pub enum Miss {
     /// An entry of the state starts at `own`, which is NaN if it has no value there.
     Value { entry: usize, own: f64, asked: f64 },
+    /// A boundary condition's left side exceeds its right by so much, which is NaN if it has no value.
+    Condition { condition: usize, by: f64 },
     /// An implicit curve does not go through the initial point, or no values of the constants will do.
     Point,
 }
@@ -109,7 +111,7 @@ impl Judged {
 
     /// Whether it is all that could be asked for: the general solution, or the one that has the initial values.
     pub fn is_complete(&self, answer: &Answer) -> bool {
-        let is_particular = answer.model().has_start() && answer.constants().is_empty();
+        let is_particular = times::is_determined(answer.model()) && answer.constants().is_empty();
         let can_start = self.meets_conditions || !times::has_conditions(answer.model());
         self.verdict == Verdict::General && can_start || self.verdict == Verdict::Solution && is_particular
     }

@@ -53,12 +53,19 @@ impl Words<'_> {
 
     /// Whether it is the one curve that the initial values ask for.
     fn is_particular(&self) -> bool {
-        self.answer.model().has_start() && self.answer.constants().is_empty()
+        times::is_determined(self.answer.model()) && self.answer.constants().is_empty()
+    }
+
+    fn given(&self) -> &'static str {
+        if self.answer.model().boundary().is_some() { "conditions" } else { "initial values" }
     }
 
     pub fn headline(&self) -> String {
         match self.judged.verdict {
             Verdict::General => "This is the general solution.".into(),
+            Verdict::Solution if self.is_particular() && !self.answer.model().has_start() => {
+                "This solves the boundary-value problem.".into()
+            }
             Verdict::Solution if self.is_particular() => "This solves the initial-value problem.".into(),
             Verdict::Solution if self.answer.model().has_delays() => "This is a solution.".into(),
             Verdict::Solution => {
@@ -121,7 +128,7 @@ impl Words<'_> {
         } else {
             "equations"
         };
-        let also = if self.is_particular() { " and the initial values" } else { "" };
+        let also = if self.is_particular() { format!(" and the {}", self.given()) } else { String::new() };
         let cases = [("for every", self.answer.constants()), ("for all positive", self.answer.letters())];
         let cases = cases
             .iter()
@@ -163,10 +170,10 @@ impl Words<'_> {
         match self.judged.meets_conditions {
             _ if self.is_particular() || !times::has_conditions(self.answer.model()) => String::new(),
             true if self.answer.constants().is_empty() || !self.answer.letters().is_empty() => {
-                "It can meet the initial values.".into()
+                format!("It can meet the {}.", self.given())
             }
-            true => format!("It meets the initial values with {}.", self.member()),
-            false => "But no values of its constants were found that meet the initial values.".into(),
+            true => format!("It meets the {} with {}.", self.given(), self.member()),
+            false => format!("But no values of its constants were found that meet the {}.", self.given()),
         }
     }
 
@@ -205,6 +212,17 @@ impl Words<'_> {
                     (true, false) => format!("it has {name}({start}) = {own_shown} instead of {asked}"),
                 }
             }
+            Miss::Condition { condition, by } => {
+                let ordinal = ["first", "second", "third", "fourth"].get(condition);
+                let which =
+                    ordinal.map_or(format!("condition {}", condition + 1), |word| format!("the {word}"));
+                match by.is_finite() {
+                    true => {
+                        format!("it{} misses {which} by {}", self.with_member(), (self.number)(by, DIGITS))
+                    }
+                    false => format!("it gives {which} no value"),
+                }
+            }
             Miss::Point if self.answer.constants().is_empty() => {
                 format!(
                     "its curve does not pass through ({start}, {})",
@@ -219,7 +237,7 @@ impl Words<'_> {
         let is_kicked =
             kicked.iter().zip(model.initial_state()).any(|(after, before)| (after - before).abs() > 0.0);
         let when = if is_kicked { "just after the impulse at the start, " } else { "" };
-        format!("It satisfies the equation, but not the initial values: {when}{cause}.")
+        format!("It satisfies the equation, but not the {}: {when}{cause}.", self.given())
     }
 
     fn flaw(&self, flaw: Flaw) -> String {
