@@ -7,8 +7,8 @@ use numeric::linear::{Band, Pattern};
 use crate::options::MAX_COUPLED_UNKNOWNS;
 use crate::{MAX_IMPLICIT_UNKNOWNS, SetupError, System};
 
-/// Up to this many unknowns, a Jacobian in full is as quick.
-const SMALL: usize = 24;
+/// Up to this many unknowns a system needs no special care, and its Jacobian is as quick in full.
+pub(crate) const SMALL: usize = 24;
 
 /// The entries of ∂f/∂y that may be other than zero. A clone is cheap.
 ///

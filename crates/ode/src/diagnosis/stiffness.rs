@@ -1,5 +1,8 @@
 //! Noticing when stability, and not accuracy, sets the step of an adaptive method.
 
+use super::spectrum::Spectrum;
+use crate::methods::Step;
+use crate::rhs::Rhs;
 use crate::{Complex, Method};
 use numeric::linear::lesser;
 
@@ -11,6 +14,10 @@ const TO_WARN: u32 = 60;
 const COMFORTABLE: f64 = 0.1;
 /// Far from the limit, a run that only warns looks at one step in this many.
 const CALM_INTERVAL: u32 = 8;
+/// A large system's eigenvalues are estimated once in this many explicit steps.
+pub const SURVEY_INTERVAL: u64 = 128;
+/// A step that has come to this share of its limit is held by it.
+const HELD: f64 = 0.75;
 
 pub struct StiffnessWatch {
     /// The explicit method's limit on h|λ|, and the share of it that accuracy alone would not reach.
@@ -21,6 +28,8 @@ pub struct StiffnessWatch {
     score: u32,
     /// How many more steps need no look.
     calm: u32,
+    /// Made at the first survey.
+    spectrum: Option<Box<Spectrum>>,
 }
 
 impl StiffnessWatch {
@@ -28,7 +37,7 @@ impl StiffnessWatch {
         let limit = explicit.largest_stable_step(-Complex::ONE).unwrap_or(f64::INFINITY);
         // A step that resolves a mode to the tolerance has h|λ| of about rtol to the error's exponent.
         let share = (4.0 * libm::pow(rtol, explicit.error_exponent())).clamp(0.25, 0.6);
-        StiffnessWatch { limit, share, reach: 0.0, score: 0, calm: 0 }
+        StiffnessWatch { limit, share, reach: 0.0, score: 0, calm: 0, spectrum: None }
     }
 
     /// Whether this step may pass without a look.
@@ -48,6 +57,17 @@ impl StiffnessWatch {
         let misfit =
             if is_implicit { reach < COMFORTABLE * self.limit } else { reach > self.share * self.limit };
         self.score = if misfit { self.score.saturating_add(1) } else { self.score.saturating_sub(1) };
+    }
+
+    /// Looks for a fast mode that the stages do not show. As heat enters a cold rod, they show only the front,
+    /// where tiny values grow.
+    #[cold]
+    pub fn survey(&mut self, rhs: &mut Rhs, step: &Step) {
+        let spectrum = self.spectrum.get_or_insert_with(|| Box::new(Spectrum::new(step.y.len())));
+        let modes = spectrum.at(rhs, step.t, &step.y);
+        if modes.iter().any(|mode| mode.norm() * step.h.abs() > HELD * self.limit) {
+            (self.score, self.reach) = (self.score.max(TO_WARN), self.limit);
+        }
     }
 
     pub fn merits_warning(&self) -> bool {

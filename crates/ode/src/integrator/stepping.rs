@@ -1,11 +1,12 @@
 //! Attempting a step, and accepting or rejecting it.
 
 use super::{Flow, Pace, Run, end};
+use crate::diagnosis::stiffness::SURVEY_INTERVAL;
 use crate::diagnosis::trap::Crawl;
 use crate::diagnosis::uniqueness::branching_unknown;
 use crate::methods::NewtonFailed;
 use crate::rhs::Rhs;
-use crate::sparsity::is_too_large;
+use crate::sparsity::{SMALL, is_too_large};
 use crate::tolerance::Gauge;
 use crate::{Concern, Ending, Limit, Method};
 use numeric::linear::all_finite;
@@ -290,6 +291,10 @@ impl Run {
         let rate = if unhindered { Some(0.0) } else { self.stepper.fastest_rate(rhs, step) };
         let Some(rate) = rate else { return };
         adaptive.stiffness.note(rate * step.h.abs(), is_implicit);
+        let is_due = step.y.len() > SMALL && (rhs.context.stats.steps + 1).is_multiple_of(SURVEY_INTERVAL);
+        if is_due && is_auto && !is_implicit && !unhindered {
+            adaptive.stiffness.survey(rhs, step);
+        }
         if is_auto && adaptive.stiffness.merits_switch() && !is_too_large(rhs.system, step.y.len()) {
             adaptive.stiffness.start_again();
             self.change_method(rhs);

@@ -9,6 +9,7 @@ use super::noise::Noise;
 use super::{Allowance, Tolerance};
 use crate::methods::Step;
 use crate::rhs::Rhs;
+use crate::sparsity::SMALL;
 use crate::{Options, Scaling};
 use numeric::linear::{larger, lesser};
 
@@ -28,6 +29,9 @@ const COLLAPSED: f64 = 1.0 / 32.0;
 /// This many unknowns at rest at 0 may be a chain, whose far links stir as higher powers of t than any method
 /// can follow. Until it can, they are measured against the largest unknown that began at 0.
 const CHAIN: usize = 5;
+/// In a long chain, some far link has a small error by chance, and following it would take thousands of steps. So a
+/// link waits while it is under this share of another that is still unresolved.
+const FAR_LINK: f64 = 1e-12;
 
 /// Following a decay to the bottom of the numbers is dear, and few come back. So the relative tolerance doubles each
 /// time that an unknown falls by this many more powers of 2 below its peak: it is 32 times as much at 1e-100.
@@ -124,8 +128,12 @@ impl Gauge {
     #[inline]
     pub fn accept(&mut self, tolerance: &Tolerance, step: &Step) {
         if self.has_chain() {
+            let is_rough = |i: usize| step.error[i].abs() >= tolerance.relative * step.y[i].abs();
+            let long = if step.y.len() > SMALL { step.y.len() } else { 0 };
+            let rough = (0..long).filter(|&i| self.records[i].unresolved && is_rough(i));
+            let least = FAR_LINK * rough.fold(0.0, |most, i| larger(most, step.y[i].abs()));
             for (i, record) in self.records.iter_mut().enumerate().filter(|(_, record)| record.unresolved) {
-                record.unresolved = step.error[i].abs() >= tolerance.relative * step.y[i].abs();
+                record.unresolved = is_rough(i) || step.y[i].abs() < least;
                 self.unresolved -= usize::from(!record.unresolved);
             }
         }
