@@ -163,7 +163,7 @@ pub fn of_warning(warning: &Warning, names: &dyn Names) -> String {
                 false => "An implicit method such as radau5 would need far fewer.".into(),
                 true => format!(
                     "It has too many widely coupled unknowns for an implicit method. Use auto with at most \
-                     {MAX_IMPLICIT_UNKNOWNS}, or let each equation read only a few neighbours, or shorten the span."
+                     {MAX_IMPLICIT_UNKNOWNS} (fewer are much quicker), or let each equation read only a few neighbours, or shorten the span."
                 ),
             }
         ),

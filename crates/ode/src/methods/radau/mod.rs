@@ -5,7 +5,8 @@ pub(super) mod coefficients;
 
 use super::jacobian::Jacobian;
 use super::step::{NewtonFailed, Step, Stepper};
-use crate::rhs::Rhs;
+use crate::rhs::{Branches, Rhs};
+use crate::sparsity::SMALL;
 use crate::{Complex, Method, NewtonIterate, Scaling};
 use coefficients::*;
 use numeric::linear::{Lu, Scalar, all_finite, larger};
@@ -13,6 +14,8 @@ use numeric::linear::{Lu, Scalar, all_finite, larger};
 /// An adaptive run gives up early and halves the step; a fixed one has nothing else to try.
 const ADAPTIVE_ITERATIONS: u32 = 7;
 const FIXED_ITERATIONS: u32 = 100;
+/// An iteration that rounding has brought to a halt is good enough within this many tolerances.
+const HALTED: f64 = 0.1;
 
 /// The first three vectors of length `n`.
 #[inline]
@@ -168,7 +171,10 @@ impl Radau {
                 return Ok(());
             }
             let hopeless = rate >= 1.0 || (iteration + 1..limit).fold(left, |left, _| left * rate) > target;
-            if !norm.is_finite() || hopeless && !last_resort {
+            if hopeless && norm <= HALTED && self.z.len() > SMALL && self.is_rounding(rhs, step) {
+                self.slow = false;
+                return Ok(());
+            } else if !norm.is_finite() || hopeless && !last_resort {
                 break;
             } else if last_resort {
                 let middle = step.slot(1);
@@ -176,6 +182,19 @@ impl Radau {
             }
         }
         Err(NewtonFailed)
+    }
+
+    /// Whether what is left of the equations is within the rounding of f. That of a long sum is common to all the
+    /// unknowns that read it, so their stiffness does not damp it.
+    #[cold]
+    fn is_rounding(&mut self, rhs: &mut Rhs, step: &mut Step) -> bool {
+        let (n, Step { t, h, y, stage_slopes, error, .. }) = (self.z.len(), step);
+        self.real.iter_mut().zip(&*y).for_each(|(doubt, y)| *doubt = f64::EPSILON * y.abs());
+        rhs.ask(*t, y, Branches::Frozen, |system, at| system.rounding(at, &self.real, error))
+            && (0..n).all(|i| {
+                let slopes = [0, 1, 2].map(|k| stage_slopes[k * n + i]);
+                (0..3).all(|k| (*h * weigh(&MATRIX[k], slopes) - self.z[i][k]).abs() <= h.abs() * error[i])
+            })
     }
 
     /// The embedded estimate, with `slope` or `end_slope` for f at the start. Solving with it damps the stiff modes.
