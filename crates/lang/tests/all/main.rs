@@ -6,6 +6,7 @@ mod check;
 mod echo;
 mod fixes;
 mod interface;
+mod large;
 mod limits;
 mod manufactured;
 mod matrices;

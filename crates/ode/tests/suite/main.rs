@@ -8,6 +8,7 @@ mod methods;
 mod outcomes;
 mod own_methods;
 mod properties;
+mod sparse;
 mod stability;
 mod switches;
 mod theory;
