@@ -23,6 +23,7 @@ mod formula;
 mod graph;
 mod initial;
 pub mod limits;
+pub mod linear_form;
 mod matrices;
 mod methods;
 mod model;

@@ -13,6 +13,7 @@ pub mod least_squares;
 pub mod linear;
 pub mod newton;
 pub mod polygamma;
+pub mod polynomial;
 pub mod roots;
 pub mod rounding;
 pub mod significance;

@@ -25,6 +25,7 @@ pub mod starts;
 pub mod steps;
 mod study;
 pub mod sweep;
+pub mod transfer;
 
 pub use meter::{Interrupted, Meter, Unlimited};
 pub use models::{compiled, far_end, span_length, until};

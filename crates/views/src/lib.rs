@@ -99,6 +99,7 @@ views! {
     Theory(methods::theory),
     Time(basic::time),
     TraceDeterminant(dynamics::trace_determinant),
+    Transfer(dynamics::transfer),
     Trust(methods::trust),
     Values(basic::values),
     Zeros(dynamics::zeros),

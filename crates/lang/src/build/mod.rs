@@ -17,6 +17,7 @@ mod impulses;
 mod jumps;
 mod lower;
 mod names;
+mod operators;
 mod shape;
 mod slips;
 mod sparse;

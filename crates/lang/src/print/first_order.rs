@@ -5,7 +5,7 @@ use super::terms::{Reader, expr, joined, named, written_size};
 use crate::build::{Event, Shape, Target};
 use crate::graph::{Graph, Id, Op, ZERO, uses};
 use crate::limits;
-use crate::model::Model;
+use crate::model::{Model, Parameter};
 use crate::syntax::ast::{Expr, Form};
 use crate::syntax::scope::{Name, Scope};
 
@@ -77,6 +77,19 @@ pub fn first_order(model: &Model) -> Result<FirstOrder, Unwritten> {
         written.initial_values.extend(value.is_finite().then(|| page.equation(target, reader.number(value))));
     }
     Ok(written)
+}
+
+/// A node that holds no unknown as a whole `<math>` element, unless it is too long.
+pub fn node(graph: &mut Graph, id: Id, parameters: &[Parameter], independent: &str) -> Option<String> {
+    if written_size(graph, id, LONGEST_SIDE) == LONGEST_SIDE || !Reader::can_write(graph, &[id]) {
+        return None;
+    }
+    let mut scope = Scope::default();
+    scope.named_independent = Some(scope.intern(independent));
+    let parameters: Vec<Name> = parameters.iter().map(|one| symbol(&one.name, &mut scope)).collect();
+    let mut pen = Pen::new(&scope, true);
+    pen.expression(&Reader { graph, state: &[], parameters: &parameters, is_discrete: false }.read(id));
+    Some(super::math(&pen.out))
 }
 
 /// A name that is typeset with its index, if it has one, as a subscript.

@@ -8,7 +8,7 @@ pub(crate) mod readings;
 mod statement;
 mod terms;
 
-pub use first_order::{FirstOrder, FirstOrderSystem, Unwritten, first_order};
+pub use first_order::{FirstOrder, FirstOrderSystem, Unwritten, first_order, node};
 use pen::Pen;
 
 use crate::build::Builder;

@@ -16,4 +16,5 @@ pub mod phase_line;
 mod portrait;
 pub mod swept;
 pub mod trace_determinant;
+pub mod transfer;
 pub mod zeros;

@@ -2,4 +2,5 @@ mod diagrams;
 mod equilibria;
 mod maps;
 mod phase;
+mod transfer;
 mod vibration;
