@@ -158,6 +158,8 @@ pub fn hessenberg_eigenvalues(a: &mut [Complex], out: &mut [Complex]) -> bool {
                     if (first - corner).size() < (second - corner).size() { first } else { second };
                 if sweeps % SWEEPS_BETWEEN_KICKS == 0 {
                     shift += KICK * a[(end - 1) * (n + 1) - 1].size();
+                    // The round-off that sweeps leave under the subdiagonal can keep it from becoming negligible.
+                    (2..n).for_each(|row| a[row * n..][..row - 1].fill(Complex::ZERO));
                 }
                 rotate(a, n, start..end, start, (a[start * n + start] - shift, a[(start + 1) * n + start]));
                 for k in start + 1..end - 1 {
@@ -201,6 +203,15 @@ pub fn eigenvalues_into(matrix: &[f64], work: &mut [Complex], out: &mut [Complex
 mod tests {
     use super::*;
     use std::f64::consts::PI;
+
+    #[test]
+    fn round_off_under_the_subdiagonal_does_not_stall_the_sweeps() {
+        let mut companion = vec![0.0; 49];
+        companion[..7].copy_from_slice(&[-3.0, 1.0, -2.0, -1.0, -23.0, -15.0, -4.0]);
+        (1..7).for_each(|row| companion[8 * row - 1] = 1.0);
+        let product: Complex = eigenvalues(&companion, 7).unwrap().iter().product();
+        assert!((product + 4.0).size() < 1e-12);
+    }
 
     #[test]
     fn a_chain_of_springs_has_sines_for_its_modes() {
