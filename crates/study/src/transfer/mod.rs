@@ -130,7 +130,8 @@ fn determinant(rows: &[Vec<Operator>]) -> Polynomial {
 }
 
 fn roots(polynomial: &Polynomial) -> Result<Vec<Root>, Obstacle> {
-    let is_sure = |root: &Root| root.error <= DOUBTFUL * root.value.norm();
+    let is_sure =
+        |root: &Root| root.value.norm_sqr().is_finite() && root.error <= DOUBTFUL * root.value.norm();
     let roots =
         polynomial.roots().filter(|roots| roots.iter().all(is_sure) && polynomial.leading().is_finite());
     roots.ok_or(Obstacle::IllConditioned)
