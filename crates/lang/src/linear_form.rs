@@ -62,6 +62,8 @@ pub enum NotLinear {
     Varying(usize),
     /// A coefficient has no finite value.
     Undefined(usize),
+    /// A constant is left for boundary conditions to fix.
+    UnknownConstant,
     TooLarge,
 }
 

@@ -52,8 +52,10 @@ impl Builder {
         let instances = builder.expand()?;
         let typed = builder.read(&instances, model)?;
         let n = builder.unknowns.len();
-        if n > LinearForm::MOST[0] || n != typed.equations.len() {
+        if n > LinearForm::MOST[0] {
             return Err(NotLinear::TooLarge);
+        } else if n != typed.equations.len() {
+            return Err(NotLinear::UnknownConstant);
         }
         let mut rows = Vec::new();
         for &(equation, line) in &typed.equations {

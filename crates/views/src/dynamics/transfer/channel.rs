@@ -93,6 +93,7 @@ pub fn refusal(context: &Context, obstacle: Obstacle) -> Stop {
         Obstacle::NotLinear(NotLinear::Undefined(line)) => {
             return Stop::Unsuited(html!("A coefficient on line {} has no finite value.", line));
         }
+        Obstacle::NotLinear(NotLinear::UnknownConstant) => html!("Here a constant is still to be found."),
         Obstacle::NotLinear(NotLinear::TooLarge) => {
             let [equations, order] = LinearForm::MOST;
             return Stop::Unsuited(html!(
