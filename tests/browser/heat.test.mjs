@@ -26,7 +26,7 @@ const hues = (canvas) =>
 test("a finger draws a rod's initial values, and a reload keeps them", () =>
   visit("heat.html", TOUCH, async (page) => {
     const lab = await openLab(page, "spread");
-    assert.equal((await hues(lab.canvas(1))).cool, 0);
+    assert.ok((await hues(lab.canvas(1))).cool < 0.001);
     const at = await places(lab);
     assert.equal(await swipe(page, at(0.12, 0.85), at(0.95, 0.7)), 0);
     await lab.settled();

@@ -101,7 +101,7 @@ impl HeatMap {
         let rule =
             |line: &[Point]| pen.stroke(line, pen.surface(), Ink::solid(Colour::Rule, 1.0), Dash::Solid);
         let [x0, x1, y0, y1] = [left - 0.5, right + 0.5, top - 0.5, bottom + 0.5];
-        rule(&[[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]]);
+        [[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]].windows(2).for_each(rule);
         let Ticks { marks, origin } = self.ticks(height);
         for (value, label) in marks {
             let y = bottom - height * (value - shown.low()) / shown.width();

@@ -2,7 +2,7 @@
 
 use crate::sweep::Input;
 use crate::{Analysis, Studied, Study};
-use lang::{OutcomeKind, Settings};
+use lang::Settings;
 
 /// Runs the model at each of several values of one parameter.
 #[derive(PartialEq)]
@@ -20,7 +20,7 @@ pub enum Work {
         evaluations: u64,
     },
     OverBudget,
-    /// The model was refused at this size, or its run broke down.
+    /// The model was refused at this size, or its run broke down or filled the memory.
     Failed,
 }
 
@@ -29,12 +29,13 @@ impl Analysis for Scaling {
 
     fn run(&self, study: &mut Study) -> Studied<Vec<Work>> {
         let (input, mut all) = (Input::Parameter(self.parameter.clone()), Vec::new());
+        let budget = self.settings.max_steps.unwrap_or(u64::MAX);
         for &size in &self.sizes {
             all.push(match input.run(study, size, &self.settings)? {
                 Ok(solved) if solved.outcome.kind.is_success() => {
                     Work::Done { steps: solved.stats.steps, evaluations: solved.stats.evaluations }
                 }
-                Ok(solved) if solved.outcome.kind == OutcomeKind::Limit => Work::OverBudget,
+                Ok(solved) if solved.stats.steps >= budget => Work::OverBudget,
                 _ => Work::Failed,
             });
         }
