@@ -236,7 +236,7 @@ impl<'a> Writer<'a> {
         let columns: Vec<String> = model.columns().iter().map(|name| names::string(name)).collect();
         let rows: Vec<String> = outline.guess.iter().map(|row| list(row, INDENT)).collect();
         format!(
-            "{}\nPOINTS = {}\nSTOPS = {}\nCOLUMNS = {}\nSOLVER = dict(tol=1e-7, max_nodes=50000)\n# Rows of a time and a state\nGUESS = {}\n",
+            "{}\nPOINTS = {}\nSTOPS = {}\nCOLUMNS = {}\nSOLVER = dict(tol=1e-7, max_nodes=10000)\n# Rows of a time and a state\nGUESS = {}\n",
             self.parameters(),
             list(boundary.points(), ""),
             list(&stops, ""),

@@ -4,16 +4,25 @@ def solve():
     """solve_bvp has two ends, so the stretches between STOPS are stacked, each on s from 0 to 1."""
     stretches = list(zip(STOPS, STOPS[1:]))
 
-    def time(k, s):
-        (a, b), inside = stretches[k], min(max(s, 1e-9), 1 - 1e-9)  # an end may be singular
-        return a + (b - a) * inside
-
     def stacked(mesh, states):
         def slopes(k, block):
             a, b = stretches[k]
-            return (b - a) * np.array([rates(time(k, s), y) for s, y in zip(mesh, block.T)]).T
+            return (b - a) * np.array([rates(a + (b - a) * s, y) for s, y in zip(mesh, block.T)]).T
 
         return np.vstack([slopes(*part) for part in enumerate(np.split(states, len(stretches)))])
+
+    def singular_term(state):
+        """The matrix S of any term S y / s."""
+
+        def near(s):
+            moved = state[:, None] + np.eye(len(state))
+            return s * (stacked([s] * len(state), moved) - stacked([s], state[:, None]))
+
+        return np.where(np.isclose(near(1e-9), near(1e-10), atol=0), np.round(near(1e-10), 6), 0)
+
+    def regular(mesh, states):
+        inside = np.clip(mesh, 1e-9, 1 - 1e-9)  # the formulas may have no value at an end
+        return stacked(inside, states) - singular @ states / inside
 
     def kicked(t, state):
         state = list(state)
@@ -32,7 +41,8 @@ def solve():
     shares = [(t - a) / (b - a) for a, b in stretches for t in times if a < t < b]
     mesh = np.unique(np.round([*shares, *np.linspace(0, 1, 11)], 12))
     guess = [np.interp(a + (b - a) * mesh, times, curve) for a, b in stretches for curve in curves]
-    run = solve_bvp(stacked, misses, mesh, np.array(guess), **SOLVER)
+    singular = singular_term(np.array(guess)[:, 0])
+    run = solve_bvp(regular, misses, mesh, np.array(guess), S=singular, **SOLVER)
     if not run.success:
         sys.exit(f"SciPy found no solution: {run.message}")
 
