@@ -33,6 +33,8 @@ pub enum Change {
     Fix(usize),
     /// Adds lines to the end of the text.
     Append(String),
+    /// Puts a statement in place of the guesses of a boundary-value problem.
+    Guess(String),
     /// Of a panel.
     Frame(usize, Framing),
     /// The one that has been typed for a view.
@@ -154,6 +156,7 @@ impl Change {
             Self::Preset(index) => format!("preset {index}"),
             Self::Fix(index) => format!("fix {index}"),
             Self::Append(lines) => format!("append {lines}"),
+            Self::Guess(statement) => format!("guess {statement}"),
             Self::Frame(panel, framing) => format!("frame {panel} {}", framing.word()),
             Self::AddPoint(view) => format!("add-point {view}"),
             Self::Clear(view) => format!("clear {view}"),
@@ -179,6 +182,7 @@ impl Change {
             "preset" => Self::Preset(index?),
             "fix" => Self::Fix(index?),
             "append" => Self::Append(rest.into()),
+            "guess" => Self::Guess(rest.into()),
             "frame" => {
                 let (panel, word) = pair?;
                 Self::Frame(panel.parse().ok()?, Framing::ALL.into_iter().find(|way| way.word() == word)?)
@@ -281,7 +285,11 @@ mod tests {
         let indexed = [Preset, Fix, AddPoint, Clear, RemoveMethod].map(|change| change(12));
         let changes = changes
             .into_iter()
-            .chain([Append("y(0) = 1\nt in 0..2".into()), EditMethod("rk4".into())])
+            .chain([
+                Append("y(0) = 1\nt in 0..2".into()),
+                EditMethod("rk4".into()),
+                Guess("find k = 2".into()),
+            ])
             .chain(indexed)
             .chain(Framing::ALL.map(|way| Frame(3, way)));
         let keyed = [Share::ExportOne, Share::Open, Share::Delete].map(|share| share("a/Week 1 (2)".into()));

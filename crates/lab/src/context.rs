@@ -68,7 +68,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(spec: &'a Spec, state: &'a State, model: Model, pass: Pass, meter: &'a mut dyn Meter) -> Self {
         let mut methods = state.methods(Some(&model));
-        if methods.is_empty() || model.is_discrete() {
+        if methods.is_empty() || !settings::has_methods(&model) {
             methods = vec![Method::default()];
         }
         let (display, focus, reported, explained, declarations) = Default::default();
@@ -96,7 +96,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn adapts(&self, method: Method) -> bool {
-        settings::adapts(self.state, method) && !self.model.is_discrete()
+        self.model.boundary().is_some() || settings::adapts(self.state, method) && !self.model.is_discrete()
     }
 
     /// What the lab's controls ask of `method`.
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether dear work can be left to a checked pass, which is then due. A lesson's lab has only one pass, and
-    /// so has a model with no run to check.
+    /// so has a model with no run to check, or a boundary-value problem, whose solving is its own check.
     pub fn can_wait(&mut self) -> bool {
         let can_wait = self.spec.is_workbench() && self.pass == Pass::Quick && self.model.has_start();
         if can_wait {
@@ -121,7 +121,17 @@ impl<'a> Context<'a> {
 
     /// The lab's run with `method`. If it ends badly or warns, the student is told.
     /// On a workbench, an adaptive one is checked when the pass allows.
+    /// A view of a boundary-value problem that was not solved goes no further.
     pub fn run(&mut self, method: Method) -> Shown<Rc<Solved>> {
+        let solved = self.attempt(method)?;
+        match solved.is_blank() {
+            true => Err(Stop::Unsuited(html!("No solution was found, so there is nothing to show."))),
+            false => Ok(solved),
+        }
+    }
+
+    /// The same, though it may be [blank](Solved::is_blank).
+    pub fn attempt(&mut self, method: Method) -> Shown<Rc<Solved>> {
         let is_checked = self.spec.is_workbench() && self.adapts(method);
         let checked = if is_checked { self.checked_settings(method) } else { None };
         let solved = self.study.run(checked.unwrap_or_else(|| self.settings(method)))?;
@@ -147,7 +157,11 @@ impl<'a> Context<'a> {
         match wanted.iter().map(|text| self.quantity(text)).collect::<Shown<Vec<_>>>() {
             Ok(quantities) if !quantities.is_empty() => Ok(quantities),
             Err(stop) if self.is_as_declared() => Err(stop),
-            _ => self.model.unknowns().iter().take(most).map(|name| self.quantity(name)).collect(),
+            _ => {
+                let names = self.model.unknowns();
+                let shown = (0..names.len()).filter(|&entry| !study::boundary::is_found(&self.model, entry));
+                shown.take(most).map(|entry| self.quantity(&names[entry])).collect()
+            }
         }
     }
 

@@ -4,8 +4,8 @@ use crate::clock::{Animation, Clock};
 use crate::context::{Context, Pass, Shown, Stop};
 use crate::view::{Placed, View};
 use crate::{
-    Check, Content, Display, Html, Note, Panel, Spec, State, Tone, horizon, key, number, settings, start,
-    style,
+    Check, Content, Display, Html, Note, Panel, Spec, State, Tone, boundary, horizon, key, number, settings,
+    start, style,
 };
 use lang::{OutcomeKind, Solved, WarningKind};
 use study::{Halt, Meter, Studied, sample};
@@ -23,7 +23,7 @@ pub fn evaluate<V: AsRef<dyn View>>(
         settings::check_counts(spec, state, &typed)?;
         let model = study::starts::with_natural_span(state.apply(&typed)?, &typed);
         model.methods().map_err(|error| vec![error])?;
-        if spec.is_workbench() { Ok(model) } else { model.require_start().map(|()| model) }
+        if spec.is_workbench() { Ok(model) } else { study::posed(model) }
     };
     let model = study::compiled(&state.text).and_then(applied).map_err(Halt::Refused)?;
     let mut context = Context::new(spec, state, model, pass, meter);
@@ -40,10 +40,17 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
     let declared = |(index, placed): (usize, &Placed<V>)| Some((index, placed.view.as_ref().declares()?));
     context.declarations = views.iter().enumerate().filter_map(declared).collect();
     let spec = context.spec;
+    let is_boundary = context.model.boundary().is_some();
+    let suits = |name: &String| {
+        !is_boundary
+            || views.iter().any(|placed| placed.section == *name && placed.view.as_ref().takes_boundary())
+    };
     context.display.sections = spec
         .sections
         .iter()
-        .map(|section| section.is_open(&spec.sections, &context.model, context.state))
+        .map(|section| {
+            section.is_open(&spec.sections, &context.model, context.state).filter(|_| suits(&section.name))
+        })
         .collect();
     let is_open = |name: &String| {
         spec.sections
@@ -67,14 +74,14 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
         }
     }
     context.dials.view = None;
-    if !context.model.has_start() {
+    if !study::is_posed(&context.model) {
         let notice = start::notice(&mut context.study)?;
         context.say(Tone::Plain, notice);
         return Ok(());
     }
     if spec.is_workbench() {
         // Whichever views are open, the student hears how the run ended.
-        context.run(context.methods[0])?;
+        context.attempt(context.methods[0])?;
     }
     report_step(context);
     if let Some(mismatch) = context.model.check_exact().first().map(|mismatch| mismatch.message.clone()) {
@@ -87,11 +94,14 @@ fn fill<V: AsRef<dyn View>>(context: &mut Context, views: &[Placed<V>]) -> Shown
 fn set_clock(context: &mut Context, by_default: bool) -> Shown {
     let asked = (context.dials.value(key::ANIMATE, f64::from(by_default)) != 0.0).then(Animation::default);
     let Some(animation) = context.spec.clock.as_ref().or(asked.as_ref()) else { return Ok(()) };
-    if !context.model.has_start() {
+    if !study::is_posed(&context.model) {
         context.say(Tone::Plain, html!("Animation follows one solution, so it needs initial values."));
         return Ok(());
     }
-    let solved = context.run(context.methods[0])?;
+    let solved = context.attempt(context.methods[0])?;
+    if solved.is_blank() {
+        return Ok(());
+    }
     let length = study::span_length(&context.model);
     let whole = context.model.is_discrete();
     let mut clock = Clock::new(animation, context.time_symbol(), sample::reach(&solved), length, whole);
@@ -108,7 +118,10 @@ fn set_clock(context: &mut Context, by_default: bool) -> Shown {
 fn place<V: AsRef<dyn View>>(context: &mut Context, placed: &Placed<V>) -> Shown {
     let first = context.display.panels.len();
     let shown = match placed.view.as_ref() {
-        view if context.model.has_start() || !view.needs_start() => view.show(context),
+        view if context.model.boundary().is_some() && !view.takes_boundary() => {
+            Err(Stop::Unsuited(boundary::needs_initial_values()))
+        }
+        view if study::is_posed(&context.model) || !view.needs_start() => view.show(context),
         _ => Err(Stop::Unsuited(start::needed(&mut context.study)?)),
     };
     match shown {
@@ -170,8 +183,11 @@ fn report_runs(context: &mut Context) {
     let is_own = *text == spec.model || spec.presets.iter().any(|preset| preset.model == *text);
     if spec.is_workbench() && context.display.check != Check::Due && !context.model.is_discrete() {
         let adapts = context.methods.iter().any(|&method| context.adapts(method));
-        let words =
-            if adapts { "This run could not be checked." } else { "Fixed steps are drawn unchecked." };
+        let words = match adapts {
+            _ if runs.iter().any(|(_, solved)| solved.is_blank()) => "There is nothing to check.",
+            true => "This run could not be checked.",
+            false => "Fixed steps are drawn unchecked.",
+        };
         let unchecked = || Note { tone: Tone::Plain, text: html!("{}", words), view: None };
         context.display.check = Check::Done(horizon::mark(&runs).unwrap_or_else(unchecked));
     }
@@ -187,7 +203,7 @@ fn report_runs(context: &mut Context) {
             // The outcome of an unstable run says all that its warning would.
             (kind, warning) == (OutcomeKind::Unstable, WarningKind::Unstable)
                 // The mark says this.
-                || warning == WarningKind::Inaccurate
+                || warning == WarningKind::Inaccurate && spec.is_workbench()
                 || is_own && spec.expected.warnings.contains(&warning)
                 || context.explained.warnings.contains(&warning)
         };
@@ -204,6 +220,7 @@ fn report_runs(context: &mut Context) {
         }
     }
     if let Some((_, solved)) = runs.first() {
+        boundary::report_found(context, solved);
         context.measure("end", solved.outcome.t);
         context.measure("evaluations", solved.stats.evaluations as f64);
         context.measure("steps", solved.stats.steps as f64);

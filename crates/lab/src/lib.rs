@@ -9,6 +9,7 @@ mod kinds;
 
 pub mod answer;
 mod bench;
+mod boundary;
 pub mod clock;
 mod command;
 pub mod conditions;

@@ -52,6 +52,11 @@ pub enum Trait {
     /// It has its initial values and a long family of unknowns; or it has not.
     Crowded,
     Uncrowded,
+    /// It is a boundary-value problem; or it is not.
+    Boundary,
+    Initial,
+    /// It is one that is not linear, so that it may have several solutions, and one guess makes a shot.
+    Aimed,
     /// It has its initial values, or is more than a field or a portrait of first-order equations shows.
     Timed,
     /// Its `exact` lines have arbitrary constants or are implicit.
@@ -87,6 +92,12 @@ impl Trait {
                 model.has_start() && Lineup::all(model).iter().any(|lineup| unknowns(lineup) >= CROWD)
             }
             Self::Uncrowded => !Self::Crowded.holds(model, state),
+            Self::Boundary => model.boundary().is_some(),
+            Self::Initial => model.boundary().is_none(),
+            Self::Aimed => {
+                model.boundary().is_some_and(|own| !own.is_linear())
+                    && study::boundary::Aim::of(model).is_ok()
+            }
             Self::Timed => {
                 let is_mapped = match model.unknowns() {
                     [_] => true,
@@ -94,7 +105,7 @@ impl Trait {
                     _ => false,
                 };
                 let is_plain = Self::Continuous.holds(model, state) && Self::Smooth.holds(model, state);
-                model.has_start() || !(is_mapped && is_plain)
+                study::is_posed(model) || !(is_mapped && is_plain)
             }
             Self::Answered => model.has_open_answer(),
             Self::Compared => state.methods.len() > 1,

@@ -33,6 +33,11 @@ pub fn event_handling(spec: &Spec, state: &State) -> EventHandling {
     }
 }
 
+/// Whether a method, a step and a tolerance mean anything to it.
+pub fn has_methods(model: &Model) -> bool {
+    !model.is_discrete() && model.boundary().is_none()
+}
+
 pub fn adapts(state: &State, method: Method) -> bool {
     state.adapt && method.is_adaptive()
 }
@@ -41,6 +46,9 @@ pub fn adapts(state: &State, method: Method) -> bool {
 pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
     if model.is_discrete() {
         return Settings { seed: state.number(key::SEED).map(|seed| seed as u64), ..Settings::default() };
+    }
+    if model.boundary().is_some() {
+        return Settings { check: Some(true), ..Settings::default() };
     }
     let rtol = tolerance(spec, state);
     let is_absolute = spec.tolerance.is_some() || state.number(key::ABSOLUTE).is_some();
@@ -59,6 +67,9 @@ pub fn for_method(spec: &Spec, state: &State, model: &Model, method: Method) -> 
 
 /// As [`for_method`], but checked. A tolerance that nobody chose is left to the automatic method, which may tighten it.
 pub fn for_check(spec: &Spec, state: &State, model: &Model, method: Method) -> Settings {
+    if model.boundary().is_some() {
+        return for_method(spec, state, model, method);
+    }
     // A named method takes the steps that it would unchecked, so that its faults are shown rather than mended.
     let bounded = (method != Method::AUTO).then_some(false);
     let settings = Settings { check: Some(true), bounded, ..for_method(spec, state, model, method) };
@@ -138,7 +149,7 @@ pub fn sliders(spec: &Spec, state: &State, model: &Model) -> Vec<Control> {
     if model.is_random() {
         add(key::SEED, words("seed"), 0.0, Kind::Slider(Track::Whole([0.0, 50.0])), true);
     }
-    if model.is_discrete() {
+    if !has_methods(model) {
         return sliders;
     }
     let length = number::round_down(span_length(model).max(1e-290));

@@ -18,6 +18,11 @@ pub trait View {
         true
     }
 
+    /// Whether it can show a boundary-value problem. A workbench offers no other view of one.
+    fn takes_boundary(&self) -> bool {
+        false
+    }
+
     /// What the views beside it may ask for, through [`Context::declared`].
     fn declares(&self) -> Option<Box<dyn Any>> {
         None

@@ -8,6 +8,7 @@ use crate::graph::Inputs;
 use crate::model::Model;
 use crate::print::number;
 use crate::start::{DEFAULT_LENGTH, is_close, setting_key};
+use crate::syntax::ast::Body;
 
 /// The conditions of a boundary-value problem: one for each entry of the state.
 #[derive(Clone)]
@@ -73,6 +74,36 @@ impl Boundary {
     /// The state at a time on the typed guesses, or on the simplest curves that meet the conditions.
     pub fn first_guess(&self, t: f64) -> Vec<f64> {
         crate::run::first_guess(self, t)
+    }
+
+    /// The statement that guesses an entry of the state at a time: a `guess`, or the `find` of a constant.
+    pub fn guess_statement(&self, entry: usize, t: f64, value: f64) -> String {
+        let (name, [t, value]) = (&self.0.unknowns()[entry], [t, value].map(number));
+        if self.found().contains(&entry) {
+            format!("find {name} = {value}")
+        } else {
+            format!("guess {name}({t}) = {value}")
+        }
+    }
+
+    /// The text with such a statement in place of its guesses, and of any `find` of the same name.
+    pub fn text_guessing(&self, statement: &str) -> String {
+        let (mut text, builder) = (self.0.text().to_owned(), self.0.shape.builder.borrow());
+        let head = |statement: &str| {
+            statement.split('=').take(1).flat_map(str::split_whitespace).collect::<String>()
+        };
+        let replaced = builder.statements.iter().filter(|old| match old.body {
+            Body::Find { .. } => head(&text[old.span.range()]) == head(statement),
+            ref other => matches!(other, Body::Guess { .. }),
+        });
+        let places: Vec<Range<usize>> = replaced.map(|old| old.span.range()).collect();
+        if places.is_empty() {
+            return format!("{}\n{statement}", text.trim_end());
+        }
+        for (index, place) in places.into_iter().enumerate().rev() {
+            text.replace_range(place, if index == 0 { statement } else { "" });
+        }
+        text
     }
 
     /// With the guessed values after the conditions.

@@ -13,8 +13,7 @@ pub struct Editor {
 impl Editor {
     /// Tells whether the model now has other unknowns than it had.
     pub(crate) fn compile(&mut self, text: &str, needs_start: bool) -> bool {
-        let checked =
-            |model: Model| if needs_start { model.require_start().map(|()| model) } else { Ok(model) };
+        let checked = |model: Model| if needs_start { study::posed(model) } else { Ok(model) };
         match study::compiled(text).and_then(checked) {
             Ok(model) => {
                 let is_other = self.model.as_ref().is_some_and(|old| old.unknowns() != model.unknowns());

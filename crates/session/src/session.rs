@@ -353,6 +353,9 @@ impl Lab {
             }
             Change::Fix(index) => self.edit(self.editor.fixed(&self.state.text, index)?),
             Change::Append(lines) => self.append(&lines),
+            Change::Guess(statement) => {
+                self.edit(study::compiled(&self.text()).ok()?.boundary()?.text_guessing(&statement))
+            }
             Change::EditMethod(name) => {
                 let block = methods::copy(&mut self.state, &name, self.editor.model.as_ref()?)?;
                 self.append(&block);

@@ -5,6 +5,7 @@
 pub mod accuracy;
 pub mod answer;
 pub mod bifurcation;
+pub mod boundary;
 pub mod dynamics;
 pub mod events;
 pub mod family;
@@ -28,6 +29,6 @@ pub mod sweep;
 pub mod transfer;
 
 pub use meter::{Interrupted, Meter, Unlimited};
-pub use models::{compiled, far_end, span_length, until};
+pub use models::{compiled, far_end, is_posed, posed, span_length, until};
 pub use quantity::Quantity;
 pub use study::{Analysis, Halt, Studied, Study};

@@ -21,6 +21,16 @@ pub fn compiled(text: &str) -> Result<Model, Vec<Diagnostic>> {
     })
 }
 
+/// Whether it can be run: it has its initial values, or is a boundary-value problem.
+pub fn is_posed(model: &Model) -> bool {
+    model.has_start() || model.boundary().is_some()
+}
+
+/// Refuses a model that is not.
+pub fn posed(model: Model) -> Result<Model, Vec<Diagnostic>> {
+    if is_posed(&model) { Ok(model) } else { model.require_start().map(|()| model) }
+}
+
 pub fn span_length(model: &Model) -> f64 {
     (model.span().1 - model.span().0).abs()
 }

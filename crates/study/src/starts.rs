@@ -25,7 +25,7 @@ fn is_plain(model: &Model) -> bool {
 
 /// Whether no initial value at all is given, so that the initial time is free too.
 pub fn is_bare(model: &Model) -> bool {
-    model.unstarted().len() == model.unknowns().len()
+    model.unstarted().len() == model.unknowns().len() && model.boundary().is_none()
 }
 
 /// The model with a span that suits it, if it is one plain equation with no span and no start.

@@ -12,6 +12,10 @@ const MOST_RECALLED: usize = 16;
 /// Stands for a swept parameter, in telling whether the others have changed.
 const ANY_VALUE: f64 = 0.618;
 
+/// A model's text and its parameters, and then an analysis with its finding.
+type Recalled = ((String, Vec<u64>), Box<dyn Any>);
+thread_local!(static RECENT: RefCell<Vec<Recalled>> = const { RefCell::new(Vec::new()) });
+
 /// Why no finding came.
 #[derive(Debug)]
 pub enum Halt {
@@ -80,14 +84,17 @@ impl<'a> Study<'a> {
     /// As [`find`](Self::find), for a question about every value of the parameter `swept`. The last few findings
     /// outlast their studies, so that dragging that parameter repeats nothing.
     pub fn recall<A: Analysis + Clone>(&mut self, analysis: A, swept: &str) -> Studied<Rc<A::Finding>> {
-        /// The model's text and its other parameters, and then an analysis with its finding.
-        type Recalled = ((String, Vec<u64>), Box<dyn Any>);
-        thread_local!(static RECENT: RefCell<Vec<Recalled>> = const { RefCell::new(Vec::new()) });
         let Ok(varying) = Varying::new(&self.model, swept) else { return self.find(analysis) };
-        let model = (
-            self.model.text().to_owned(),
-            varying.parameters(ANY_VALUE).into_iter().map(f64::to_bits).collect(),
-        );
+        self.recall_at(analysis, varying.parameters(ANY_VALUE))
+    }
+
+    /// The same for a question about the present values, so that a view's own dials repeat nothing.
+    pub fn remember<A: Analysis + Clone>(&mut self, analysis: A) -> Studied<Rc<A::Finding>> {
+        self.recall_at(analysis, self.model.parameters().iter().map(|parameter| parameter.value).collect())
+    }
+
+    fn recall_at<A: Analysis + Clone>(&mut self, analysis: A, values: Vec<f64>) -> Studied<Rc<A::Finding>> {
+        let model = (self.model.text().to_owned(), values.into_iter().map(f64::to_bits).collect());
         let known = RECENT.with_borrow(|recent| {
             let kept = recent.iter().filter(|kept| kept.0 == model);
             let mut kept = kept.filter_map(|kept| kept.1.downcast_ref::<(A, Rc<A::Finding>)>());

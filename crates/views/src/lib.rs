@@ -1,6 +1,7 @@
 //! General views. Each works on any model that suits it, and says so when one does not.
 
 mod basic;
+mod boundary;
 mod common;
 mod data;
 mod dynamics;
@@ -89,6 +90,7 @@ views! {
     RoundOff(methods::error_study::round_off),
     Scaling(methods::scaling),
     Scene(basic::scene),
+    Shooting(boundary::shooting),
     Sketch(basic::sketch),
     Space(basic::space),
     Spacetime(traffic::spacetime),

@@ -1,6 +1,7 @@
 //! The general views and the controls, on models of the tests' own.
 
 mod basic;
+mod boundary;
 mod data;
 mod dynamics;
 mod families;

@@ -24,8 +24,9 @@ fn read(scope: &Scope, statements: &[String]) -> Result<Answer, Html> {
         (Some(word), _) => {
             Err(html!("“{}” has no meaning here. Call an arbitrary constant by one letter.", word))
         }
-        (_, Some(name)) if scope.model.has_start() => {
-            Err(html!("Use the initial values to find “{}”.", name))
+        (_, Some(name)) if study::is_posed(&scope.model) => {
+            let given = if scope.model.has_start() { "initial values" } else { "conditions" };
+            Err(html!("Use the {} to find “{}”.", given, name))
         }
         _ => Ok(answer),
     }

@@ -32,14 +32,15 @@ pub(super) fn below(lab: &Lab, panel: &Panel, room: f64) -> Vec<Line> {
     // The text has the sliders' values written in.
     let model = lab.spec.has_equations().then(|| study::compiled(&lab.text()).ok()).flatten();
     let Some(model) = model else { return Vec::new() };
-    let is_of_answer = lab.views.get(panel.view).is_some_and(|placed| placed.view.kind() == "answer");
+    let kind = lab.views.get(panel.view).map(|placed| placed.view.kind()).unwrap_or_default();
+    let is_of_answer = kind == "answer";
     let answer = lang::Answer::typed(&model, lab.state.typed(key::SOLUTION)).ok().filter(|_| is_of_answer);
     let (mut statements, mut values) = (Vec::new(), Vec::new());
     for line in model.echo() {
         match line.kind {
             // A slider's range is no part of the problem.
             EchoKind::Parameter => values.push(formula(&without_range(&line.mathml))),
-            EchoKind::InitialValue | EchoKind::Span => values.push(formula(&line.mathml)),
+            EchoKind::InitialValue | EchoKind::Guess | EchoKind::Span => values.push(formula(&line.mathml)),
             EchoKind::Window => {}
             _ => statements.push(formula(&line.mathml)),
         }
@@ -63,7 +64,7 @@ pub(super) fn below(lab: &Lab, panel: &Panel, room: f64) -> Vec<Line> {
     lines.insert(0, Line::gap(GAP));
     if !is_of_answer {
         lines.push(Line::gap(GAP / 2.0));
-        lines.extend(set(methods(lab, &model), &Run::new(" ", Face::Words), WORDS_SIZE, room));
+        lines.extend(set(methods(lab, &model, &kind), &Run::new(" ", Face::Words), WORDS_SIZE, room));
     }
     lines
 }
@@ -85,13 +86,21 @@ fn sentence(text: &Html) -> Vec<Run> {
 }
 
 /// A sentence for each method, and what the check found.
-fn methods(lab: &Lab, model: &Model) -> Vec<Vec<Run>> {
+fn methods(lab: &Lab, model: &Model, kind: &str) -> Vec<Vec<Run>> {
     let (spec, state) = (&lab.spec, &lab.state);
+    let mark = if let Check::Done(mark) = &lab.display.check { Some(mark.text.clone()) } else { None };
     if model.is_discrete() {
         let seed = model
             .is_random()
             .then(|| html!(", with seed {}", number::typed(state.number(key::SEED).unwrap_or(0.0))));
         return vec![sentence(&html!("Iterated step by step{}.", seed))];
+    } else if kind == "shooting" {
+        return vec![words(
+            "Each shot is an initial value problem, solved with adaptive steps.",
+            Face::Words,
+        )];
+    } else if model.boundary().is_some() {
+        return vec![sentence(&html!("Solved by collocation. {}", mark))];
     } else if !model.has_start() {
         return vec![words("With no initial values, the curves are sample solutions.", Face::Words)];
     }
@@ -114,11 +123,6 @@ fn methods(lab: &Lab, model: &Model) -> Vec<Vec<Run>> {
         (!titles.is_empty())
             .then(|| html!("Method{}: {}; {}.", (titles.len() > 1).then_some("s"), titles.join(", "), how))
     });
-    let adapts = groups[1].is_some();
-    let check = if let Check::Done(mark) = &lab.display.check {
-        Some(mark.text.clone()).filter(|_| adapts)
-    } else {
-        None
-    };
+    let check = mark.filter(|_| groups[1].is_some());
     groups.into_iter().flatten().chain(check).map(|text| sentence(&text)).collect()
 }

@@ -26,7 +26,7 @@ pub(super) fn downloads(lab: &Lab) -> Option<Html> {
 
 /// A student who has chosen Euler's method would otherwise expect its numbers from the script.
 fn script_remark(lab: &Lab) -> Option<Html> {
-    let has_method = lab.editor.model.as_ref().is_some_and(|model| !model.is_discrete());
+    let has_method = lab.editor.model.as_ref().is_some_and(lab::settings::has_methods);
     (lab.spec.exports && lab.spec.has_equations() && has_method).then(|| {
             html!(
                 r#"<p class="export-remark words">The SciPy script solves the model accurately, whatever method and step are chosen here.</p>"#

@@ -91,7 +91,7 @@ fn options(lab: &Lab, chosen: Method) -> Html {
 }
 
 pub(super) fn method_menus(lab: &Lab) -> Html {
-    if lab.editor.model.as_ref().is_some_and(|model| model.is_discrete()) {
+    if lab.editor.model.as_ref().is_some_and(|model| !lab::settings::has_methods(model)) {
         return Html::default();
     }
     let methods = lab.state.methods(lab.editor.model.as_ref());

@@ -105,7 +105,11 @@ impl Exhibit {
         let against_time = |name: &String| [model.independent().to_owned(), name.clone()];
         let (pairs, samples) = match &self.picture {
             Some(pair) => (vec![pair.clone()], 2500),
-            None => (model.unknowns().iter().take(MOST_CURVES).map(against_time).collect(), 160),
+            None => {
+                let shown = (0..model.unknowns().len())
+                    .filter(|&entry| study::boundary::is_shown_first(model, entry));
+                (shown.take(MOST_CURVES).map(|entry| against_time(&model.unknowns()[entry])).collect(), 160)
+            }
         };
         let curves = pairs.iter().map(|pair| curve(&solved, pair, samples)).collect::<Result<Vec<_>, _>>()?;
         let [across, up] = [0, 1].map(|axis| {

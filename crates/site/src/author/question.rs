@@ -292,7 +292,7 @@ fn task(
                 if is_implicit && labels.is_empty() {
                     labels.push(html!("Solution:"));
                 }
-                match compiled.require_start() {
+                match study::posed(compiled.clone()).map(drop) {
                     Ok(()) if is_implicit && slips.is_empty() => Judge::Implicit(model.into()),
                     Ok(()) if is_implicit => {
                         return Err("a question for an implicit solution takes no `slips`".into());

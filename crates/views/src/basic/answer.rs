@@ -30,6 +30,10 @@ impl View for Answer {
         false
     }
 
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let model = context.model.clone();
         context.dials.offer(key::SOLUTION, html!("Your answer"), 0.0, Kind::Solution(example(&model)));

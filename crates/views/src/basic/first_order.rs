@@ -13,6 +13,10 @@ impl View for FirstOrder {
         false
     }
 
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let model = &context.model;
         let written = model.first_order().map_err(|reason| {

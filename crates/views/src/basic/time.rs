@@ -1,7 +1,7 @@
 //! Quantities against time, by one method or several.
 
 use crate::common::time_plot::{MOST_MARKERS, add_cursor, add_truth, frame, time_axis, widen};
-use crate::common::{axes, samples, truth, window};
+use crate::common::{axes, pins, samples, truth, window};
 use lab::{
     AXIS, Context, Html, Panel, Plot, Shown, Style, Symbolic, Tone, View, curve, describe, horizon, html,
     number, style,
@@ -11,6 +11,7 @@ use ode::Method;
 use plot::{Axis, Colour, Figure, Interval, Mark, Marker, Motion, Point};
 use serde::{Deserialize, Serialize};
 use study::accuracy::Truth;
+use study::boundary::is_shown_first;
 use study::sweep::Input;
 use study::{Quantity, sample};
 
@@ -48,11 +49,18 @@ impl View for Time {
         false
     }
 
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
-        let quantities = match self.choose {
+        let mut quantities = match self.choose {
             true => axes::ticked_quantities(context, MOST_CURVES)?,
             false => context.quantities(&self.show, MOST_CURVES)?,
         };
+        if !self.choose && self.show.is_empty() {
+            quantities.retain(|one| one.unknown.is_none_or(|entry| is_shown_first(&context.model, entry)));
+        }
         let time = context.time_symbol();
         let mut is_log = |name: &str, words: Html, default: bool| match self.choose {
             true => context.dials.toggle(&format!("{AXIS}log-{name}"), html!("log {}", words), default),
@@ -74,8 +82,8 @@ impl View for Time {
         let mut plot = Plot::new(Figure::new(time_axis(context), Axis::linear(&label, Interval::default())));
         let (mut true_extent, mut run_extent, mut described) = (None, None, Vec::new());
         let samples = samples::runs(context)?;
-        let has_start = context.model.has_start();
-        let own = (has_start && self.choose).then(|| context.run(methods[0])).transpose()?;
+        let is_posed = study::is_posed(&context.model);
+        let own = (is_posed && self.choose).then(|| context.run(methods[0])).transpose()?;
         let runaway =
             own.as_deref().into_iter().chain(&*samples).find_map(|run| window::out_of_sight(context, run));
         let is_free = !log && !log_time && context.window().is_none();
@@ -89,12 +97,12 @@ impl View for Time {
             plot.figure.x.shown = plot.figure.x.shown.within(runaway.tame);
             context.focus = Some(plot.figure.x.shown);
             let size = number::rounded(runaway.size, 2);
-            let whose = if has_start { "The solution" } else { "A sample" };
+            let whose = if is_posed { "The solution" } else { "A sample" };
             context
                 .say(Tone::Plain, html!("{} reaches {}, so the plot shows only its beginning.", whose, size));
         }
         for (index, quantity) in quantities.iter().enumerate() {
-            if !has_start {
+            if !is_posed {
                 let mut curves = Vec::new();
                 for solved in samples.iter() {
                     let points = curve::against_time(context, solved, quantity, true)?;
@@ -141,7 +149,7 @@ impl View for Time {
                 {
                     plot.name(style, html!("{}", method.title()));
                 }
-                if self.report {
+                if self.report && context.model.has_start() {
                     report(context, (method, &solved), quantity, truth.as_ref());
                 }
             }
@@ -149,6 +157,7 @@ impl View for Time {
         if let Some(first) = quantities.first() {
             self.add_family(context, &mut plot, first, methods[0])?;
         }
+        pins::add(context, &mut plot, &quantities);
         // A declared window gives way when a typed value has put every curve outside it.
         let is_seen = |window: &Interval| {
             run_extent.is_none_or(|runs| runs.low() <= window.high() && window.low() <= runs.high())
@@ -174,7 +183,7 @@ impl View for Time {
             context.say(Tone::Warning, text);
         }
         let unknowns = context.model.unknowns().len();
-        if has_start && self.show.is_empty() && unknowns > MOST_CURVES {
+        if context.model.has_start() && self.show.is_empty() && unknowns > MOST_CURVES {
             let text = html!("The plot shows the first {} of {} unknowns.", MOST_CURVES, unknowns);
             context.say(Tone::Plain, text);
         }
@@ -182,7 +191,7 @@ impl View for Time {
         let curves = quantities.len() * methods.len();
         described.extend((curves > described.len()).then(|| html!("There are {} curves in all.", curves)));
         let by = (methods.len() > 1).then(|| html!("By {}: ", methods[0].title()));
-        if has_start {
+        if is_posed {
             described.push(html!("{}{}", by, describe::run(&*context.run(methods[0])?)));
         }
         plot.description = Html::join(described, " ").plain();

@@ -15,9 +15,16 @@ pub struct Values {
 }
 
 impl View for Values {
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
-        let columns: Vec<String> =
-            context.model.columns().iter().skip(1).take(MOST_COLUMNS).cloned().collect();
+        let moving = context.model.columns()[1..]
+            .iter()
+            .enumerate()
+            .filter(|&(entry, _)| !study::boundary::is_found(&context.model, entry));
+        let columns: Vec<String> = moving.take(MOST_COLUMNS).map(|(_, name)| name.clone()).collect();
         let quantities =
             context.quantities(if self.show.is_empty() { &columns } else { &self.show }, MOST_COLUMNS)?;
         let method = context.methods[0];
@@ -40,6 +47,9 @@ impl View for Values {
             );
         }
         let cost = (!context.model.is_discrete()).then(|| {
+            if context.model.boundary().is_some() {
+                return html!(" <span class=\"words\">by collocation</span>");
+            }
             let steps = number::counted(solved.stats.steps, "step");
             let evaluations = number::counted(solved.stats.evaluations, "evaluation");
             html!(" <span class=\"words\">{}, {}, {}</span>", style::method(method), steps, evaluations)

@@ -1,7 +1,7 @@
 //! Menus and tick boxes with which the student chooses what a plot shows.
 
 use lab::{AXIS, Context, Entry, Shown, html, style};
-use study::Quantity;
+use study::{Quantity, boundary};
 
 const MOST_IN_A_MENU: usize = 200;
 const MOST_TICK_BOXES: usize = 16;
@@ -30,16 +30,24 @@ fn menu(context: &mut Context, plot: &str, role: &str, names: &[String], default
 }
 
 /// A tick box for each of the model's columns. The unknowns start ticked, up to `most`, or with no start
-/// the first alone, since it has several samples.
+/// the first alone, since it has several samples. A constant that is found has no curve.
 pub fn ticked_quantities(context: &mut Context, most: usize) -> Shown<Vec<Quantity>> {
     let (columns, unknowns) = (context.model.columns()[1..].to_vec(), context.model.unknowns().len());
+    let model = context.model.clone();
     // Of a large family, only the first few members are offered, to leave room for the named quantities.
-    let offered = columns.iter().enumerate().filter(|(index, _)| !(most..unknowns).contains(index));
-    let at_first = if context.model.has_start() { unknowns } else { 1 };
+    let offered = columns
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| !(most..unknowns).contains(&index) && !boundary::is_found(&model, index));
+    let at_first = if study::is_posed(&model) { unknowns } else { 1 };
     let mut ticked = Vec::new();
     for (index, name) in offered.take(MOST_TICK_BOXES) {
-        if columns.len() == 1
-            || context.dials.toggle(&format!("plot-{name}"), style::symbol(name), index < at_first)
+        if columns.len() == 1 + model.boundary().map_or(0, |own| own.found().len())
+            || context.dials.toggle(
+                &format!("plot-{name}"),
+                style::symbol(name),
+                index < at_first && boundary::is_shown_first(&model, index),
+            )
         {
             ticked.push(context.quantity(name)?);
         }

@@ -2,6 +2,7 @@
 
 pub mod axes;
 pub mod pencil;
+pub mod pins;
 pub mod samples;
 pub mod scalar;
 pub mod slopes;

@@ -16,7 +16,11 @@ pub const MOST: usize = 22;
 
 /// A few solutions if the model has no start, and otherwise none.
 pub fn runs(context: &mut Context) -> Shown<Rc<Vec<Solved>>> {
-    Ok(if context.model.has_start() { Rc::default() } else { context.study.find(study::starts::Samples)? })
+    Ok(if study::is_posed(&context.model) {
+        Rc::default()
+    } else {
+        context.study.find(study::starts::Samples)?
+    })
 }
 
 pub fn joined(curves: &[Vec<Point>]) -> Vec<Point> {

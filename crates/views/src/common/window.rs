@@ -25,9 +25,10 @@ pub fn rounded(values: Interval, notches: f64) -> Interval {
     ends.map(|notches| number::as_typed(notches * notch)).into()
 }
 
-/// On a workbench, a run that would flatten all but its end.
+/// On a workbench, a run that would flatten all but its end. Between boundary values, that end is what was asked for.
 pub fn out_of_sight(context: &Context, solved: &Solved) -> Option<Runaway> {
-    let found = context.spec.is_workbench().then(|| runaway(solved))?;
+    let found =
+        (context.spec.is_workbench() && context.model.boundary().is_none()).then(|| runaway(solved))?;
     found.filter(|found| found.growth.min(found.size) > OUT_OF_SIGHT)
 }
 

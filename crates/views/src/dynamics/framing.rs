@@ -82,13 +82,15 @@ impl Framing {
         let Ok(axes) = <[Quantity; 2]>::try_from(axes) else {
             return Err(Stop::Unsuited(html!("A phase plane needs two unknowns, and this model has one.")));
         };
-        let plane = Plane::new(&context.model, &axes, Window::default());
+        // A portrait is of where starts lead, so a boundary-value problem has only its path.
+        let plane = Plane::new(&context.model, &axes, Window::default())
+            .filter(|_| context.model.boundary().is_none());
         let (mut paths, mut samples, mut extents) = (Vec::new(), Vec::new(), Extents::default());
-        if context.model.has_start() {
+        if study::is_posed(&context.model) {
             for method in context.methods.clone() {
                 let solved = context.run(method)?;
                 let path = curve::path(context, &solved, [&axes[0], &axes[1]], context.adapts(method))?;
-                extents.hold(&path, &solved, self.choose);
+                extents.hold(&path, &solved, self.choose && context.model.has_start());
                 paths.push((method, path));
             }
         } else if plane.is_none() {

@@ -65,6 +65,10 @@ impl View for Phase {
         false
     }
 
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let framed = self.framing().frame(context, context.view)?;
         let [across, up] = [0, 1].map(|axis| Axis::linear(framed.axes[axis].caption(), framed.window[axis]));

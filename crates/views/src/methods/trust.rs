@@ -15,6 +15,8 @@ use study::{Quantity, sample};
 const OF_A_FLOW: &str = "The model is solved a second time, at another tolerance and on other steps, which are kept from passing over any \
     pulse that the equations show. Digits are the fewest so far among the unknowns, each against its size at the time. \
     This is an estimate, not a proof, and it tests the solver rather than the model.";
+const OF_A_BOUNDARY: &str = "The problem is solved by collocation on two meshes, one finer than the other. This is an estimate, not a proof, \
+    and it says nothing of whether there are other solutions.";
 const OF_A_MAP: &str = "A difference equation has no step to shorten: its only error is round-off. The second run changes \
     the last binary digit of each value that is not whole, at every step, so this is an estimate.";
 
@@ -35,6 +37,10 @@ struct Judged {
 }
 
 impl View for Trust {
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         if context.model.is_random() {
             return Err(Stop::Unsuited(html!(
@@ -49,7 +55,9 @@ impl View for Trust {
                 judge_flow(context, method)?
             });
         }
-        context.say(Tone::Plain, html!("{}", if is_map { OF_A_MAP } else { OF_A_FLOW }));
+        let how =
+            context.model.boundary().map_or(if is_map { OF_A_MAP } else { OF_A_FLOW }, |_| OF_A_BOUNDARY);
+        context.say(Tone::Plain, html!("{}", how));
         let (digits, both) = (digits_plot(context, &runs), both_runs(context, runs.into_iter().next()));
         context.show(Panel::plot(html!("Digits that agree"), digits).sized(6, 260));
         context.show(Panel::plot(html!("The two runs"), both).sized(6, 260));

@@ -3,8 +3,8 @@
 use super::{unmoved_model, window};
 use crate::common::{axes, time_plot};
 use lab::{
-    AXIS, Context, Entry, Html, Panel, Plot, Shown, Style, Symbolic, Tone, Track, View, curve, html, number,
-    settings, style,
+    AXIS, Context, Entry, Html, Panel, Plot, Shown, Stop, Style, Symbolic, Tone, Track, View, curve, html,
+    number, settings, style,
 };
 use lang::Model;
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point};
@@ -42,8 +42,17 @@ struct Knob {
 }
 
 impl View for Sweep {
+    fn takes_boundary(&self) -> bool {
+        true
+    }
+
     fn show(&self, context: &mut Context) -> Shown {
         let mut knobs = knobs(&unmoved_model(context)?);
+        if knobs.is_empty() {
+            return Err(Stop::Unsuited(html!(
+                "There is no parameter to sweep. Give a number a name, as in <code>a = 1; y(0) = a</code>."
+            )));
+        }
         let entry = |knob: &Knob| match knob.input {
             Input::Start(index) if context.model.is_discrete() => {
                 Entry::new(format!("start:{}", context.model.unknowns()[index]), &knob.name)
@@ -55,6 +64,9 @@ impl View for Sweep {
             knobs.swap_remove(context.dials.menu(&format!("{AXIS}sweep-over"), html!("sweep"), 0, names));
         let quantity = axes::chosen_quantity(context, "sweep")?;
         let values = knob.values(context);
+        // The ends of a boundary-value problem are given, so its middle is what varies.
+        let is_boundary = context.model.boundary().is_some();
+        let is_found = quantity.unknown.is_some_and(|entry| study::boundary::is_found(&context.model, entry));
 
         let (method, colours) = (context.methods[0], RAMP.len().min(values.len()));
         let settings = context.settings(method);
@@ -66,6 +78,7 @@ impl View for Sweep {
         for (index, &value) in values.iter().enumerate() {
             let mut end = [value, f64::NAN];
             match knob.input.run(&mut context.study, value, &settings)? {
+                Ok(solved) if solved.is_blank() => failures.push((value, solved.outcome.message)),
                 Ok(solved) => {
                     let points = curve::against_time(context, &solved, &quantity, context.adapts(method))?;
                     time_plot::widen(&mut extent, curve::calm_extent(&points, &solved));
@@ -76,6 +89,10 @@ impl View for Sweep {
                     }
                     family.figure.add(Mark::line(points, colour(index)).width(width));
                     match solved.outcome.kind.is_success() {
+                        true if is_boundary => {
+                            let [from, to] = sample::reach(&solved);
+                            end[1] = sample::read(&solved, &quantity, from.midpoint(to), None);
+                        }
                         true => end[1] = sample::value(&solved, &quantity, solved.len() - 1),
                         false => failures.push((value, solved.outcome.message)),
                     }
@@ -100,9 +117,14 @@ impl View for Sweep {
         family.figure.y.shown = time_plot::frame(None, extent);
         family.description = html!("{} for {} values of {}.", quantity.name, values.len(), knob.name).plain();
         let title = html!("{} for each {}", quantity.symbol(), knob.symbol(&context.model));
-        context.show(Panel::plot(title, family).sized(8, 320));
         let plot = knob.end_plot(&quantity.caption(), &ends, colour);
-        context.show(Panel::plot(html!("At the end of each run"), plot).sized(4, 240));
+        if is_found {
+            context.show(Panel::plot(title, plot).sized(12, 320));
+        } else {
+            context.show(Panel::plot(title, family).sized(8, 320));
+            let place = if is_boundary { "In the middle" } else { "At the end" };
+            context.show(Panel::plot(html!("{} of each run", place), plot).sized(4, 240));
+        }
         context.measure("failed", failures.len() as f64);
         if let Some((value, message)) = failures.first() {
             let text = html!(
@@ -119,7 +141,6 @@ impl View for Sweep {
     }
 }
 
-/// Never empty, since every model has an initial value.
 fn knobs(model: &Model) -> Vec<Knob> {
     let around = |value: f64| if value == 0.0 { [-1.0, 1.0] } else { [0.25 * value, 1.75 * value] };
     let parameters = model.parameters().iter().filter(|parameter| !parameter.whole).map(|parameter| Knob {
@@ -142,7 +163,10 @@ fn knobs(model: &Model) -> Vec<Knob> {
                 track: Track::Linear([-reach, reach]),
             }
         });
-    parameters.take(MOST_IN_THE_MENU).chain(starts.take(MOST_IN_THE_MENU)).collect()
+    parameters
+        .take(MOST_IN_THE_MENU)
+        .chain(starts.take(if model.has_start() { MOST_IN_THE_MENU } else { 0 }))
+        .collect()
 }
 
 impl Knob {
