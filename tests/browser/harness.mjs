@@ -51,6 +51,10 @@ export async function host(serve = (name, body) => body) {
   return { base: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, close };
 }
 
+function stopWaiting() {
+  addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-awaits]").forEach((part) => part.removeAttribute("data-awaits")));
+}
+
 /** Starts the server, with `serve` as for `host`, and the browser. */
 export async function launch({ serve } = {}) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
@@ -61,10 +65,12 @@ export async function launch({ serve } = {}) {
    * or the page asked for anything outside the site.
    *
    * `options` are Playwright's for a context, and also `prepare(page)`, run before the page loads,
-   * and `expectedErrors`, a pattern for the console errors that a test brings about on purpose.
+   * `expectedErrors`, a pattern for the console errors that a test brings about on purpose,
+   * and `predicts`, without which nothing waits for a prediction.
    */
-  async function visit(address, { prepare, expectedErrors, ...options }, act) {
+  async function visit(address, { prepare, expectedErrors, predicts, ...options }, act) {
     const context = await browser.newContext({ viewport: DESKTOP, serviceWorkers: "block", ...options });
+    if (!predicts) await context.addInitScript(stopWaiting);
     const complaints = [];
     const complain = (text) => expectedErrors?.test(text) || complaints.push(text);
     context.on("console", (message) => message.type() === "error" && complain(message.text()));

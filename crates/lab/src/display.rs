@@ -111,6 +111,8 @@ pub struct Plot {
     pub own_series: Option<Vec<Series>>,
     pub handles: Vec<Handle>,
     pub gesture: Option<Gesture>,
+    /// Whether a stroke joins those before it. The last point of each of those is then repeated.
+    pub keeps_strokes: bool,
     /// The keys and values of two sliders in degrees, which dragging across and down moves.
     pub turning: Option<[(String, f64); 2]>,
     pub flow: Option<Flow>,
@@ -139,7 +141,18 @@ impl Plot {
     pub fn new(figure: Figure) -> Self {
         let (description, own_series) = (opening(&figure), (figure.ruled != [true; 2]).then(Vec::new));
         let (legend, handles, gesture, turning, flow) = Default::default();
-        Self { figure, legend, description, own_series, handles, gesture, turning, flow, traced: 0 }
+        Self {
+            figure,
+            legend,
+            description,
+            own_series,
+            handles,
+            gesture,
+            turning,
+            flow,
+            keeps_strokes: false,
+            traced: 0,
+        }
     }
 
     /// Whether the description says no more than what the axes are.

@@ -35,8 +35,23 @@ impl Points {
     }
 
     pub fn add(&mut self, state: &mut State, display: &Display, view: usize, at: Point, begins: bool) {
-        let Some(gesture) = taking_plot(display, view).and_then(|plot| plot.gesture) else { return };
-        if gesture == Gesture::Stroke && begins {
+        let Some(&Plot { gesture: Some(gesture), keeps_strokes, .. }) = taking_plot(display, view) else {
+            return;
+        };
+        if keeps_strokes && begins {
+            state.numbers.remove(&key::dial(key::REVEAL));
+            let points = state.points.entry(view).or_default();
+            // The oldest strokes make way for the new one.
+            while points.len() > LONGEST_STROKE * 3 / 4 {
+                points.drain(
+                    ..points
+                        .windows(2)
+                        .position(|pair| pair[0] == pair[1])
+                        .map_or(points.len(), |end| end + 2),
+                );
+            }
+            points.extend(points.last().copied());
+        } else if gesture == Gesture::Stroke && begins {
             self.clear(state, Some(view));
         }
         self.problem = None;

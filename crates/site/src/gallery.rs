@@ -48,7 +48,7 @@ pub fn rooms(sources: &Files, course: &Course, pages: &[Page]) -> Result<Vec<Roo
         rooms.push(Room {
             name: lesson.name.clone(),
             title: lesson.title.clone(),
-            number: lesson.number,
+            number: lesson.number.unwrap_or_default(),
             cards,
         });
     }

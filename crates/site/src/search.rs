@@ -35,8 +35,10 @@ pub fn index(sources: &Files, pages: &[Page], course: &Course) -> Result<Vec<u8>
         true => parse_toml(SYNONYMS, 1, text(sources, SYNONYMS)?)?,
         false => Index::default(),
     };
-    let mut pages: Vec<_> =
-        pages.iter().map(|page| (course.place(&page.name).map(|place| place.lesson.number), page)).collect();
+    let mut pages: Vec<_> = pages
+        .iter()
+        .map(|page| (course.place(&page.name).and_then(|place| place.lesson.number), page))
+        .collect();
     pages.sort_by_key(|(number, _)| number.unwrap_or(usize::MAX));
     for (number, page) in
         pages.into_iter().filter(|(_, page)| !["home", "search"].contains(&page.layout.as_str()))

@@ -40,16 +40,56 @@ pub struct Lesson {
     #[serde(default)]
     pub minutes: usize,
     #[serde(default)]
-    pub outcomes: String,
+    pub outcomes: Outcomes,
+    /// A set of problems stands among the lessons, but has no number.
+    #[serde(default)]
+    pub problems: bool,
     /// Counted from 1 through the whole course.
     #[serde(skip_deserializing)]
-    pub number: usize,
+    pub number: Option<usize>,
+    /// As in "Lesson 5".
+    #[serde(skip_deserializing)]
+    pub label: String,
     /// Whether its Markdown file exists. Only then is it linked.
     #[serde(skip_deserializing)]
     pub written: bool,
     /// The ids of its questions, by which progress is counted.
     #[serde(skip_deserializing)]
     pub questions: Vec<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged, expecting = "`outcomes` is a sentence, or a list of { can = \"…\", question = \"…\" }")]
+pub enum Outcomes {
+    Sentence(String),
+    Tested(Vec<Outcome>),
+}
+
+impl Default for Outcomes {
+    fn default() -> Self {
+        Self::Tested(Vec::new())
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Outcome {
+    pub can: String,
+    /// The id of a question in the same lesson.
+    pub question: String,
+}
+
+impl Lesson {
+    /// Once its questions are known.
+    pub fn check_outcomes(&self) -> Option<Fault> {
+        let Outcomes::Tested(outcomes) = &self.outcomes else { return None };
+        let lost =
+            outcomes.iter().find(|outcome| self.written && !self.questions.contains(&outcome.question))?;
+        Some(Fault::in_file(
+            OUTLINE,
+            format!("`{}` has no question `{}` to test its outcome", self.name, lost.question),
+        ))
+    }
 }
 
 /// Where a lesson stands in the course. Its neighbours are the nearest written lessons.
@@ -64,8 +104,10 @@ pub struct Place<'a> {
 impl Course {
     pub fn read(sources: &Files) -> Result<Self, Fault> {
         let mut course: Self = parse_toml(OUTLINE, 1, text(sources, OUTLINE)?)?;
-        for (index, lesson) in course.parts.iter_mut().flat_map(|part| &mut part.lessons).enumerate() {
-            lesson.number = index + 1;
+        let mut numbers = 1..;
+        for lesson in course.parts.iter_mut().flat_map(|part| &mut part.lessons) {
+            lesson.number = if lesson.problems { None } else { numbers.next() };
+            lesson.label = lesson.number.map_or("Problems".into(), |number| format!("Lesson {number}"));
             lesson.written = sources.contains_key(&format!("lessons/{}.md", lesson.name));
         }
         course.terms = glossary::terms(sources);
@@ -78,16 +120,21 @@ impl Course {
         self.terms.iter().filter(move |term| lesson.is_some_and(|lesson| lesson != term.defined_in))
     }
 
+    /// In reading order.
+    pub fn lessons(&self) -> impl DoubleEndedIterator<Item = &Lesson> {
+        self.parts.iter().flat_map(|part| &part.lessons)
+    }
+
     pub fn place(&self, name: &str) -> Option<Place<'_>> {
         let lessons =
             || self.parts.iter().flat_map(|part| part.lessons.iter().map(move |lesson| (part, lesson)));
         let (part, lesson) = lessons().find(|(_, lesson)| lesson.name == name)?;
-        let written = || lessons().map(|(_, other)| other).filter(|other| other.written);
+        let is_other = |other: &&Lesson| other.name != name;
         Some(Place {
             part,
             lesson,
-            previous: written().rfind(|other| other.number < lesson.number),
-            next: written().find(|other| other.number > lesson.number),
+            previous: self.lessons().rev().skip_while(is_other).skip(1).find(|other| other.written),
+            next: self.lessons().skip_while(is_other).skip(1).find(|other| other.written),
         })
     }
 }

@@ -83,6 +83,7 @@ views! {
     Parts(dynamics::parts),
     Phase(dynamics::phase),
     PhaseLine(dynamics::phase_line),
+    PortraitSketch(dynamics::portrait_sketch),
     Profile(families::profile),
     Records(traffic::records),
     Road(traffic::road),

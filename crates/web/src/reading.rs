@@ -66,6 +66,12 @@ pub fn show_contents(resume: &Element) {
             )));
         }
     }
+    for item in dom::all(&dom::root(), ".revise [data-revise]") {
+        let name = item.get_attribute("data-revise").unwrap_or_default();
+        let is_due =
+            name.split_once('/').is_some_and(|(lesson, id)| progress::is_to_revise(&Local, lesson, id));
+        let _ = item.toggle_attribute_with_force("hidden", !is_due);
+    }
     let trouble = place.err();
     if let (Some(notice), Some(button)) = (dom::find(resume, ".unsaved"), dom::find(resume, "button")) {
         notice.set_text_content(trouble.map(Trouble::sentence));

@@ -1,6 +1,6 @@
 //! Answers as students really write them, right and wrong.
 
-use crate::course::questions::{every_task, mark, read, with};
+use crate::course::questions::{mark, read, tasks, with};
 use crate::{blocks, enter, labs_of, pages};
 use course::question::Grade::{self, Right, Unread, Wrong};
 use course::question::Task;
@@ -165,13 +165,13 @@ fn answers(task: &Task) -> Vec<String> {
     match task {
         Task::Blanks(blanks) => blanks.blanks.iter().map(|blank| blank.answer.to_string()).collect(),
         Task::Formulas(formulas) => formulas.answers.clone(),
-        Task::Choice(_) | Task::Goal(_) | Task::Method(_) => Vec::new(),
+        Task::Choice(_) | Task::Goal(_) | Task::Method(_) | Task::Model(_) => Vec::new(),
     }
 }
 
 #[test]
 fn no_question_passes_a_wrong_name_or_unit_or_gives_an_editor_s_advice() {
-    every_task(|task, name| {
+    tasks(2, |task, name| {
         let right = answers(task);
         for (index, answer) in right.iter().enumerate().take(3) {
             let verdict = |entry: String| task.mark(&with(&right, index, entry), None);
@@ -250,7 +250,7 @@ fn a_count_may_have_its_thousands_marked() {
     let mut lab = labs_of(&markdown).find(|lab| lab.spec.id == goal.lab).unwrap();
     enter(&mut lab, "method:0", "euler");
     enter(&mut lab, "dial:most", "200,000");
-    assert_eq!(task.mark(&[], Some(&lab)).grade, Right);
+    assert_eq!(task.mark(&super::questions::calculated(goal), Some(&lab)).grade, Right);
 }
 
 #[test]

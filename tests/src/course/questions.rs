@@ -1,24 +1,38 @@
 //! Answers every question of the course, in every variant, rightly and wrongly.
 
-use crate::{blocks, enter, labs_of, open, pages, press};
-use course::question::{Grade, Question, Task, Verdict};
+use crate::{blocks, enter, open, pages, press};
+use course::question::{Goal, Grade, Question, Task, Verdict};
 use site::author::read_question;
-use toml::Table;
+use std::sync::LazyLock;
 
 pub fn read(source: &str) -> Question {
     read_question(source, 1, &|text| Ok(text.into()))
         .unwrap_or_else(|problem| panic!("{problem:?} in {source}"))
 }
 
-/// Calls `check` with each variant's task and a name for it.
-pub fn every_task(check: impl Fn(&Task, &str)) {
-    for (page, markdown) in pages() {
-        for question in blocks(&markdown, "question").into_iter().map(read) {
-            for (index, variant) in question.variants.iter().enumerate() {
-                check(&variant.task, &format!("{page}: {}, variant {index}", question.id));
-            }
+/// Each question of the course, with its page. Working out every variant takes long, so it is done once.
+pub static QUESTIONS: LazyLock<Vec<(String, Question)>> = LazyLock::new(|| {
+    let of_page = |(page, markdown): (String, String)| {
+        blocks(&markdown, "question")
+            .into_iter()
+            .map(|source| (page.clone(), read(source)))
+            .collect::<Vec<_>>()
+    };
+    pages().into_iter().flat_map(of_page).collect()
+});
+
+/// Calls `check` with the task of the first so many variants of each question, and a name for it.
+pub fn tasks(most: usize, check: impl Fn(&Task, &str)) {
+    for (page, question) in QUESTIONS.iter() {
+        for (index, variant) in question.variants.iter().enumerate().take(most) {
+            check(&variant.task, &format!("{page}: {}, variant {index} {:?}", question.id, variant.given));
         }
     }
+}
+
+/// The right entries for what a goal asks first.
+pub fn calculated(goal: &Goal) -> Vec<String> {
+    goal.first.iter().flat_map(|first| &first.blanks).map(|blank| blank.answer.to_string()).collect()
 }
 
 pub fn with(entries: &[String], index: usize, text: String) -> Vec<String> {
@@ -29,7 +43,9 @@ pub fn with(entries: &[String], index: usize, text: String) -> Vec<String> {
 
 #[test]
 fn every_variant_marks_right_wrong_and_unreadable_answers() {
-    every_task(|task, name| {
+    tasks(usize::MAX, |task, name| {
+        let first = if let Task::Goal(goal) = task { goal.first.clone().map(Task::Blanks) } else { None };
+        let task = first.as_ref().unwrap_or(task);
         let mark = |entries: &[String]| task.mark(entries, None);
         let right: Vec<String> = match task {
             // As a student would: rounded, but within the tolerance.
@@ -43,6 +59,7 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
                 vec![choices.iter().position(|choice| choice.right).unwrap().to_string()]
             }
             Task::Method(design) => vec![format!("method other\n{}\nend", design.answer)],
+            Task::Model(behaviour) => vec![format!("# mine\n{}", behaviour.answer)],
             Task::Goal(_) => return,
         };
         assert_eq!(mark(&right).grade, Grade::Right, "{name}");
@@ -70,6 +87,10 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
                     others.map(|(place, choice)| (place.to_string(), Some(&choice.says))).collect()
                 }
                 Task::Method(_) => vec![("y[n+1] = y + 2h f[n]".into(), None)],
+                Task::Model(behaviour) => {
+                    assert!(!behaviour.slips.is_empty(), "{name} needs a slip that its numbers can tell");
+                    behaviour.slips.iter().map(|(model, _)| (model.clone(), None)).collect()
+                }
                 Task::Goal(_) => unreachable!(),
             };
             for (text, reason) in wrong {
@@ -90,22 +111,37 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
 
 #[test]
 fn every_goal_is_open_at_first_and_can_be_met() {
-    for (page, markdown) in pages() {
-        for source in blocks(&markdown, "question") {
-            let question = read(source);
-            let task = &question.variants[0].task;
-            let Task::Goal(goal) = task else { continue };
-            let name = format!("{page}: {}", question.id);
-            assert_eq!(question.variants.len(), 1, "{name}: a goal has one witness, so it takes no `given`");
-            let mut lab = labs_of(&markdown).find(|lab| lab.spec.id == goal.lab).expect(&name);
-            assert_ne!(task.mark(&[], Some(&lab)).grade, Grade::Right, "{name}");
-            for (control, text) in source.parse::<Table>().unwrap()["witness"].as_table().unwrap() {
-                match (control.as_str(), text.as_str().unwrap()) {
-                    ("press", button) => press(&mut lab, button),
-                    (field, text) => enter(&mut lab, field, text),
+    let pages = pages();
+    for (page, question) in QUESTIONS.iter() {
+        let Task::Goal(goal) = &question.variants[0].task else { continue };
+        let markdown = &pages.iter().find(|other| other.0 == *page).unwrap().1;
+        let named = format!("id = \"{}\"", goal.lab);
+        let source =
+            blocks(markdown, "lab").into_iter().find(|source| source.contains(&named)).expect(&goal.lab);
+        let (opening, mut met) = (open(source), None);
+        for variant in &question.variants {
+            let (Task::Goal(goal), name) =
+                (&variant.task, format!("{page}: {} {:?}", question.id, variant.given))
+            else {
+                continue;
+            };
+            assert_ne!(variant.task.mark(&calculated(goal), Some(&opening)).grade, Grade::Right, "{name}");
+            met.take_if(|(witness, _)| *witness != &goal.witness);
+            let (_, lab) = met.get_or_insert_with(|| {
+                let mut lab = open(source);
+                for (control, text) in &goal.witness {
+                    match control.as_str() {
+                        "press" => press(&mut lab, text),
+                        "trace" => {}
+                        _ => enter(&mut lab, control, text),
+                    }
                 }
-            }
-            let verdict = task.mark(&[], Some(&lab));
+                if goal.witness.iter().any(|(control, _)| control == "trace") {
+                    crate::views::portrait_sketch::trace(&mut lab, |orbit| orbit);
+                }
+                (&goal.witness, lab)
+            });
+            let verdict = variant.task.mark(&calculated(goal), Some(&*lab));
             assert_eq!(verdict.grade, Grade::Right, "{name}: {verdict:?} with {:?}", lab.display.measures);
         }
     }

@@ -142,3 +142,4 @@ fn a_scene_repeats_hides_and_drags_its_shapes() {
     lab.refresh();
     assert_eq!(shown(&lab), [false, true, true, true]);
 }
+pub mod portrait_sketch;

@@ -26,6 +26,8 @@ pub struct Answered {
     pub entries: BTreeMap<usize, Vec<String>>,
     /// The variants whose solution has been opened.
     pub solutions_seen: BTreeSet<usize>,
+    /// It was missed or needed its solution, and has not since been answered at the first try.
+    pub is_to_revise: bool,
 }
 
 impl Answered {
@@ -41,6 +43,10 @@ impl Answered {
         self.standing = self.standing.max(if has_seen { Standing::AfterSolution } else { Standing::Solved });
     }
 
+    fn has_needed_a_solution(&self) -> bool {
+        self.standing != Standing::Solved && !self.solutions_seen.is_empty()
+    }
+
     /// What never goes back, and the variant in view if nothing is typed in this one.
     fn join(&mut self, theirs: &Self, may_turn: bool) {
         self.standing = self.standing.max(theirs.standing);
@@ -53,6 +59,9 @@ impl Answered {
     /// A three-way merge: a field that has been changed here since `base` stays, and the rest are theirs.
     pub fn rebase(&mut self, base: &Self, theirs: &Self) {
         self.join(theirs, self.variant == base.variant);
+        if self.is_to_revise == base.is_to_revise {
+            self.is_to_revise = theirs.is_to_revise;
+        }
         let variants: BTreeSet<usize> = self.entries.keys().chain(theirs.entries.keys()).copied().collect();
         for variant in variants {
             let [ours, base, theirs] =
@@ -68,6 +77,7 @@ impl Answered {
 
     /// What is typed here stays, and `theirs` fills the blanks. Says whether it has other answers.
     pub(super) fn fill_from(&mut self, theirs: &Self) -> bool {
+        self.is_to_revise |= theirs.is_to_revise && self.standing != Standing::Solved;
         self.join(theirs, true);
         let mut differs = false;
         for (variant, entries) in &theirs.entries {
@@ -96,6 +106,9 @@ struct Record {
     solutions_seen: BTreeSet<usize>,
     #[serde(default)]
     other_entries: BTreeMap<usize, Vec<String>>,
+    /// Written only where it differs from what the other fields suggest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    revise: Option<bool>,
 }
 
 impl From<Record> for Answered {
@@ -106,7 +119,9 @@ impl From<Record> for Answered {
             _ => Standing::Open,
         };
         let Record { variant, solutions_seen, .. } = record;
-        let mut work = Self { standing, variant, solutions_seen, entries: BTreeMap::new() };
+        let mut work =
+            Self { standing, variant, solutions_seen, entries: BTreeMap::new(), is_to_revise: false };
+        work.is_to_revise = record.revise.unwrap_or(work.has_needed_a_solution());
         for (variant, entries) in record.other_entries.into_iter().chain([(variant, record.entries)]) {
             work.set_entries(variant, entries);
         }
@@ -120,6 +135,7 @@ impl From<Answered> for Record {
             entry.truncate(entry.floor_char_boundary(LONGEST_ENTRY));
         }
         Self {
+            revise: Some(work.is_to_revise).filter(|&own| own != work.has_needed_a_solution()),
             solved: work.standing == Standing::Solved,
             variant: work.variant,
             entries: work.entries.remove(&work.variant).unwrap_or_default(),

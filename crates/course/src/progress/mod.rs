@@ -117,6 +117,10 @@ pub fn tally(store: &dyn Store, lesson: &str, questions: &[&str]) -> Html {
     }
 }
 
+pub fn is_to_revise(store: &dyn Store, lesson: &str, question: &str) -> bool {
+    matches!(answered(store, lesson, question), Ok(Some(work)) if work.is_to_revise)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -164,6 +168,7 @@ mod tests {
         let mut work = work(Standing::AfterSolution, 2, &["1/3", ""]);
         work.set_entries(0, vec!["0.8".into(), "0.68".into()]);
         work.solutions_seen.insert(0);
+        work.is_to_revise = true;
         assert_eq!(answered(&store, "euler", "by-hand"), Ok(Some(work.clone())));
 
         let fresh = Memory::default();

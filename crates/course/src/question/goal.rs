@@ -1,6 +1,6 @@
 //! A goal that is met inside a lab.
 
-use super::{Grade, Verdict};
+use super::{Blanks, Grade, Verdict};
 use lab::{Bench, Html, html, number, style};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,11 @@ pub struct Goal {
     /// The student may change the equations.
     pub free: bool,
     pub conditions: Vec<Condition>,
+    /// What must be calculated before the lab counts, so that trial and error will not do.
+    pub first: Option<Blanks>,
+    /// What to enter in the lab's fields to meet it. Only the tests read that, and a page does not carry it.
+    #[serde(skip)]
+    pub witness: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +29,25 @@ pub struct Condition {
 }
 
 impl Goal {
-    pub(super) fn mark(&self, lab: Option<&dyn Bench>) -> Verdict {
+    pub(super) fn mark(&self, entries: &[String], lab: Option<&dyn Bench>) -> Verdict {
+        let Some(calculated) = self.first.as_ref().map(|first| first.mark(entries)) else {
+            return self.mark_lab(lab);
+        };
+        if calculated.grade != Grade::Right {
+            return calculated;
+        }
+        match self.mark_lab(lab) {
+            Verdict { grade: Grade::Right, .. } => calculated,
+            // A lab that has yet to be set up is no mistake in the calculation.
+            Verdict { says, .. } => Verdict {
+                grade: Grade::Unread,
+                says: html!("Your value is right. Now show it in the lab. {}", says),
+                ..calculated
+            },
+        }
+    }
+
+    fn mark_lab(&self, lab: Option<&dyn Bench>) -> Verdict {
         let unread = |says: Html| Verdict::new(Grade::Unread, says);
         let Some(lab) = lab.filter(|lab| lab.is_ready()) else {
             return unread(html!("The lab has no result to check just now."));

@@ -1,6 +1,6 @@
 //! A question as HTML. Fields carry a `data-field` and buttons a `data-press`.
 
-use super::{Blanks, Choice, Formulas, Grade, Sitting, Task, method};
+use super::{Blanks, Choice, Formulas, Grade, Sitting, Task, behaviour, method};
 use crate::progress::Standing;
 use lab::markup::{AS_TYPED, disabled};
 use lab::store::Trouble;
@@ -13,10 +13,14 @@ pub fn form(sitting: &Sitting) -> Html {
         Task::Blanks(blanks) => blanks_html(sitting, blanks),
         Task::Formulas(formulas) => formulas_html(sitting, formulas),
         Task::Choice(choices) => choices_html(sitting, choices),
-        Task::Method(_) => method_html(sitting),
+        Task::Method(_) => lines_html(sitting, &METHOD),
+        Task::Model(_) => lines_html(sitting, &MODEL),
         Task::Goal(goal) => html!(
-            r##"<p class="accuracy">Set this up in <a href="#lab-{}">the lab</a>, then check it here.</p>"##,
-            goal.lab
+            r##"{}<p class="accuracy">{} this up in <a href="#lab-{}">the lab</a>, {} check it here.</p>"##,
+            goal.first.as_ref().map(|first| blanks_html(sitting, first)),
+            if goal.first.is_some() { "Then set" } else { "Set" },
+            goal.lab,
+            if goal.first.is_some() { "and" } else { "then" },
         ),
     };
     let hints = variant.hints[..sitting.hints_shown].iter().enumerate().map(|(index, hint)| {
@@ -119,19 +123,40 @@ fn formulas_html(sitting: &Sitting, formulas: &Formulas) -> Html {
     html!(r#"{}<p class="accuracy">{}</p>"#, lines, formulas.accuracy())
 }
 
-fn method_html(sitting: &Sitting) -> Html {
+/// An answer of several lines, which is read back as it is typed. The example and the advice are markup.
+struct Lines {
+    name: &'static str,
+    example: &'static str,
+    advice: &'static str,
+    reading: fn(&str) -> Result<Html, Html>,
+}
+
+const METHOD: Lines = Lines {
+    name: "Your method",
+    example: "Type its stages, tableau or formula, as in <code>y[n+1] = y + h f(t, y)</code>.",
+    advice: "Keep coefficients exact: <code>1/3</code>, not <code>0.333</code>.",
+    reading: method::reading,
+};
+
+const MODEL: Lines = Lines {
+    name: "Your model",
+    example: "Type each equation and initial value on its own line, as in <code>y' = 2 - y/5</code> and <code>y(0) = 1</code>.",
+    advice: "Any model that behaves rightly will do. Keep numbers exact, or to five figures.",
+    reading: behaviour::reading,
+};
+
+fn lines_html(sitting: &Sitting, lines: &Lines) -> Html {
     let (id, entry) = (&sitting.question.id, &sitting.entries()[0]);
-    let reading = match method::reading(entry) {
-        _ if entry.trim().is_empty() => {
-            html!("Type its stages, tableau or formula, as in <code>y[n+1] = y + h f(t, y)</code>.")
-        }
+    let reading = match (lines.reading)(entry) {
+        _ if entry.trim().is_empty() => Html::trusted(lines.example),
         Ok(reading) => html!("<span>Read as</span>{}", reading),
         Err(problem) => html!("Not readable yet. {}", problem),
     };
     let is_wrong = sitting.verdict.as_ref().is_some_and(|verdict| verdict.grade == Grade::Wrong);
     // HTML drops a line break that opens a text area, so one is put before any that the entry has.
     html!(
-        r#"<textarea class="own-method" data-field="0" aria-label="Your method" aria-invalid="{}" aria-describedby="{}-reading" rows="{}" {}>{}{}</textarea><p class="accuracy reading-back" id="{}-reading" data-plain>{}</p><p class="accuracy">Keep coefficients exact: <code>1/3</code>, not <code>0.333</code>.</p>"#,
+        r#"<textarea class="own-method" data-field="0" aria-label="{}" aria-invalid="{}" aria-describedby="{}-reading" rows="{}" {}>{}{}</textarea><p class="accuracy reading-back" id="{}-reading" data-plain>{}</p><p class="accuracy">{}</p>"#,
+        lines.name,
         is_wrong.to_string(),
         id,
         entry.split('\n').count().clamp(4, 12),
@@ -139,7 +164,8 @@ fn method_html(sitting: &Sitting) -> Html {
         "\n",
         entry,
         id,
-        reading
+        reading,
+        Html::trusted(lines.advice)
     )
 }
 

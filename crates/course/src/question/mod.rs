@@ -1,5 +1,6 @@
 //! Checked questions. Their answers are computed at build time (see `site::author`); this marks what is typed.
 
+mod behaviour;
 mod blanks;
 mod entry;
 mod formula;
@@ -8,6 +9,7 @@ mod implicit;
 mod markup;
 mod method;
 mod names;
+mod packed;
 mod quantity;
 mod scope;
 mod sitting;
@@ -15,6 +17,7 @@ mod substitution;
 mod task;
 mod verdict;
 
+pub use behaviour::Behaviour;
 pub use blanks::{Blank, Blanks};
 pub use formula::Formulas;
 pub use goal::{Condition, Goal};

@@ -41,6 +41,9 @@ pub struct Sitting {
     stored: Answered,
     /// What is in the fields has been found right.
     is_shown_right: bool,
+    /// Since the variant in view came up: something has been typed; and it has been missed, or needed its solution.
+    is_typed: bool,
+    has_faltered: bool,
 }
 
 impl Sitting {
@@ -54,6 +57,8 @@ impl Sitting {
             work: Answered::default(),
             stored: Answered::default(),
             is_shown_right: false,
+            is_typed: false,
+            has_faltered: false,
         }
     }
 
@@ -96,7 +101,7 @@ impl Sitting {
         if let Some(entry) = entries.get_mut(field).filter(|entry| **entry != text) {
             *entry = text;
             self.work.set_entries(self.variant(), entries);
-            (self.verdict, self.is_shown_right) = (None, false);
+            (self.verdict, self.is_shown_right, self.is_typed) = (None, false, true);
         }
     }
 
@@ -107,6 +112,10 @@ impl Sitting {
                 self.is_shown_right = verdict.grade == Grade::Right;
                 if self.is_shown_right {
                     self.work.solve(self.variant());
+                    let is_afresh = self.is_typed || self.current().task.fields() == 0;
+                    self.work.is_to_revise &= self.has_faltered || !is_afresh;
+                } else if verdict.grade == Grade::Wrong {
+                    (self.work.is_to_revise, self.has_faltered) = (true, true);
                 }
                 self.verdict = Some(verdict);
             }
@@ -114,10 +123,14 @@ impl Sitting {
             Button::Solution => {
                 self.is_solution_shown = !self.is_solution_shown;
                 self.work.solutions_seen.insert(self.variant());
+                if self.is_solution_shown && !self.is_shown_right {
+                    (self.work.is_to_revise, self.has_faltered) = (true, true);
+                }
             }
             Button::Another => {
                 self.work.variant = (self.variant() + 1) % self.question.variants.len();
                 (self.hints_shown, self.is_solution_shown) = (0, false);
+                (self.is_typed, self.has_faltered) = (false, false);
                 self.review();
             }
             Button::Replace => {}

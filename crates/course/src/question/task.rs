@@ -1,10 +1,10 @@
 //! A question, its variants, and the kinds of task that one can set.
 
-use super::{Blanks, Design, Formulas, Goal, Grade, Verdict};
+use super::{Behaviour, Blanks, Design, Formulas, Goal, Grade, Verdict};
 use lab::{Bench, Html, html};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Question {
     pub id: String,
     /// Its place among the lesson's questions, from 1.
@@ -19,6 +19,9 @@ pub struct Variant {
     pub hints: Vec<Html>,
     pub solution: Html,
     pub task: Task,
+    /// The numbers that it was made from. A page does not carry them.
+    #[serde(skip)]
+    pub given: lab::number::Known,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +32,7 @@ pub enum Task {
     Choice(Vec<Choice>),
     Goal(Goal),
     Method(Design),
+    Model(Behaviour),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,8 +46,13 @@ pub struct Choice {
 }
 
 impl Question {
+    /// As a page carries it.
+    pub fn to_json(&self) -> String {
+        super::packed::write(&self.id, self.number, &self.variants)
+    }
+
     pub fn from_json(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok().filter(|question: &Self| !question.variants.is_empty())
+        super::packed::read(json).map(|(id, number, variants)| Self { id, number, variants })
     }
 }
 
@@ -53,8 +62,8 @@ impl Task {
         match self {
             Self::Blanks(blanks) => blanks.blanks.len(),
             Self::Formulas(formulas) => formulas.labels.len(),
-            Self::Choice(_) | Self::Method(_) => 1,
-            Self::Goal(_) => 0,
+            Self::Choice(_) | Self::Method(_) | Self::Model(_) => 1,
+            Self::Goal(goal) => goal.first.as_ref().map_or(0, |first| first.blanks.len()),
         }
     }
 
@@ -63,7 +72,8 @@ impl Task {
         match self {
             Self::Blanks(blanks) => blanks.mark(entries),
             Self::Formulas(formulas) => formulas.mark(entries),
-            Self::Goal(goal) => goal.mark(lab),
+            Self::Goal(goal) => goal.mark(entries, lab),
+            Self::Model(behaviour) => behaviour.mark(entries.first().map_or("", String::as_str)),
             Self::Method(design) => design.mark(entries.first().map_or("", String::as_str)),
             Self::Choice(choices) => {
                 match entries.first().and_then(|entry| choices.get(entry.parse::<usize>().ok()?)) {

@@ -18,16 +18,32 @@ pub fn fill(text: &str, known: &Known, medium: Medium) -> Result<String, String>
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let (inside, after) = part.split_once(CLOSING).ok_or(format!("`{OPENING}` needs its `{CLOSING}`"))?;
-        let (expression, digits) = inside
-            .rsplit_once(':')
-            .map_or((inside, None), |(expression, digits)| (expression, digits.trim().parse().ok()));
+        let (expression, manner) = inside.rsplit_once(':').unwrap_or((inside, ""));
+        let has = |word: &str| manner.split_whitespace().any(|own| own == word);
+        let digits = manner.split_whitespace().find_map(|word| word.parse().ok());
         let value =
             number::read_with(expression, known).map_err(|problem| format!("in `{inside}`: {problem}"))?;
         let is_in_formula = filled.replace("$$", "$").matches('$').count() % 2 == 1;
         filled += &match medium {
             Medium::Code if value < 0.0 => format!("({})", number::typed(value)),
             Medium::Code => number::typed(value),
-            Medium::Markdown if is_in_formula => latex(value, digits),
+            Medium::Markdown if is_in_formula => {
+                let size = if has("factor") && value.abs() == 1.0 {
+                    String::new()
+                } else {
+                    latex(value.abs(), digits)
+                };
+                format!(
+                    "{}{size}",
+                    if value < 0.0 {
+                        "-"
+                    } else if has("signed") {
+                        "+"
+                    } else {
+                        ""
+                    }
+                )
+            }
             Medium::Markdown if value >= 0.0 && !latex(value, digits).contains('\\') => latex(value, digits),
             Medium::Markdown => format!("${}$", latex(value, digits)),
         };
@@ -58,6 +74,8 @@ mod tests {
             r"$-0.5$, 0.25, $x^{{2}} = 1.23 \times 10^{-7}$"
         );
         assert_eq!(fill("y' = {{ k }}^2", &known, Medium::Code).unwrap(), "y' = (-0.25)^2");
+        let terms = "${{ 4 k : factor }}x {{ -4 k : signed factor }}y {{ k/3 : 2 signed }}$";
+        assert_eq!(fill(terms, &known, Medium::Markdown).unwrap(), "$-x +y -0.083$");
         assert!(fill("{{ missing }}", &known, Medium::Code).is_err());
     }
 }

@@ -17,9 +17,11 @@ impl Form {
     }
 
     /// Keeps the slips that this variant's numbers can tell from the right answer.
-    pub fn blank(&mut self, name: Html, quantity: Quantity, answer: f64, mut slips: Vec<(f64, Html)>) {
-        slips.retain(|(slip, _)| slip.is_finite() && (slip - answer).abs() > self.within);
-        self.blanks.push(Blank { name, quantity, answer, within: self.within, slips });
+    pub fn blank(&mut self, name: Html, quantity: Quantity, answer: f64, slips: Vec<(f64, Html)>) {
+        let mut blank = Blank { name, quantity, answer, within: self.within, slips: Vec::new() };
+        blank.slips =
+            slips.into_iter().filter(|(slip, _)| slip.is_finite() && !blank.is_near(*slip, answer)).collect();
+        self.blanks.push(blank);
         self.frame.push(std::mem::take(&mut self.markup));
     }
 

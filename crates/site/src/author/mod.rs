@@ -1,13 +1,16 @@
-//! Reads the `lab` and `question` blocks of a lesson, at build time.
+//! Reads the `lab`, `question` and `prediction` blocks of a lesson, at build time.
 
 mod design;
 mod fill;
 mod form;
 mod gallery;
+mod given;
 mod label;
+pub(crate) mod prediction;
 pub mod probe;
 mod question;
 mod steps;
+mod task;
 
 pub use gallery::{Classic, Exhibit};
 pub(crate) use question::question_html;
@@ -142,7 +145,10 @@ fn rewrite_value(key: &str, value: &mut Value, source: &str, rewriter: Rewriter)
             items.iter_mut().try_for_each(|item| rewrite_value(key, item, source, rewriter))?
         }
         // A goal's witness names the lab's controls, one of which is called `text`.
-        Value::Table(table) if key != "witness" => rewrite(table, source, rewriter)?,
+        Value::Table(table) if key == "witness" => {
+            table.iter_mut().try_for_each(|(_, value)| rewrite_value(key, value, source, rewriter))?
+        }
+        Value::Table(table) => rewrite(table, source, rewriter)?,
         _ => {}
     }
     Ok(())

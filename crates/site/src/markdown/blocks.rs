@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, TagEnd};
 
 use super::{Renderer, Section};
+use crate::author::prediction::{Prediction, answer_opening};
 use crate::author::{self, Problem};
 use crate::html::{slug, without_tags};
 
@@ -58,6 +59,10 @@ impl Renderer<'_> {
             return Err("leave a blank line after a line of :::".to_owned());
         }
         let (kind, title) = marker.trim().split_once(' ').unwrap_or((marker.trim(), ""));
+        if kind == "answer" {
+            let (_, prediction) = self.predictions.last().ok_or("an answer needs a prediction above it")?;
+            return Ok(self.set_apart(answer_opening(&prediction.id) + "\n", "<div>".into()));
+        }
         let (_, label) = CALLOUT_LABELS.iter().find(|(known, _)| *known == kind).ok_or_else(|| {
             format!("`{kind}` is not a callout: use {}", CALLOUT_LABELS.map(|(known, _)| known).join(", "))
         })?;
@@ -75,11 +80,15 @@ impl Renderer<'_> {
         Ok(format!("<div class=\"callout callout-{kind}\">\n{head}\n"))
     }
 
-    /// A fenced block whose `language` is `lab` or `question`.
+    /// A fenced block whose `language` is `lab`, `question` or `prediction`.
     pub(super) fn declared(&mut self, language: &str, at: usize) -> String {
         let text = |(event, _)| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
         let source: String = self.events.by_ref().map_while(text).collect();
-        let html = if language == "lab" { self.lab(&source, at) } else { self.question(&source, at) };
+        let html = match language {
+            "lab" => self.lab(&source, at),
+            "question" => self.question(&source, at),
+            _ => self.prediction(&source, at),
+        };
         html.unwrap_or_else(|problem| {
             self.fault_below(at, problem.line, format!("bad {language}: {}", problem.message));
             String::new()
@@ -88,7 +97,18 @@ impl Renderer<'_> {
 
     fn lab(&mut self, source: &str, at: usize) -> Result<String, Problem> {
         let block = author::read_spec(source, &|fragment| self.fragment(fragment))?;
-        let html = author::lab_html(&block, source)?;
+        let mut html = author::lab_html(&block, source)?;
+        let mut predictions = self.predictions.iter_mut().map(|entry| &mut entry.1);
+        if let Some(prediction) = predictions.find(|own| own.lab.as_ref() == Some(&block.spec.id)) {
+            if prediction.is_sketched() && !html.contains(" drawable") {
+                return Err(Problem {
+                    line: 1,
+                    message: "the prediction above needs a view to sketch in".into(),
+                });
+            }
+            html.insert_str(html.find(" data-state").unwrap_or_default(), &prediction.lab_attributes());
+            prediction.lab = None;
+        }
         self.body.labs.push(block);
         self.note_links_in(&html, at);
         let caption = html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", ">: <"));
@@ -102,6 +122,14 @@ impl Renderer<'_> {
         let html = author::question_html(question);
         self.note_links_in(html.split("<script").next().unwrap_or_default(), at);
         Ok(self.set_apart(html + "\n", String::new()))
+    }
+
+    fn prediction(&mut self, source: &str, at: usize) -> Result<String, Problem> {
+        let prediction = Prediction::read(source, &|fragment| self.fragment(fragment))?;
+        let html = prediction.html();
+        self.predictions.push((at, prediction));
+        self.note_links_in(&html, at);
+        Ok(self.set_apart(html, String::new()))
     }
 
     /// Notes that the search should see `words` in place of `html`.

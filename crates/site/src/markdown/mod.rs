@@ -3,7 +3,8 @@
 //! | Written | Meaning |
 //! |---|---|
 //! | `$…$`, `$$…$$` | LaTeX, set as MathML; on a narrow screen a display may break at `\qquad` |
-//! | a fenced block marked `lab` or `question` | a lab or a checked question, declared in TOML |
+//! | a fenced block marked `lab`, `question` or `prediction` | one of those, declared in TOML |
+//! | `::: answer` … `:::` | paragraphs that wait for the last prediction |
 //! | `::: example Title` … `:::`, each a paragraph | a callout: `example`, `theorem`, `slip`, `try` or `summary` |
 //! | `[RK4](method:rk4)` | a method's name, in its colour |
 //! | `[lesson 5](lesson:euler)` | a link once that lesson is written, plain words until then |
@@ -18,6 +19,7 @@ use math_core::MathDisplay;
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
 
+use crate::author::prediction::Prediction;
 use crate::fault::lines_before;
 use crate::glossary::Term;
 use crate::syllabus::Course;
@@ -64,6 +66,7 @@ pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> R
         events: Parser::new_ext(source, OPTIONS).into_offset_iter(),
         open_callout: None,
         workings: Vec::new(),
+        predictions: Vec::new(),
         unlinked: course.terms_for(path).filter(|_| first_line > 1).collect(),
         body: Body::default(),
         faults: Vec::new(),
@@ -73,6 +76,12 @@ pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> R
     renderer.body.prose = renderer.workings.iter().fold(renderer.body.html.clone(), replace);
     if let Some(offset) = renderer.open_callout {
         renderer.fault(offset, "this callout is never closed with :::");
+    }
+    // A lab takes its name from the prediction that it follows.
+    for (offset, prediction) in std::mem::take(&mut renderer.predictions) {
+        if let Some(lab) = prediction.lab {
+            renderer.fault(offset, format!("no lab `{lab}` follows this prediction"));
+        }
     }
     Faults::check(renderer.faults)?;
     Ok(renderer.body)
@@ -91,6 +100,8 @@ struct Renderer<'a> {
     workings: Vec<(String, String)>,
     /// The glossary's terms that have not been met yet. A fragment, which starts on line 1, links none.
     unlinked: Vec<&'a Term>,
+    /// So far, each with its offset.
+    predictions: Vec<(usize, Prediction)>,
     body: Body,
     faults: Vec<Fault>,
 }
@@ -125,7 +136,7 @@ impl<'a> Renderer<'a> {
                 out.push(raw(self.callout(range)));
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
-                if matches!(info.trim(), "lab" | "question") =>
+                if matches!(info.trim(), "lab" | "question" | "prediction") =>
             {
                 out.push(raw(self.declared(info.trim(), at)))
             }

@@ -15,6 +15,7 @@ pub mod nature;
 pub mod orbits;
 pub mod overview;
 pub mod plane;
+pub mod sketch;
 pub mod spectrum;
 pub mod unsuited;
 pub mod vibration;

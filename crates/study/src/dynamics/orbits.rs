@@ -51,6 +51,13 @@ pub fn orbit(study: &mut Study, plane: &Plane, through: Point) -> Studied<Vec<Po
     Ok(past.into_iter().skip(1).rev().chain(future).collect())
 }
 
+/// The orbit from a point on, until it leaves the window.
+pub fn ahead(study: &mut Study, plane: &Plane, from: Point) -> Studied<Vec<Point>> {
+    let ends = &study.find(EquilibriaIn(plane.clone()))?.points;
+    let (future, _) = follow(study, plane, from, 1.0, ends)?;
+    Ok(future.into_iter().take_while(|&at| plane.holds(at, 0.0)).collect())
+}
+
 #[derive(Default)]
 pub struct Separatrices {
     /// The two orbits that enter each saddle and the two that leave it, in the order of time.

@@ -14,6 +14,7 @@ pub mod parts;
 pub mod phase;
 pub mod phase_line;
 mod portrait;
+pub mod portrait_sketch;
 pub mod swept;
 pub mod trace_determinant;
 pub mod transfer;
