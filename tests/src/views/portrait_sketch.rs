@@ -25,7 +25,7 @@ pub fn trace(lab: &mut Lab, hand: impl Fn(Vec<Point>) -> Vec<Point>) {
 #[test]
 fn a_rough_portrait_is_good_and_one_that_turns_the_wrong_way_is_not() {
     let mut lab = open(
-        "id = 'a'\ntitle = 'A'\nmodel = \"x' = -0.3x + y; y' = -x - 0.3y\"\n\
+        "id = 'a'\ntitle = 'A'\nmodel = \"x' = -0.3x + y; y' = -x - 0.3y; x(0) = 1; y(0) = 0\"\n\
          [[view]]\nkind = 'portrait-sketch'\nx = [-3, 3]\ny = [-3, 3]\nstarts = [[2.5, 0], [-2, 0]]",
     );
     let mut good = |hand: fn(Vec<Point>) -> Vec<Point>| {
