@@ -147,9 +147,9 @@ fn the_equation_that_was_typed_is_the_one_judged() {
         ],
         [
             "pills/solve-for-q",
-            "q(p) = -p ln p | q/p = -ln(p) | p ln(1/p)",
-            "q/p = -p ln(p)",
-            "dq/dp = -p ln(p)",
+            "q(p) = 4.5p^0.75 - 4p | q/p = 4.5p^(-1/4) - 4 | p (4.5/p^0.25 - 4)",
+            "q/p = 4.5p^0.75 - 4p",
+            "dq/dp = 4.5p^0.75 - 4p",
         ],
         [
             "stiffness/trapezoid-factor",
