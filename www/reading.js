@@ -4,7 +4,7 @@
 const RELATIONS = { ArrowLeft: "prev", ArrowRight: "next" };
 // A lab that is itself presented leaves the arrows free, except where one of its parts needs them.
 const USES_ARROWS = `input, textarea, select, [contenteditable], [data-lab]:not(:has(.presenter)), [data-question],
-  .scrolls, pre, .handle, .plot-data`;
+  [data-prediction], .scrolls, pre, .handle, .plot-data`;
 
 /** @param {EventTarget | null} target */
 const usesArrows = (target) => target instanceof Element && target.closest(USES_ARROWS) !== null;
