@@ -44,7 +44,10 @@ test("a method is typed on several lines, read back, judged and kept", () =>
 test("a goal is met in its lab", () =>
   visit("runge-kutta.html", {}, async (page) => {
     const [lab, goal] = [await openLab(page, "error-table"), await openQuestion(page, "seven-places")];
+    await goal.root.locator("input").fill("0.02");
     assert.equal(await goal.check(), "wrong");
+    await goal.root.locator("input").fill("0.067");
+    assert.equal(await goal.check(), "unread");
     await lab.enter("step", "0.066");
     assert.equal(await goal.check(), "right");
   }));
@@ -65,7 +68,7 @@ test("work in two tabs is all kept, shown in the contents, and there to continue
     await page.locator("#what-accuracy-costs").evaluate((heading) => heading.scrollIntoView());
     await page.waitForFunction((key) => localStorage.getItem(key).includes("what-accuracy-costs"), `${SCOPE}slopewise.place`);
     await page.goto(new URL("index.html", page.url()).href);
-    await page.getByText("2 of 5 solved").waitFor();
+    await page.getByText("2 of 6 solved").waitFor();
     await page.getByRole("link", { name: "Continue where you left off: Runge–Kutta" }).click();
     assert.match(page.url(), /runge-kutta.html#what-accuracy-costs$/);
   }));
@@ -94,7 +97,7 @@ test("progress goes to another device in a file, and adds to what is there", asy
     ]) {
       await page.locator(".transfer input:enabled").setInputFiles({ ...file, buffer });
       await page.getByRole("status").filter({ hasText: words }).waitFor();
-      assert.equal(await page.locator('[data-lesson="runge-kutta"] .tally').textContent(), `${solved} of 5 solved`);
+      assert.equal(await page.locator('[data-lesson="runge-kutta"] .tally').textContent(), `${solved} of 6 solved`);
     }
   });
 });
@@ -124,7 +127,7 @@ test("working outlasts Try another, and an answer after the solution is told apa
     assert.equal(await question.check(), "right");
     assert.equal(await question.root.locator(".standing").textContent(), "Solved after seeing the solution");
     await page.goto(new URL("index.html", page.url()).href);
-    await page.getByText("0 of 5 solved, 1 more with the solution").waitFor();
+    await page.getByText("0 of 6 solved, 1 more with the solution").waitFor();
   }));
 
 test("a damaged record is left alone until the student sets it aside", () => {

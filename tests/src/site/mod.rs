@@ -1,4 +1,5 @@
 mod accessibility;
 mod figures;
 pub mod labs;
+mod programs;
 mod theme;
