@@ -171,7 +171,7 @@ fn answers(task: &Task) -> Vec<String> {
 
 #[test]
 fn no_question_passes_a_wrong_name_or_unit_or_gives_an_editor_s_advice() {
-    tasks(2, |task, name| {
+    tasks(2, |task, name, _| {
         let right = answers(task);
         for (index, answer) in right.iter().enumerate().take(3) {
             let verdict = |entry: String| task.mark(&with(&right, index, entry), None);

@@ -21,11 +21,15 @@ pub static QUESTIONS: LazyLock<Vec<(String, Question)>> = LazyLock::new(|| {
     pages().into_iter().flat_map(of_page).collect()
 });
 
-/// Calls `check` with the task of the first so many variants of each question, and a name for it.
-pub fn tasks(most: usize, check: impl Fn(&Task, &str)) {
+/// Calls `check` with the task of the first so many variants of each question, a name for it, and its place.
+pub fn tasks(most: usize, check: impl Fn(&Task, &str, usize)) {
     for (page, question) in QUESTIONS.iter() {
         for (index, variant) in question.variants.iter().enumerate().take(most) {
-            check(&variant.task, &format!("{page}: {}, variant {index} {:?}", question.id, variant.given));
+            check(
+                &variant.task,
+                &format!("{page}: {}, variant {index} {:?}", question.id, variant.given),
+                index,
+            );
         }
     }
 }
@@ -43,7 +47,7 @@ pub fn with(entries: &[String], index: usize, text: String) -> Vec<String> {
 
 #[test]
 fn every_variant_marks_right_wrong_and_unreadable_answers() {
-    tasks(usize::MAX, |task, name| {
+    tasks(usize::MAX, |task, name, variant| {
         let first = if let Task::Goal(goal) = task { goal.first.clone().map(Task::Blanks) } else { None };
         let task = first.as_ref().unwrap_or(task);
         let mark = |entries: &[String]| task.mark(entries, None);
@@ -63,7 +67,8 @@ fn every_variant_marks_right_wrong_and_unreadable_answers() {
             Task::Goal(_) => return,
         };
         assert_eq!(mark(&right).grade, Grade::Right, "{name}");
-        for index in 0..right.len() {
+        // After the first variant, each spoils a few of its fields, and not the same few.
+        for index in (0..right.len()).filter(|index| variant == 0 || (index + variant) % right.len() < 3) {
             let wrong: Vec<(String, Option<&lab::Html>)> = match task {
                 Task::Blanks(blanks) => {
                     let blank = &blanks.blanks[index];

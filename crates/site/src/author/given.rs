@@ -127,7 +127,9 @@ pub fn fails(conditions: &[String], known: &Known, are_all: bool) -> Result<bool
         match number::read_with(&format!("if {condition} then 1 else 0"), known) {
             Ok(0.0) => return Ok(true),
             Err(_) if are_all => {
-                return Err(format!("`{condition}` is no comparison of the question's numbers"));
+                return Err(format!(
+                    "`{condition}` is no comparison of the question's numbers, or uses a function that the language lacks"
+                ));
             }
             _ => {}
         }
