@@ -102,9 +102,16 @@ fn the_contents_list_every_lesson_of_the_outline_and_link_the_written_ones() {
 }
 
 #[test]
-fn every_lesson_has_two_labs_four_questions_an_example_and_a_summary() {
+fn every_lesson_has_labs_questions_an_example_and_a_summary_and_every_problem_set_a_model() {
     for (path, bytes) in sources().into_iter().filter(|(path, _)| path.starts_with("lessons/")) {
         let markdown = String::from_utf8(bytes).unwrap();
+        if path.starts_with("lessons/problems-") {
+            assert!(
+                blocks(&markdown, "question").len() >= 9 && markdown.contains("kind = \"model\""),
+                "{path}"
+            );
+            continue;
+        }
         assert!(blocks(&markdown, "lab").len() >= 2 && blocks(&markdown, "question").len() >= 4, "{path}");
         assert!(markdown.contains("::: example") && markdown.contains("::: summary"), "{path}");
     }
