@@ -37,3 +37,17 @@ fn a_rough_portrait_is_good_and_one_that_turns_the_wrong_way_is_not() {
     assert_eq!(good(|orbit| orbit[..orbit.len() / 5].to_vec()), 0.0);
     assert_eq!(good(|orbit| orbit), 2.0);
 }
+
+#[test]
+fn a_closed_orbit_can_be_typed_from_its_ring_back_to_it() {
+    let mut lab = open(
+        "id = 'a'\ntitle = 'A'\nmodel = \"x' = y; y' = -x; x(0) = 1; y(0) = 0\"\n\
+         [[view]]\nkind = 'portrait-sketch'\nx = [-3, 3]\ny = [-3, 3]\nstarts = [[2, 0], [0, 1]]",
+    );
+    let outer = [[2.0, 0.0], [0.0, -2.0], [-2.0, 0.0], [0.0, 2.0], [2.0, 0.0]];
+    for at in outer.into_iter().chain([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0], [0.0, 1.0]]) {
+        lab.act(Action::Point { panel: 0, at, begins: false });
+    }
+    lab.refresh();
+    assert_eq!(lab.display.measures["good"], 2.0);
+}

@@ -11,6 +11,8 @@ use study::dynamics::{orbits, sketch};
 /// In windows: a stroke belongs to a ring if it begins this near, and is good if it keeps this near the orbit.
 const AT_A_RING: f64 = 0.07;
 const CLOSE: f64 = 0.12;
+/// Sides that differ by less than this factor have equal axes.
+const ALIKE: f64 = 1.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,8 +39,8 @@ impl View for PortraitSketch {
         let axes: [_; 2] = context.quantities(&[], 2)?.try_into().map_err(|_| unsuited())?;
         let plane = Plane::new(&context.model, &axes, [self.x, self.y]).ok_or_else(unsuited)?;
         let [across, up] = [0, 1].map(|axis| Axis::linear(axes[axis].caption(), plane.window[axis]));
-        let mut plot =
-            Plot::new(Figure { equal: self.x.width() == self.y.width(), ..Figure::new(across, up) });
+        let equal = (self.x.width() / self.y.width()).max(self.y.width() / self.x.width()) < ALIKE;
+        let mut plot = Plot::new(Figure { equal, widest: Some(plane.widths()), ..Figure::new(across, up) });
         (plot.gesture, plot.keeps_strokes) = (Some(Gesture::Stroke), true);
         let rings = Html::join(self.starts.iter().map(|&at| coordinates(at)), ", ");
         plot.description += &html!(" Draw the orbit that leaves each of these points: {}. A point that is typed at one begins its orbit.", rings).plain();
@@ -96,13 +98,18 @@ impl View for PortraitSketch {
 }
 
 impl PortraitSketch {
-    /// A point that repeats ends a stroke, and one that is exactly a ring begins one.
+    /// A point that repeats ends a stroke. One that is exactly a ring begins one, unless it closes the stroke from that ring.
     fn strokes(&self, points: &[Point]) -> Vec<Vec<Point>> {
-        let parts = points.chunk_by(|before, at| before != at && !self.starts.contains(at));
-        let mut last = None;
-        let stroke = |part: &[Point]| {
-            part[usize::from(last.replace(part[part.len() - 1]) == Some(part[0]))..].to_vec()
-        };
-        parts.map(stroke).filter(|stroke| !stroke.is_empty()).collect()
+        let mut strokes = vec![Vec::new()];
+        for &at in points {
+            let last = strokes.len() - 1;
+            match &mut strokes[last] {
+                stroke if stroke.last() == Some(&at) => strokes.push(Vec::new()),
+                stroke if self.starts.contains(&at) && stroke.first() != Some(&at) => strokes.push(vec![at]),
+                stroke => stroke.push(at),
+            }
+        }
+        strokes.retain(|stroke| !stroke.is_empty());
+        strokes
     }
 }
