@@ -68,7 +68,6 @@ pub fn build(sources: &Files, program: &Program) -> Result<Files, Faults> {
         let page = pages.iter().find(|page| page.name == lesson.name);
         lesson.questions = page.map(|page| page.body.questions.clone()).unwrap_or_default();
     }
-    Faults::check(course.lessons().filter_map(syllabus::Lesson::check_outcomes).collect())?;
 
     assets.add_hashed(search::INDEX, search::index(sources, &pages, &course)?);
     let has_gallery = pages.iter().any(|page| page.layout == "gallery");

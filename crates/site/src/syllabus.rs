@@ -79,19 +79,6 @@ pub struct Outcome {
     pub question: String,
 }
 
-impl Lesson {
-    /// Once its questions are known.
-    pub fn check_outcomes(&self) -> Option<Fault> {
-        let Outcomes::Tested(outcomes) = &self.outcomes else { return None };
-        let lost =
-            outcomes.iter().find(|outcome| self.written && !self.questions.contains(&outcome.question))?;
-        Some(Fault::in_file(
-            OUTLINE,
-            format!("`{}` has no question `{}` to test its outcome", self.name, lost.question),
-        ))
-    }
-}
-
 /// Where a lesson stands in the course. Its neighbours are the nearest written lessons.
 #[derive(Serialize)]
 pub struct Place<'a> {
@@ -121,7 +108,7 @@ impl Course {
     }
 
     /// In reading order.
-    pub fn lessons(&self) -> impl DoubleEndedIterator<Item = &Lesson> {
+    fn lessons(&self) -> impl DoubleEndedIterator<Item = &Lesson> {
         self.parts.iter().flat_map(|part| &part.lessons)
     }
 

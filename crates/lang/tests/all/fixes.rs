@@ -67,7 +67,7 @@ const SLIPS: &[(&str, &[&str])] = &[
     ("y' = y\ny[0] = 2", &["y[0] = 2\ny(0) = 2"]),
     ("y' = y; first = 5", &[]),
     ("T0 = 20; T' = T0 - T", &[]),
-    ("x'' = -x; x(0) = 1; x'(1) = 0", &[]),
+    ("x'' = -x; x(0) = 1; x'(1) = 0; x(2) = 0", &[]),
     // No part of the model is dropped or regrouped on a guess.
     ("y' = -y\n+ sin(t)", &[]),
     ("y' = -y\nt from 0 to 5", &[]),

@@ -9,7 +9,7 @@ use crate::any_text::{exercise, reads_back};
 use crate::model;
 
 const PIECES: &str = "y y x t a k n e pi theta θ f sin max table sum random ' '' ( ) ( ) [ ] { } | + - * / ^ = = := < >= , , ; .. : # \
-    0 1 2 0.5 1e308 000 ² ⁻ √ ’ if then else and not in for when rises falls to crosses goto stop mode end start exact history \
+    0 1 2 0.5 1e308 000 ² ⁻ √ ’ if then else and not in for when rises falls to crosses goto stop mode end start exact history find guess \
     ! ẋ ÿ ^(4) d/dt dx dy δ(t-1) u( u_2(t) \\frac \\dot \\left \\theta \\ _{ ^{\\prime y'[t] == np. $ % \
     where with given at on otherwise ∞ t>0 D Dy (D+1) xD ^iv ′₁ '_1 ∑_{k=1}^2 {1,t<1; 0,t≥1} \\begin{cases} \\end{cases} & \\\\ \
     [0,1] [1;0] ^T \\begin{pmatrix} \\end{pmatrix} \

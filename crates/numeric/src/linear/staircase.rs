@@ -127,7 +127,7 @@ mod tests {
         let truth: Vec<f64> = (0..2 * count + 2).map(irregular).collect();
         let offset = |k: usize| dot(&link[k % 2 * 4..][..4], &truth[k / 2 * 2..]);
         let offsets: Vec<f64> = (0..2 * count).map(offset).collect();
-        let conditions = [[1.0, 0.0, 0.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.5, 0.0, 0.0, 1.0]];
+        let conditions = [[1.0, 0.0, 0.0, 0.0, 2.0, 0.0], [0.0, 1.0, 0.5, 0.0, 0.0, 1.0]];
         let marked = [0, 1, 600, 601, 1800, 1801].map(|k| truth[k]);
         let chain =
             Staircase::new(2, &link.repeat(count), &[0, 300, count], conditions.as_flattened(), 1e-12);
