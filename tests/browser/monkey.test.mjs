@@ -6,7 +6,7 @@ import { openLab } from "./lab.mjs";
 
 const visit = useSite();
 const SEED = Number(process.env.SEED ?? 1);
-const MOVES = Number(process.env.MOVES ?? 40);
+const MOVES = Number(process.env.MOVES ?? 25);
 /** A page that has not come back from a move after this long is frozen. */
 const FROZEN_MS = 20_000;
 

@@ -81,8 +81,12 @@ async function worksItsLab(page, id) {
   assert.ok((await press(reset, "Enter")) === JSON.stringify(opening), `${id} does not reset`);
 }
 
-async function worksItsQuestion(page, id) {
+/** Every variant of every question is marked natively, so a page works only the first of each kind. */
+async function worksItsQuestion(page, id, kindsWorked) {
   const question = await openQuestion(page, id);
+  const [kind] = Object.keys(question.variants[0].task);
+  if (kindsWorked.has(kind)) return;
+  kindsWorked.add(kind);
   await question.press("Hint");
   assert.equal(await question.root.locator(".hint").count(), 1, id);
   await question.press("Solution");
@@ -143,7 +147,8 @@ async function checkPage(t, page, releaseWasm) {
   });
   await t.test("has questions that are marked, hinted and explained by keyboard", async () => {
     const ids = await page.locator("[data-question]").evaluateAll((all) => all.map((one) => one.dataset.question));
-    for (const id of ids) await worksItsQuestion(page, id);
+    const kindsWorked = new Set();
+    for (const id of ids) await worksItsQuestion(page, id, kindsWorked);
   });
   await opensEverySection(page);
   await t.test("passes axe in both themes, with its drawers open", () => passesAxe(page));

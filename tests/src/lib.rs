@@ -11,6 +11,7 @@ mod views;
 
 use ::session::{Action, Lab};
 use ::site::{Files, Program};
+use std::sync::LazyLock;
 
 /// `ONLY_PAGES=euler,errors` leaves the other lessons out, for an author in a hurry.
 fn sources() -> Files {
@@ -28,7 +29,10 @@ fn sources() -> Files {
 }
 
 fn built() -> Files {
-    ::site::build(&sources(), &Program::default()).unwrap_or_else(|faults| panic!("{faults}"))
+    static SITE: LazyLock<Files> = LazyLock::new(|| {
+        ::site::build(&sources(), &Program::default()).unwrap_or_else(|faults| panic!("{faults}"))
+    });
+    SITE.clone()
 }
 
 /// The name and the Markdown of every lesson and page.

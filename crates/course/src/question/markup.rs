@@ -152,10 +152,12 @@ fn lines_html(sitting: &Sitting, lines: &Lines) -> Html {
         Ok(reading) => html!("<span>Read as</span>{}", reading),
         Err(problem) => html!("Not readable yet. {}", problem),
     };
+    // A long line scrolls, so the keyboard must be able to reach it.
+    let can_scroll = reading.as_str().contains("<math");
     let is_wrong = sitting.verdict.as_ref().is_some_and(|verdict| verdict.grade == Grade::Wrong);
     // HTML drops a line break that opens a text area, so one is put before any that the entry has.
     html!(
-        r#"<textarea class="own-method" data-field="0" aria-label="{}" aria-invalid="{}" aria-describedby="{}-reading" rows="{}" {}>{}{}</textarea><p class="accuracy reading-back" id="{}-reading" data-plain>{}</p><p class="accuracy">{}</p>"#,
+        r#"<textarea class="own-method" data-field="0" aria-label="{}" aria-invalid="{}" aria-describedby="{}-reading" rows="{}" {}>{}{}</textarea><p class="accuracy reading-back" id="{}-reading"{} data-plain>{}</p><p class="accuracy">{}</p>"#,
         lines.name,
         is_wrong.to_string(),
         id,
@@ -164,6 +166,7 @@ fn lines_html(sitting: &Sitting, lines: &Lines) -> Html {
         "\n",
         entry,
         id,
+        can_scroll.then(|| Html::trusted(r#" tabindex="0""#)),
         reading,
         Html::trusted(lines.advice)
     )

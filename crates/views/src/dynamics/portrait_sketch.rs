@@ -2,7 +2,7 @@
 
 use super::kinds::coordinates;
 use super::portrait;
-use lab::{Context, Gesture, Html, Panel, Plot, Shown, Stop, Style, Symbolic, Tone, View, html, key};
+use lab::{Context, Gesture, Html, Panel, Plot, Shown, Stop, Style, Symbolic, Tone, View, html, key, style};
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::dynamics::plane::Plane;
@@ -90,7 +90,11 @@ impl View for PortraitSketch {
                 (Tone::Plain, html!("Good orbits: {} of {}.{}", good, self.starts.len(), advice))
             }
         };
-        context.say(tone, text);
+        // Until the orbits are shown, nothing else tells which system a slider has chosen.
+        let sliders = context.model.parameters().iter().filter(|one| one.range.is_some());
+        let values =
+            Html::join(sliders.map(|one| html!("{} = {}", style::symbol(&one.name), one.value)), ", ");
+        context.say(tone, html!("{}{}", (!values.is_empty()).then(|| html!("Here {}. ", values)), text));
         context.measure("good", good);
         context.show(Panel::plot(Html::default(), plot).sized(12, 420));
         Ok(())
