@@ -60,7 +60,7 @@ async function worksItsLab(page, id) {
     }));
   const press = async (control, key) => {
     await control.press(key);
-    await lab.root.and(page.locator(':not([data-state="running"], [data-checking])')).waitFor();
+    await lab.root.and(page.locator(':not([data-state="running"], [data-painting], [data-checking])')).waitFor();
     assert.ok(await hasFocus(control), `${id} drops the focus`);
     return JSON.stringify(await shown());
   };
