@@ -182,7 +182,9 @@ fn cleared(
 fn copy(canvas: &HtmlCanvasElement, raster: &Raster, theme: &Theme) -> Option<()> {
     let (sheet, size): (HtmlCanvasElement, _) = (dom::create("canvas"), [raster.width, raster.height()]);
     dom::resize(&sheet, size.map(|side| side as u32));
-    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&raster.bytes(theme)), sheet.width()).ok()?;
+    // The image is a view of these bytes, not a copy, so they must live until it is drawn.
+    let bytes = raster.bytes(theme);
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&bytes), sheet.width()).ok()?;
     context_of(&sheet)?.put_image_data(&pixels, 0.0, 0.0).ok()?;
     let ([left, top], context) = (raster.corner.map(|place| place * FINENESS), context_of(canvas)?);
     let [width, height] = size.map(|side| side as f64 * FINENESS);
