@@ -42,7 +42,7 @@ function offer(prediction) {
   const restore = () => {
     // Whoever is sent to a lab, or given it in a frame, has come to see it.
     const place = new URLSearchParams(location.hash.slice(1));
-    const isSent = ["embed", "state"].some((name) => place.has(name)) || [...followers.keys()].some(({ id }) => place.has(id));
+    const isSent = ["embed", "state"].some((name) => place.has(name)) || [...followers.keys()].some((each) => place.has(each.id));
     let made = null;
     try {
       made = localStorage.getItem(key);

@@ -9,7 +9,7 @@ const PAGE = "stiffness.html";
 /** The first prediction of the page that is chosen, and holds back both a lab and an answer. */
 async function parts(page) {
   const id = await page.evaluate(() => {
-    const holds = (id) => ["[data-lab]", ".callout"].every((part) => document.querySelector(`${part}[data-follows="${id}"]`));
+    const holds = (name) => ["[data-lab]", ".callout"].every((part) => document.querySelector(`${part}[data-follows="${name}"]`));
     return [...document.querySelectorAll("[data-prediction]:has(input)")].map((each) => each.dataset.prediction).find(holds);
   });
   const [lab, answer] = ["[data-lab]", ".callout"].map((part) => page.locator(`${part}[data-follows="${id}"]`).first());
