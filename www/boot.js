@@ -30,7 +30,8 @@
   const SIMD_MODULE = [...EMPTY_MODULE, 1, 5, 1, 96, 0, 1, 123];
   const NEWEST_STYLES = ["selector(:has(a))", "(grid-template-rows: subgrid)", "(color: color-mix(in srgb, red, blue))"];
 
-  const { wasm = "", glue = "" } = /** @type {HTMLElement} */ (document.currentScript).dataset;
+  const script = /** @type {HTMLElement} */ (document.currentScript);
+  const { wasm = "", glue = "" } = script.dataset;
   const hasWebAssembly = typeof WebAssembly === "object";
 
   const compile = async () => {
@@ -106,6 +107,8 @@
   };
 
   const loading = load();
+  // A homework's script waits for the wasm too.
+  Object.assign(script, { loading, cause });
   loading.catch((error) => {
     console.warn("Slopewise could not start its labs:", error);
     explain();

@@ -4,6 +4,7 @@
 // The stored value is the number of the option, "sketched" or "skipped". A different format needs a different key.
 const FOLDER = new URL(".", location.href).pathname;
 const LESSON = document.querySelector("header[data-lesson]")?.getAttribute("data-lesson");
+const IS_KEPT = !document.documentElement.hasAttribute("data-transient");
 
 /** @param {HTMLElement} prediction */
 function offer(prediction) {
@@ -31,6 +32,7 @@ function offer(prediction) {
   /** @param {string | null} made */
   const keep = (made) => {
     show(made);
+    if (!IS_KEPT) return;
     try {
       if (made === null) localStorage.removeItem(key);
       else localStorage.setItem(key, made);

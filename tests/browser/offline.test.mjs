@@ -32,9 +32,11 @@ const update = (page) =>
 
 test("after one visit every page, the labs, their worker and the search need no host", () =>
   afterOneVisit(async (page, host) => {
+    assert.deepEqual(host.asked.filter((name) => /^(compose|kit|homework)/.test(name)), []);
     host.serve = () => null;
     const open = (address) => page.goto(new URL(address, page.url()).href);
-    const statuses = await page.evaluate((names) => Promise.all(names.map(async (name) => (await fetch(name)).status)), pages());
+    const stored = pages().filter((name) => name !== "compose.html");
+    const statuses = await page.evaluate((names) => Promise.all(names.map(async (name) => (await fetch(name)).status)), stored);
     assert.deepEqual(new Set(statuses), new Set([200]));
 
     await open("euler.html");

@@ -6,7 +6,7 @@ const fields = (...pairs) =>
   Buffer.from(pairs.flatMap(([value, bytes]) => Array.from({ length: bytes }, (_, at) => Math.floor(value / 256 ** at) % 256)));
 
 /** An archive with no compression. */
-function zip(files) {
+export function zip(files) {
   const [entries, directory] = [[], []];
   for (const [path, text] of Object.entries(files)) {
     const [name, data, offset] = [Buffer.from(path), Buffer.from(text), Buffer.concat(entries).length];

@@ -40,7 +40,7 @@ fn pages() -> Vec<(String, String)> {
     let page = |(path, bytes): (String, Vec<u8>)| {
         Some((path.rsplit('/').next()?.strip_suffix(".md")?.to_owned(), String::from_utf8(bytes).ok()?))
     };
-    sources().into_iter().filter_map(page).collect()
+    sources().into_iter().filter(|(path, _)| !path.starts_with("compose/")).filter_map(page).collect()
 }
 
 /// The text of each block fenced as `kind`.

@@ -1,4 +1,5 @@
-//! Checked questions, and what a student has done.
+//! Checked questions, homework, and what a student has done.
 
+pub mod homework;
 pub mod progress;
 pub mod question;

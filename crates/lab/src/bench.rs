@@ -10,4 +10,6 @@ pub trait Bench {
     fn methods(&self) -> &[String];
     /// Its parameters, dials and measures.
     fn known(&self) -> Known;
+    /// All that the student has chosen, as text from which the lab can be set up again.
+    fn setup(&self) -> String;
 }

@@ -42,6 +42,8 @@ pub struct Spec {
     /// Offers the solution, the model and each plot as files.
     pub exports: bool,
     pub clock: Option<Animation>,
+    /// What has been chosen when it opens, as lines of a saved state.
+    pub settings: String,
     /// With any, the lab is a workbench, on which the student chooses the views.
     #[serde(rename = "section")]
     pub sections: Vec<Section>,

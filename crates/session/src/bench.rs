@@ -24,4 +24,13 @@ impl Bench for Lab {
             .map(|control| (control.key.rsplit(':').next().unwrap_or_default().into(), control.value));
         controls.chain(self.display.measures.clone()).collect()
     }
+
+    /// The lab's own equations go without saying, since a platform keeps little.
+    fn setup(&self) -> String {
+        let mut snapshot = self.snapshot();
+        if snapshot.text == self.spec.model {
+            snapshot.text.clear();
+        }
+        snapshot.write("", 0.0)
+    }
 }

@@ -6,7 +6,7 @@ use lang::{Diagnostic, Model};
 #[derive(Default)]
 pub struct Editor {
     /// Compiled from the last text that could be.
-    pub(crate) model: Option<Model>,
+    pub model: Option<Model>,
     pub errors: Vec<Diagnostic>,
 }
 

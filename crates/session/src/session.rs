@@ -44,7 +44,7 @@ pub struct Lab {
 impl Lab {
     pub fn new(Block { spec, views }: Block) -> Self {
         let mut lab = Self {
-            state: spec.opening(),
+            state: capture::opening(&spec, &views),
             spec,
             views,
             display: Display::default(),
@@ -397,7 +397,7 @@ impl Lab {
             return self.restore(&embedded);
         }
         self.player = Player::opening(self.spec.clock.as_ref(), self.display.clock.take().as_ref());
-        self.start_from(self.spec.opening());
+        self.start_from(capture::opening(&self.spec, &self.views));
     }
 
     fn start_from(&mut self, state: State) {

@@ -12,12 +12,20 @@ const STYLESHEET: &str = "styles.css";
 /// These come first, in this order, so that the other styles can override them.
 const FIRST_STYLES: [&str; 3] = ["fonts.css", "theme.css", "base.css"];
 const HASH_DIGITS: usize = 10;
+/// The scripts and styles in these folders are no part of the course as students have it.
+const APART: [&str; 2] = ["compose/", "homework/"];
+/// How a script names another that it imports.
+const IMPORT: &str = "from \"./";
+
+/// The published name of each hashed file, by its plain name.
+pub type Names = BTreeMap<String, String>;
 
 #[derive(Default)]
 pub struct Assets {
     pub files: Files,
-    /// The published name of each hashed file, by its plain name.
-    pub names: BTreeMap<String, String>,
+    pub names: Names,
+    /// The published names of those that only the composer and its homework use.
+    pub apart: Vec<String>,
 }
 
 impl Assets {
@@ -28,6 +36,9 @@ impl Assets {
             match name.rsplit_once('.') {
                 Some((_, extension)) if name == SERVICE_WORKER || extension == "txt" => {
                     assets.files.insert(name.to_owned(), bytes.clone());
+                }
+                Some((_, "js" | "css")) if APART.iter().any(|folder| path.starts_with(folder)) => {
+                    assets.add_apart(name, with_published_imports(sources, path, 0)?.into_bytes())
                 }
                 Some((_, "js" | "svg" | "woff2")) => assets.add_hashed(name, bytes.clone()),
                 _ => {}
@@ -53,6 +64,11 @@ impl Assets {
         self.files.insert(published, bytes);
     }
 
+    pub fn add_apart(&mut self, name: &str, bytes: Vec<u8>) {
+        self.add_hashed(name, bytes);
+        self.apart.push(self.names[name].clone());
+    }
+
     /// Points each `url("../…")` at the published file.
     fn with_published_urls(&self, path: &str, css: &str) -> Result<String, Fault> {
         const OPENING: &str = "url(\"../";
@@ -66,6 +82,24 @@ impl Assets {
         }
         Ok(result)
     }
+}
+
+/// Points each import from a script's own folder at the published file. `depth` counts the scripts that led here.
+fn with_published_imports(sources: &Files, path: &str, depth: usize) -> Result<String, Fault> {
+    if depth > sources.len() {
+        return Err(Fault::in_file(
+            path,
+            "scripts that import one another cannot be named by their contents",
+        ));
+    }
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let mut pieces = text(sources, path)?.split(IMPORT);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.try_fold(first, |script, piece| {
+        let (name, rest) = piece.split_once('"').unwrap_or((piece, ""));
+        let imported = with_published_imports(sources, &format!("{folder}/{name}"), depth + 1)?;
+        Ok(format!("{script}{IMPORT}{}\"{rest}", hashed_name(name, imported.as_bytes())))
+    })
 }
 
 pub fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {

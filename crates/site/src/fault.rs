@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// One thing for an author to mend.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Fault {
     pub path: String,
     /// Counted from 1; `None` when the file as a whole is at fault.

@@ -10,6 +10,7 @@ const SHELL: &str = "shell.html";
 
 /// Trunk does not hash the names of a worker's files.
 const TOOLS: [&str; 2] = ["tools_bg.wasm", "tools.js"];
+const COMPOSER: [&str; 2] = ["composer_bg.wasm", "composer.js"];
 
 /// Builds the site from `www` into `out`, where Trunk has put the wasm.
 pub fn publish(www: &Path, out: &Path) -> Result<(), Faults> {
@@ -27,7 +28,9 @@ pub fn publish(www: &Path, out: &Path) -> Result<(), Faults> {
         fs::write(&path, bytes).map_err(at(&path))?;
     }
     let is_ours = |name: &str| name.ends_with(".html") || assets::plain_name(name).is_some();
-    let is_current = |name: &String| site.contains_key(name) || program.tools.contains(name);
+    let is_current = |name: &String| {
+        site.contains_key(name) || program.tools.contains(name) || program.composer.contains(name)
+    };
     for stale in existing.iter().filter(|name| is_ours(name) && !is_current(name)) {
         let path = out.join(stale);
         fs::remove_file(&path).map_err(at(&path))?;
@@ -54,7 +57,10 @@ pub fn read_folder(folder: &Path) -> Result<Files, Fault> {
 fn find_program(out: &Path, names: &[String]) -> Result<Program, Fault> {
     let no_wasm =
         || Fault::in_file(&out.display().to_string(), "there is no wasm here: run ./dev site first");
-    let stem = names.iter().filter(|name| *name != TOOLS[0]).find_map(|name| name.strip_suffix("_bg.wasm"));
+    let stem = names
+        .iter()
+        .filter(|name| *name != TOOLS[0] && *name != COMPOSER[0])
+        .find_map(|name| name.strip_suffix("_bg.wasm"));
     let stem = stem.ok_or_else(no_wasm)?;
     let tool = |plain: &str| {
         let path = out.join(plain);
@@ -76,6 +82,7 @@ fn find_program(out: &Path, names: &[String]) -> Result<Program, Fault> {
         wasm: format!("{stem}_bg.wasm"),
         glue: format!("{stem}.js"),
         tools: [tool(TOOLS[0])?, tool(TOOLS[1])?],
+        composer: [tool(COMPOSER[0])?, tool(COMPOSER[1])?],
         reload: body.map_or("", |(body, _)| body.trim()).to_owned(),
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::html::attributes;
+use crate::markdown::leads_elsewhere;
 use crate::page::Page;
 use crate::{Fault, Faults, Files};
 
@@ -27,7 +28,7 @@ pub fn check(pages: &[Page], site: &Files) -> Result<(), Faults> {
 }
 
 fn follow(target: &str, from: &str, site: &Files) -> Result<(), String> {
-    if ["https://", "http://", "mailto:"].iter().any(|scheme| target.starts_with(scheme)) {
+    if leads_elsewhere(target) {
         return Ok(());
     }
     let (address, id) = target.split_once('#').unwrap_or((target, ""));

@@ -1,7 +1,7 @@
 //! Names a release by its contents, and tells the service worker which files belong to it.
 
 use crate::assets::{self, SERVICE_WORKER};
-use crate::{Files, Program};
+use crate::{Files, Program, compose};
 
 /// Stands for the release's name in pages and in the service worker.
 const RELEASE: &str = "{release}";
@@ -10,8 +10,11 @@ const FILES: &str = "{files}";
 /// Stands for the names of the tools, which it stores later.
 const TOOLS: &str = "{tools}";
 
-pub fn stamp(site: &mut Files, program: &Program) {
-    let names = site.keys().chain([&program.wasm, &program.glue]).filter(|name| *name != SERVICE_WORKER);
+/// `apart` names the files that only the composer wants, which no student stores.
+pub fn stamp(site: &mut Files, apart: &[String], program: &Program) {
+    let is_stored =
+        |name: &&String| ![SERVICE_WORKER, compose::PAGE].contains(&name.as_str()) && !apart.contains(name);
+    let names = site.keys().chain([&program.wasm, &program.glue]).filter(is_stored);
     let names = names.cloned().collect::<Vec<_>>().join("/");
     let tools = program.tools.join("/");
     let release = assets::hash(site.values().map(Vec::as_slice).chain([names.as_bytes(), tools.as_bytes()]));

@@ -2,17 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::fault::parse_toml;
-use crate::markdown::{self, Body};
-use crate::syllabus::{Course, OUTLINE};
+use crate::fault::{lines_before, parse_toml};
+use crate::markdown::{self, Body, Setting};
+use crate::syllabus::OUTLINE;
 use crate::{Fault, Faults, reference};
 
-const FENCE: &str = "+++\n";
+const FENCE: &str = "+++";
+/// The name of a lecturer's own lesson, in its faults and its download.
+pub const OWN_PATH: &str = "lesson.md";
+const UNTITLED: &str = "Untitled lesson";
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FrontMatter {
-    /// A lesson takes its title from the outline instead.
+    /// A lesson of the course takes its title from the outline.
     title: Option<String>,
     /// Stands under the title, and in search results.
     description: String,
@@ -32,26 +35,24 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn read(path: &str, text: &str, course: &Course) -> Result<Self, Faults> {
+    pub fn read(path: &str, text: &str, setting: &Setting) -> Result<Self, Faults> {
         let fault = |message: &str| Faults::from(Fault::new(path, 1, message));
-        let text = sheet::with_plain_breaks(text.trim_start_matches('\u{feff}'));
-        let (front, body) = text
-            .strip_prefix(FENCE)
-            .and_then(|rest| rest.split_once(FENCE))
-            .ok_or_else(|| fault("a page begins with its front matter, between two lines of +++"))?;
-        let matter: FrontMatter = parse_toml(path, 2, front)?;
-
+        let text = plain(text);
+        let (matter, first_line, body) = part(path, &text);
+        let matter = matter?;
         let (folder, name) = path.trim_end_matches(".md").rsplit_once('/').unwrap_or_default();
-        let (title, layout) = match (folder, course.place(name), matter.title) {
-            ("lessons", Some(place), None) => (place.lesson.title.clone(), "lesson"),
-            ("lessons", Some(_), Some(_)) => {
-                return Err(fault(&format!("a lesson's title belongs in {OUTLINE}")));
+        let (title, layout) = match (folder, setting.course.place(name), matter.title) {
+            ("lessons", Some(place), Some(title)) if title != place.lesson.title => {
+                return Err(fault(&format!("a lesson's title belongs in {OUTLINE}, which gives another")));
             }
+            ("lessons", Some(place), _) => (place.lesson.title.clone(), "lesson"),
             ("lessons", None, _) => return Err(fault(&format!("{OUTLINE} has no lesson named `{name}`"))),
             ("pages", _, Some(title)) => (title, "page"),
             ("pages", _, None) => return Err(fault("the front matter needs a `title`")),
             _ => return Err(fault("Markdown belongs in lessons/ or pages/")),
         };
+        let (body, faults) = markdown::render(path, first_line, &reference::insert_into(body), setting);
+        Faults::check(faults)?;
         Ok(Self {
             path: path.to_owned(),
             name: name.to_owned(),
@@ -59,7 +60,46 @@ impl Page {
             title,
             description: matter.description,
             layout: matter.layout.unwrap_or_else(|| layout.to_owned()),
-            body: markdown::render(path, front.lines().count() + 3, &reference::insert_into(body), course)?,
+            body,
         })
     }
+
+    /// A lesson that stands alone: as much of it as can be made, and what is wrong with the rest.
+    pub fn draft(text: &str, setting: &Setting) -> (Self, Vec<Fault>) {
+        let text = plain(text);
+        let (matter, first_line, body) = part(OWN_PATH, &text);
+        let (body, mut faults) = markdown::render(OWN_PATH, first_line, body, setting);
+        faults.splice(..0, matter.as_ref().err().cloned());
+        let FrontMatter { title, description, .. } = matter.unwrap_or_default();
+        (Self::alone(title.unwrap_or_else(|| UNTITLED.into()), description, "lesson", body), faults)
+    }
+
+    /// The front page of a folder of its own.
+    pub fn alone(title: String, description: String, layout: &str, body: Body) -> Self {
+        let (path, name, address) = (OWN_PATH.into(), "own-lesson".into(), "index.html".into());
+        Self { path, name, address, title, description, layout: layout.into(), body }
+    }
+}
+
+fn plain(text: &str) -> String {
+    sheet::with_plain_breaks(text.trim_start_matches('\u{feff}'))
+}
+
+/// The front matter, the line on which the body begins, and the body.
+fn part<'a>(path: &str, text: &'a str) -> (Result<FrontMatter, Fault>, usize, &'a str) {
+    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((line.trim(), *end - line.len()..*end))
+    });
+    let opening = lines.find(|(line, _)| !line.is_empty()).filter(|(line, _)| *line == FENCE);
+    let Some(((_, opening), (_, closing))) = opening.zip(lines.find(|(line, _)| *line == FENCE)) else {
+        return (
+            Err(Fault::new(path, 1, "a page begins with its front matter, between two lines of +++")),
+            1,
+            text,
+        );
+    };
+    let line_at = |offset| 1 + lines_before(text, offset);
+    let matter = parse_toml(path, line_at(opening.end), &text[opening.end..closing.start]);
+    (matter, line_at(closing.end), &text[closing.end..])
 }

@@ -15,6 +15,12 @@ pub struct Course {
     #[serde(default)]
     pub weeks: Vec<String>,
     pub parts: Vec<Part>,
+    /// Whether one lesson or homework is being made to stand alone, without the course around it.
+    #[serde(skip_deserializing)]
+    pub alone: bool,
+    /// The course's files that are then left behind.
+    #[serde(skip)]
+    pub absent: Vec<String>,
     #[serde(skip)]
     terms: Vec<Term>,
 }

@@ -1,10 +1,9 @@
 //! Sets a page in its template from `templates/`.
 
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-use crate::assets::Assets;
-use crate::gallery::Room;
+use crate::assets::Names;
 use crate::page::Page;
 use crate::syllabus::Course;
 use crate::{Fault, Files, Program, files_in, text};
@@ -21,13 +20,14 @@ impl<'a> Templates<'a> {
         Ok(Self(environment))
     }
 
+    /// `more` holds what only this page's layout needs.
     pub fn render(
         &self,
         page: &Page,
         course: &Course,
-        assets: &Assets,
+        assets: &Names,
         program: &Program,
-        gallery: &[Room],
+        more: Value,
     ) -> Result<String, Fault> {
         let template = self
             .0
@@ -37,11 +37,16 @@ impl<'a> Templates<'a> {
             page => Serde(page),
             course => Serde(course),
             place => Serde(course.place(&page.name)),
-            assets => Serde(&assets.names),
-            gallery => Serde(if page.layout == "gallery" { gallery } else { &[] }),
+            assets => Serde(assets),
             program => Serde(program),
+            ..more
         };
         template.render(values).map_err(|error| template_fault(&error))
+    }
+
+    /// A file that is no page.
+    pub fn fill(&self, name: &str, values: Value) -> Result<String, Fault> {
+        self.0.get_template(name).and_then(|own| own.render(values)).map_err(|error| template_fault(&error))
     }
 }
 

@@ -154,7 +154,7 @@ fn windows_line_endings_change_nothing() {
 
 #[test]
 fn a_changed_font_renames_the_stylesheet_and_the_worker_keeps_its_name() {
-    let stylesheet = |site: &Files| site.keys().find(|name| name.ends_with(".css")).unwrap().clone();
+    let stylesheet = |site: &Files| site.keys().find(|name| name.starts_with("styles.")).unwrap().clone();
     let mut sources = sources(&[]);
     let before = build(&sources).unwrap();
     sources.insert("fonts/math.woff2".into(), "changed".into());
@@ -173,7 +173,9 @@ fn publishing_removes_stale_pages_and_keeps_the_wasm() {
 
     let (kept, stale) = (["web-1_bg.wasm", "web-1.js"], ["shell.html", "gone.html", "styles.0123456789.css"]);
     std::fs::create_dir_all(&out).unwrap();
-    for name in kept.iter().chain(&stale).chain(&["tools_bg.wasm", "tools.js"]) {
+    for name in
+        kept.iter().chain(&stale).chain(&["tools_bg.wasm", "tools.js", "composer_bg.wasm", "composer.js"])
+    {
         std::fs::write(out.join(name), "<body><script>reload</script></body>").unwrap();
     }
     site::publish(www, &out).unwrap();

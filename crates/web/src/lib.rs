@@ -10,6 +10,7 @@ mod export;
 mod field;
 mod focus;
 mod framing;
+mod homework;
 mod kernels;
 mod morph;
 mod mount;
@@ -55,7 +56,7 @@ pub fn start(module: js_sys::WebAssembly::Module, glue_url: String) {
     }
     let lesson =
         dom::find(&dom::root(), "header[data-lesson]").and_then(|header| header.get_attribute("data-lesson"));
-    for element in dom::all(&dom::root(), "[data-question]") {
+    for element in dom::all(&dom::root(), "[data-question]:not([data-marks])") {
         let lesson = lesson.clone().unwrap_or_default();
         dom::later(move || _ = question::mount(element, lesson));
     }

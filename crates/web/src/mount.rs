@@ -10,6 +10,7 @@ use crate::recording::Recording;
 use crate::runner::{self, NO_TOOLS, News, NoWorker, Runner, Work};
 use crate::{dom, events, export, field, morph, playback, share};
 use errand::{Errand, Reply};
+use lab::Bench;
 use session::share::{Desk, Keeper};
 use session::{Action, Answer, Job, Lab, wire};
 use std::cell::RefCell;
@@ -71,6 +72,12 @@ thread_local!(static LABS: RefCell<Vec<Shared>> = const { RefCell::new(Vec::new(
 /// The lab on this page that has this id.
 pub fn find(id: &str) -> Option<Shared> {
     LABS.with_borrow(|labs| labs.iter().find(|mounted| mounted.borrow().lab.spec.id == id).cloned())
+}
+
+/// Lends a lab, if there is one, to the marking of a goal.
+pub fn as_bench(lab: Option<Shared>, mark: impl FnOnce(Option<&dyn Bench>)) {
+    let lab = lab.as_ref().map(|lab| lab.borrow());
+    mark(lab.as_ref().map(|mounted| &mounted.lab as &dyn Bench));
 }
 
 pub fn mount(element: Element) {

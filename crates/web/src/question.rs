@@ -2,8 +2,7 @@
 
 use crate::storage::Area::Local;
 use crate::{dom, field, morph, mount};
-use course::question::{Button, Grade, Question, Sitting};
-use lab::Bench;
+use course::question::{Button, Question, Sitting};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -75,8 +74,7 @@ impl Mounted {
 
     fn press(&mut self, button: Button) {
         let lab = self.sitting.lab().and_then(mount::find);
-        let lab = lab.as_ref().map(|lab| lab.borrow());
-        self.sitting.press(button, lab.as_ref().map(|mounted| &mounted.lab as &dyn Bench));
+        mount::as_bench(lab, |lab| self.sitting.press(button, lab));
         self.save(button == Button::Replace);
     }
 
@@ -86,13 +84,7 @@ impl Mounted {
     }
 
     fn render(&self) {
-        let state = match self.sitting.verdict.as_ref().map(|verdict| verdict.grade) {
-            Some(Grade::Right) => "right",
-            Some(Grade::Wrong) => "wrong",
-            Some(Grade::Unread) => "unread",
-            None => "ready",
-        };
-        dom::set(&self.element, "data-state", state);
+        dom::set(&self.element, "data-state", self.sitting.filled().state());
         morph::morph(&self.form, course::question::form(&self.sitting).as_str());
     }
 }

@@ -44,23 +44,27 @@ impl Shelf for Host {
 }
 
 impl Area {
-    fn open(&self) -> Result<Scoped<Host>, Trouble> {
+    /// `None` on a page that keeps nothing: a preview, or a homework, whose browser the next student may share.
+    fn open(&self) -> Result<Option<Scoped<Host>>, Trouble> {
+        if dom::root().has_attribute("data-transient") {
+            return Ok(None);
+        }
         let storage = match self {
             Self::Local => dom::window().local_storage(),
             Self::Session => dom::window().session_storage(),
         };
         let host = Host(storage.ok().flatten().ok_or(Trouble::Blocked)?);
-        Ok(Scoped::new(host, &PATH.with(JsValue::as_string).unwrap_or_default()))
+        Ok(Some(Scoped::new(host, &PATH.with(JsValue::as_string).unwrap_or_default())))
     }
 }
 
 impl Store for Area {
     fn get(&self, key: &str) -> Result<Option<String>, Trouble> {
-        self.open()?.get(key)
+        self.open()?.map_or(Ok(None), |store| store.get(key))
     }
 
     fn set(&self, key: &str, text: &str) -> Result<(), Trouble> {
-        let store = self.open()?;
+        let Some(store) = self.open()? else { return Ok(()) };
         store.set(key, text)?;
         if matches!(self, Self::Local)
             && persistence::is_time_to_ask(&store, key)
@@ -75,10 +79,12 @@ impl Store for Area {
 
 impl Shelf for Area {
     fn list(&self) -> Vec<String> {
-        self.open().map(|store| store.list()).unwrap_or_default()
+        self.open().ok().flatten().map(|store| store.list()).unwrap_or_default()
     }
 
     fn remove(&self, key: &str) {
-        let _ = self.open().map(|store| store.remove(key));
+        if let Ok(Some(store)) = self.open() {
+            store.remove(key);
+        }
     }
 }

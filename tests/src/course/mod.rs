@@ -1,5 +1,6 @@
 mod answers;
 mod coverage;
+mod homework;
 mod methods;
 mod models;
 pub mod questions;

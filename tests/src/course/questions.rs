@@ -39,6 +39,20 @@ pub fn calculated(goal: &Goal) -> Vec<String> {
     goal.first.iter().flat_map(|first| &first.blanks).map(|blank| blank.answer.to_string()).collect()
 }
 
+/// Sets a lab up as the goal's witness says.
+pub fn meet(goal: &Goal, lab: &mut session::Lab) {
+    for (control, text) in &goal.witness {
+        match control.as_str() {
+            "press" => press(lab, text),
+            "trace" => {}
+            _ => enter(lab, control, text),
+        }
+    }
+    if goal.witness.iter().any(|(control, _)| control == "trace") {
+        crate::views::portrait_sketch::trace(lab, |orbit| orbit);
+    }
+}
+
 pub fn with(entries: &[String], index: usize, text: String) -> Vec<String> {
     let mut entries = entries.to_vec();
     entries[index] = text;
@@ -134,16 +148,7 @@ fn every_goal_is_open_at_first_and_can_be_met() {
             met.take_if(|(witness, _)| *witness != &goal.witness);
             let (_, lab) = met.get_or_insert_with(|| {
                 let mut lab = open(source);
-                for (control, text) in &goal.witness {
-                    match control.as_str() {
-                        "press" => press(&mut lab, text),
-                        "trace" => {}
-                        _ => enter(&mut lab, control, text),
-                    }
-                }
-                if goal.witness.iter().any(|(control, _)| control == "trace") {
-                    crate::views::portrait_sketch::trace(&mut lab, |orbit| orbit);
-                }
+                meet(goal, &mut lab);
                 (&goal.witness, lab)
             });
             let verdict = variant.task.mark(&calculated(goal), Some(&*lab));

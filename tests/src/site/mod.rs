@@ -1,4 +1,5 @@
 mod accessibility;
+mod compose;
 mod figures;
 pub mod labs;
 mod programs;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Far longer than any answer, and short enough that a paste cannot fill the store.
-const LONGEST_ENTRY: usize = 2000;
+pub const LONGEST_ENTRY: usize = 2000;
 
 /// The best that has been done in any variant. It never falls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

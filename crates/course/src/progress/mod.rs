@@ -6,6 +6,7 @@
 mod answered;
 pub mod file;
 
+pub(crate) use answered::LONGEST_ENTRY;
 pub use answered::{Answered, Standing};
 
 use lab::store::{PLACE, Store, Trouble};

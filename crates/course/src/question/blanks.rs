@@ -1,7 +1,7 @@
 //! Numbers to fill in, each with the wrong values that have a name.
 
 use super::entry::unequal_sides;
-use super::{Grade, Quantity, Verdict};
+use super::{Grade, Quantity, UNEXPLAINED, Verdict};
 use lab::{Html, html};
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,7 @@ impl Blank {
             None if (value - self.answer).abs() <= (CLOSE * self.within).min(0.05 * self.answer.abs()) => {
                 html!("It is close, but outside the tolerance. Keep more digits as you work.")
             }
-            None => html!("Go through your working again, or take a hint."),
+            None => html!("{}", UNEXPLAINED),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod behaviour;
 mod blanks;
 mod entry;
+mod fields;
 mod formula;
 mod goal;
 mod implicit;
@@ -19,6 +20,7 @@ mod verdict;
 
 pub use behaviour::Behaviour;
 pub use blanks::{Blank, Blanks};
+pub use fields::Filled;
 pub use formula::Formulas;
 pub use goal::{Condition, Goal};
 pub use markup::form;
@@ -28,4 +30,4 @@ pub use quantity::Quantity;
 pub use scope::{Judge, Variable};
 pub use sitting::{Button, Sitting};
 pub use task::{Choice, Question, Task, Variant};
-pub use verdict::{Grade, Verdict};
+pub use verdict::{Grade, UNEXPLAINED, Verdict};

@@ -1,6 +1,6 @@
 //! One question as the student works it.
 
-use super::{Grade, Question, Task, Variant, Verdict};
+use super::{Filled, Grade, Question, Variant, Verdict};
 use crate::progress::{self, Answered, Standing};
 use lab::Bench;
 use lab::store::{Store, Trouble};
@@ -78,6 +78,11 @@ impl Sitting {
         saved.cloned().unwrap_or_else(|| vec![String::new(); fields])
     }
 
+    pub fn filled(&self) -> Filled<'_> {
+        let verdict = self.verdict.as_ref();
+        Filled { id: &self.question.id, variant: self.current(), entries: self.entries(), verdict }
+    }
+
     pub fn standing(&self) -> Standing {
         self.work.standing
     }
@@ -90,10 +95,7 @@ impl Sitting {
 
     /// The id of the lab that marking needs.
     pub fn lab(&self) -> Option<&str> {
-        match &self.current().task {
-            Task::Goal(goal) => Some(&goal.lab),
-            _ => None,
-        }
+        self.current().task.lab()
     }
 
     pub fn enter(&mut self, field: usize, text: String) {

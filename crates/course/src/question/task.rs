@@ -67,6 +67,14 @@ impl Task {
         }
     }
 
+    /// The id of the lab that marking needs.
+    pub fn lab(&self) -> Option<&str> {
+        match self {
+            Self::Goal(goal) => Some(&goal.lab),
+            _ => None,
+        }
+    }
+
     /// `lab` is the lab that a goal is set in.
     pub fn mark(&self, entries: &[String], lab: Option<&dyn Bench>) -> Verdict {
         match self {

@@ -10,6 +10,19 @@ pub enum Grade {
     Unread,
 }
 
+impl Grade {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Wrong => "wrong",
+            Self::Unread => "unread",
+        }
+    }
+}
+
+/// What is said of a wrong number that no slip explains.
+pub const UNEXPLAINED: &str = "Go through your working again, or take a hint.";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     pub grade: Grade,
@@ -19,7 +32,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(grade: Grade, says: Html) -> Self {
+    pub(crate) fn new(grade: Grade, says: Html) -> Self {
         Self { grade, says, fields: Vec::new() }
     }
 }

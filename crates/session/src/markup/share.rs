@@ -24,7 +24,7 @@ pub(super) fn bench_bar(lab: &Lab) -> Html {
     }
     let trouble = lab.sharing.trouble.map(|trouble| note(Tone::Warning, &html!("{}", trouble.sentence())));
     html!(
-        r#"<figcaption class="bench-bar"><span class="lab-title">{}</span><span class="bench-files">{}<a href="gallery.html"{}>Gallery</a>{}<a href="language.html" target="_blank">Language</a></span>{}<span class="bench-sharing">{}{}{}{}</span></figcaption>{}{}<div class="share-trouble" role="status">{}</div>"#,
+        r#"<figcaption class="bench-bar"><span class="lab-title">{}</span><span class="bench-files">{}<a class="in-course" href="gallery.html"{}>Gallery</a>{}<a href="language.html" target="_blank">Language</a></span>{}<span class="bench-sharing">{}{}{}{}{}</span></figcaption>{}{}<div class="share-trouble" role="status">{}</div>"#,
         lab.spec.title,
         button(Share::New, "New"),
         // Leaving the page would lose work that could not be stored.
@@ -33,12 +33,22 @@ pub(super) fn bench_bar(lab: &Lab) -> Html {
         presets(lab),
         button(Share::Link, "Copy link"),
         opener(lab, Share::Embed, "Embed", Tray::Embed),
+        add_as_a_lab(lab),
         quiet(Command::Change(Change::Reset), "Reset"),
         present_button(lab),
         tray(lab),
         share_notice(lab),
         trouble,
     )
+}
+
+/// The composer names its tab, so the lab goes to the lesson that is open there.
+fn add_as_a_lab(lab: &Lab) -> Option<Html> {
+    let state = link::field(&lab.snapshot()).filter(|_| !lab.is_blank())?;
+    Some(html!(
+        r#"<a class="in-course" href="compose.html#{}" target="slopewise-composer">Add as a lab</a>"#,
+        state
+    ))
 }
 
 /// The last line of a lesson's lab, or of any lab in a frame.
@@ -153,6 +163,6 @@ pub(super) fn prompt() -> Html {
         r#"<div class="bench-prompt"><p>Type an equation and its starting value, as they stand in your textbook:</p><pre>k = 0.5 in 0..2
 y' = -k y + sin(t)
 y(0) = 1
-t in 0..20</pre><p>A number with a name gets a slider. The <a href="language.html" target="_blank">language reference</a> has systems, events, delays and maps, and the <a href="gallery.html">gallery</a> has models to start from.</p></div>"#
+t in 0..20</pre><p>A number with a name gets a slider. The <a href="language.html" target="_blank">language reference</a> has systems, events, delays and maps<span class="in-course">, and the <a href="gallery.html">gallery</a> has models to start from</span>.</p></div>"#
     )
 }

@@ -1,6 +1,6 @@
 //! Between a lab's state, which counts views and menu entries, and a snapshot, which names them.
 
-use super::Snapshot;
+use super::{Flaw, Record, Snapshot};
 use crate::points::{LONGEST_STROKE, MOST_CLICKS};
 use lab::{Placed, Spec, State, key};
 use views::AnyView;
@@ -64,6 +64,22 @@ pub fn for_playground(spec: &Spec, views: &[Placed<AnyView>], state: &State, tex
         shown: views.iter().map(|placed| placed.view.kind()).collect(),
         ..Snapshot::of_text(text)
     }
+}
+
+/// What a lab's `settings` choose, over the rest of its block.
+///
+/// # Errors
+/// If they cannot be read.
+pub fn declared(spec: &Spec) -> Result<Snapshot, Flaw> {
+    let State { text, adapt, .. } = spec.opening();
+    let frame = Snapshot { adapt, ..Snapshot::default() }.write("", 0.0);
+    let record = Record::read(&frame.replace("\nend\n", &format!("\n{}\nend\n", spec.settings)))?;
+    Ok(Snapshot { text, ..record.state })
+}
+
+/// The state before the student has chosen anything.
+pub fn opening(spec: &Spec, views: &[Placed<AnyView>]) -> State {
+    declared(spec).map_or_else(|_| spec.opening(), |snapshot| state(spec, views, &snapshot))
 }
 
 /// Leaves out whatever names a view that is not here.

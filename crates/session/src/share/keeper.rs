@@ -1,7 +1,7 @@
 //! The memory of a lesson's lab, which is kept for as long as it holds equations or a table of the student's own.
 
-use super::Record;
 use super::shelf::{Entry, Storage};
+use super::{Record, declared};
 use crate::{Action, Lab};
 use lab::{Change, Command, Tone, html};
 
@@ -135,5 +135,6 @@ impl Keeper {
 fn has_typed_work(Lab { spec, state, .. }: &Lab) -> bool {
     let text = &state.text;
     let is_given = *text == spec.text() || spec.presets.iter().any(|preset| preset.model == *text);
-    !(is_given || text.trim().is_empty()) || !state.table.trim().is_empty()
+    let is_own_table = |table: &String| declared(spec).is_ok_and(|given| given.table == *table);
+    !(is_given || text.trim().is_empty()) || !(state.table.trim().is_empty() || is_own_table(&state.table))
 }

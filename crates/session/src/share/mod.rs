@@ -14,6 +14,7 @@ mod shelf;
 mod slides;
 mod snapshot;
 
+pub use capture::declared;
 pub use desk::Desk;
 pub use file::MOST_BYTES;
 pub use keeper::Keeper;

@@ -13,8 +13,8 @@ mod steps;
 mod task;
 
 pub use gallery::{Classic, Exhibit};
-pub(crate) use question::question_html;
 pub use question::read_question;
+pub(crate) use question::{context, question_html};
 
 use crate::fault::lines_before;
 use lab::{Html, Spec, html};
@@ -28,8 +28,10 @@ use views::Block;
 const PLACING: [&str; 6] = ["title", "width", "height", "paired", "optional", "section"];
 /// Values under these keys are Markdown.
 const PROSE: [&str; 2] = ["title", "caption"];
+/// The tables in these lists hold prose.
+const LISTS_OF_TABLES: [&str; 6] = ["conditions", "options", "presets", "readouts", "section", "slips"];
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     /// From 1, within the block.
     pub line: usize,
@@ -89,6 +91,9 @@ pub fn read_spec(source: &str, inline: Inline) -> Result<Block, Problem> {
         let message = "a lab needs an `id` of letters, digits and hyphens, a `title` and a `[[view]]`".into();
         return Err(Problem { line: 1, message });
     }
+    if let Err(flaw) = session::share::declared(&spec) {
+        return Err(Problem::at(source, "settings", format!("`settings` cannot be read: {}", flaw.cause())));
+    }
     let is_placed =
         |section: &str| spec.sections.iter().any(|known| known.name == section) == spec.is_workbench();
     if let Some(index) = placed.iter().position(|view| !is_placed(&view.section)) {
@@ -140,6 +145,11 @@ fn rewrite_value(key: &str, value: &mut Value, source: &str, rewriter: Rewriter)
     match value {
         Value::String(text) => {
             *text = rewriter(key, text).map_err(|message| Problem::at(source, text, message))?
+        }
+        Value::Array(_) if key == "clock" => return Err(Problem::at(source, key, "`clock` is a table")),
+        // A list would be read as a table's values, whose prose would then be taken for HTML.
+        Value::Array(items) if LISTS_OF_TABLES.contains(&key) && items.iter().any(Value::is_array) => {
+            return Err(Problem::at(source, key, format!("write each of `{key}` as {{ key = value, … }}")));
         }
         Value::Array(items) => {
             items.iter_mut().try_for_each(|item| rewrite_value(key, item, source, rewriter))?

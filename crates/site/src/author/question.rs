@@ -43,6 +43,13 @@ pub fn question_html(question: Question) -> String {
     element.as_str().into()
 }
 
+/// What a question needs said before it where its lesson is not, as a paragraph.
+pub(crate) fn context(source: &str, inline: Inline) -> Result<Option<Html>, Problem> {
+    let text = take_text(&mut parse(source)?, "context");
+    let html = inline(&text).map_err(|message| Problem::at(source, "context", message))?;
+    Ok((!html.is_empty()).then(|| html!("<p>{}</p>", Html::trusted(html))))
+}
+
 /// `number` counts the lesson's questions from 1.
 ///
 /// # Errors
@@ -54,6 +61,8 @@ pub fn read_question(source: &str, number: usize, inline: Inline) -> Result<Ques
         let message = "a question needs an `id` of letters, digits and hyphens".into();
         return Err(Problem { line: 1, message });
     }
+    table.remove("context");
+    context(source, inline)?;
     let typed = table.remove("given").map(|given| decode(given, source, line_of(source, "given")));
     let given = Given::new(&typed.transpose()?.unwrap_or_default())
         .map_err(|message| Problem::at(source, "given", message))?;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use course::question::Question;
 use pulldown_cmark::{Event, HeadingLevel, TagEnd};
 
-use super::{Renderer, Section};
+use super::{Asked, Renderer, Section};
 use crate::author::prediction::{Prediction, answer_opening};
 use crate::author::{self, Problem};
 use crate::html::{slug, without_tags};
@@ -71,7 +72,7 @@ impl Renderer<'_> {
             self.body.sections.push(Section { id: kind.to_owned(), html: (*label).to_owned() });
             format!("<h2 id=\"{kind}\">{label}</h2>")
         } else {
-            let title = self.fragment(title)?;
+            let title = self.setting.fragment(title)?;
             self.note_links_in(&title, at);
             format!(
                 "<p class=\"callout-head\"><span class=\"label\">{label}</span> <strong>{title}</strong></p>"
@@ -84,20 +85,21 @@ impl Renderer<'_> {
     pub(super) fn declared(&mut self, language: &str, at: usize) -> String {
         let text = |(event, _)| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
         let source: String = self.events.by_ref().map_while(text).collect();
+        (self.setting.report)(self.line(at));
         let html = match language {
             "lab" => self.lab(&source, at),
             "question" => self.question(&source, at),
             _ => self.prediction(&source, at),
         };
         html.unwrap_or_else(|problem| {
+            self.has_bad_lab |= language == "lab";
             self.fault_below(at, problem.line, format!("bad {language}: {}", problem.message));
             String::new()
         })
     }
 
     fn lab(&mut self, source: &str, at: usize) -> Result<String, Problem> {
-        let block = author::read_spec(source, &|fragment| self.fragment(fragment))?;
-        let mut html = author::lab_html(&block, source)?;
+        let (block, mut html) = self.setting.lab(source)?.as_ref().clone();
         let mut predictions = self.predictions.iter_mut().map(|entry| &mut entry.1);
         if let Some(prediction) = predictions.find(|own| own.lab.as_ref() == Some(&block.spec.id)) {
             if prediction.is_sketched() && !html.contains(" drawable") {
@@ -110,6 +112,7 @@ impl Renderer<'_> {
             prediction.lab = None;
         }
         self.body.labs.push(block);
+        self.lab_sources.push(source.into());
         self.note_links_in(&html, at);
         let caption = html.split_once("</figcaption>").map(|(head, _)| head.replace(">Reset<", ">: <"));
         Ok(self.set_apart(with_notice(html), caption.unwrap_or_default()))
@@ -117,15 +120,35 @@ impl Renderer<'_> {
 
     fn question(&mut self, source: &str, at: usize) -> Result<String, Problem> {
         let number = self.body.questions.len() + 1;
-        let question = author::read_question(source, number, &|fragment| self.fragment(fragment))?;
-        self.body.questions.push(question.id.clone());
-        let html = author::question_html(question);
+        let question = self.setting.question(source)?;
+        let (id, first) = (question.id.clone(), &question.variants[0]);
+        self.goals.extend(first.task.lab().map(|lab| (number - 1, at, lab.into())));
+        let (prompt, variants) = (first.prompt.clone(), question.variants.len());
+        self.body.questions.push(Asked { id, prompt, variants, source: source.into(), lab: None });
+        let numbered = || Ok(author::question_html(Question { number, ..Question::clone(&question) }));
+        let html = self.setting.cache.question_html.get(&format!("{number} {source}"), numbered)?.to_string();
         self.note_links_in(html.split("<script").next().unwrap_or_default(), at);
         Ok(self.set_apart(html + "\n", String::new()))
     }
 
+    /// Each prediction and goal that names a lab must have found it.
+    pub(super) fn join_to_labs(&mut self) {
+        // A lab takes its name from the prediction that it follows.
+        for (at, prediction) in std::mem::take(&mut self.predictions) {
+            if let Some(lab) = prediction.lab {
+                self.fault(at, format!("no lab `{lab}` follows this prediction"));
+            }
+        }
+        for (question, at, id) in std::mem::take(&mut self.goals) {
+            match self.body.labs.iter().position(|block| block.spec.id == id) {
+                Some(lab) => self.body.questions[question].lab = Some(self.lab_sources[lab].clone()),
+                None => self.fault(at, format!("bad question: this page has no lab `{id}`")),
+            }
+        }
+    }
+
     fn prediction(&mut self, source: &str, at: usize) -> Result<String, Problem> {
-        let prediction = Prediction::read(source, &|fragment| self.fragment(fragment))?;
+        let prediction = Prediction::read(source, &|fragment| self.setting.fragment(fragment))?;
         let html = prediction.html();
         self.predictions.push((at, prediction));
         self.note_links_in(&html, at);

@@ -11,6 +11,9 @@
 //! | `## Heading {#id}` | a section; the id is by default made from its words |
 
 mod blocks;
+mod cache;
+mod guard;
+mod setting;
 mod spans;
 
 use std::ops::Range;
@@ -19,11 +22,13 @@ use math_core::MathDisplay;
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
 
+use crate::Fault;
 use crate::author::prediction::Prediction;
 use crate::fault::lines_before;
 use crate::glossary::Term;
-use crate::syllabus::Course;
-use crate::{Fault, Faults};
+pub use cache::Cache;
+pub use guard::leads_elsewhere;
+pub use setting::Setting;
 
 const OPTIONS: Options = Options::ENABLE_MATH
     .union(Options::ENABLE_TABLES)
@@ -34,8 +39,8 @@ const OPTIONS: Options = Options::ENABLE_MATH
 pub struct Body {
     pub html: String,
     pub sections: Vec<Section>,
-    /// The ids of its questions.
-    pub questions: Vec<String>,
+    #[serde(skip)]
+    pub questions: Vec<Asked>,
     #[serde(skip)]
     pub links: Vec<Link>,
     /// The HTML without its questions, and with only the captions of its labs.
@@ -43,6 +48,24 @@ pub struct Body {
     pub prose: String,
     #[serde(skip)]
     pub labs: Vec<views::Block>,
+}
+
+impl Body {
+    pub fn question_ids(&self) -> Vec<String> {
+        self.questions.iter().map(|asked| asked.id.clone()).collect()
+    }
+}
+
+/// A question, as a homework may take it.
+#[derive(Clone, Serialize)]
+pub struct Asked {
+    pub id: String,
+    /// Of its first variant.
+    pub prompt: lab::Html,
+    pub variants: usize,
+    /// The text of its block, and of the lab that it is set in.
+    pub source: String,
+    pub lab: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -56,18 +79,21 @@ pub struct Link {
     pub line: usize,
 }
 
-/// Renders Markdown that begins on `first_line` of the file at `path`.
-pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> Result<Body, Faults> {
+/// Renders Markdown that begins on `first_line` of the file at `path`. A part that is at fault is left out.
+pub fn render(path: &str, first_line: usize, source: &str, setting: &Setting) -> (Body, Vec<Fault>) {
     let mut renderer = Renderer {
         path,
         first_line,
         source,
-        course,
+        setting,
         events: Parser::new_ext(source, OPTIONS).into_offset_iter(),
         open_callout: None,
         workings: Vec::new(),
         predictions: Vec::new(),
-        unlinked: course.terms_for(path).filter(|_| first_line > 1).collect(),
+        unlinked: setting.course.terms_for(path).collect(),
+        lab_sources: Vec::new(),
+        goals: Vec::new(),
+        has_bad_lab: false,
         body: Body::default(),
         faults: Vec::new(),
     };
@@ -77,14 +103,12 @@ pub fn render(path: &str, first_line: usize, source: &str, course: &Course) -> R
     if let Some(offset) = renderer.open_callout {
         renderer.fault(offset, "this callout is never closed with :::");
     }
-    // A lab takes its name from the prediction that it follows.
-    for (offset, prediction) in std::mem::take(&mut renderer.predictions) {
-        if let Some(lab) = prediction.lab {
-            renderer.fault(offset, format!("no lab `{lab}` follows this prediction"));
-        }
+    // A lab that failed would look missing too.
+    if !renderer.has_bad_lab {
+        renderer.join_to_labs();
     }
-    Faults::check(renderer.faults)?;
-    Ok(renderer.body)
+    renderer.faults.dedup();
+    (renderer.body, renderer.faults)
 }
 
 /// Turns the parser's events into HTML, noting faults as it goes so that an author sees them all at once.
@@ -92,16 +116,21 @@ struct Renderer<'a> {
     path: &'a str,
     first_line: usize,
     source: &'a str,
-    course: &'a Course,
+    setting: &'a Setting<'a>,
     events: OffsetIter<'a>,
     /// The offset at which the current callout began.
     open_callout: Option<usize>,
     /// The HTML of each lab and question, and what stands for it in [`Body::prose`].
     workings: Vec<(String, String)>,
-    /// The glossary's terms that have not been met yet. A fragment, which starts on line 1, links none.
+    /// The glossary's terms that have not been met yet.
     unlinked: Vec<&'a Term>,
     /// So far, each with its offset.
     predictions: Vec<(usize, Prediction)>,
+    /// The text of each of the body's labs.
+    lab_sources: Vec<String>,
+    /// For each question that is set in a lab: its index, its offset and the lab's id.
+    goals: Vec<(usize, usize, String)>,
+    has_bad_lab: bool,
     body: Body,
     faults: Vec<Fault>,
 }
@@ -145,16 +174,29 @@ impl<'a> Renderer<'a> {
             Event::Start(Tag::Link { ref dest_url, .. }) => match dest_url.split_once(':') {
                 Some(("method", name)) => out.push(raw(self.method(name, at))),
                 Some(("lesson", target)) => out.push(raw(self.lesson_link(target, at))),
-                _ => {
-                    self.note_link(dest_url, at);
-                    out.extend([event, raw(self.html_until(Some(TagEnd::Link))), Event::End(TagEnd::Link)]);
-                }
+                _ if !self.admits_link(dest_url, at) => out.push(raw(self.html_until(Some(TagEnd::Link)))),
+                _ => out.extend([event, raw(self.html_until(Some(TagEnd::Link))), Event::End(TagEnd::Link)]),
             },
             Event::Start(Tag::CodeBlock(_)) => out.extend([
                 event,
                 raw(self.html_until(Some(TagEnd::CodeBlock))),
                 Event::End(TagEnd::CodeBlock),
             ]),
+            Event::Start(Tag::Image { .. }) if self.setting.is_foreign => {
+                self.fault(at, guard::NO_PICTURES);
+                out.push(raw(self.html_until(Some(TagEnd::Image))));
+            }
+            Event::Start(Tag::HtmlBlock) if self.setting.is_foreign => {
+                self.events.find(|(event, _)| *event == Event::End(TagEnd::HtmlBlock));
+                out.extend([
+                    raw("<div>".into()),
+                    self.guarded(&self.source[range], at),
+                    raw("</div>".into()),
+                ]);
+            }
+            Event::Html(html) | Event::InlineHtml(html) if self.setting.is_foreign => {
+                out.push(self.guarded(&html, at))
+            }
             Event::Start(Tag::Image { ref dest_url, .. }) => {
                 self.note_link(dest_url, at);
                 out.push(event);
@@ -169,14 +211,29 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// Renders a title or caption, without the paragraph around it.
-    fn fragment(&self, source: &str) -> Result<String, String> {
-        let body = render(self.path, 1, source, self.course).map_err(|faults| {
-            faults.0.into_iter().map(|fault| fault.message).collect::<Vec<_>>().join("; ")
-        })?;
-        let html = body.html.trim_end();
-        let inner = html.strip_prefix("<p>").and_then(|rest| rest.strip_suffix("</p>"));
-        Ok(inner.filter(|inner| !inner.contains("<p>")).unwrap_or(html).to_owned())
+    fn guarded(&mut self, html: &str, at: usize) -> Event<'a> {
+        let passed = guard::inert(html).map(|inert| Event::InlineHtml(inert.to_owned().into()));
+        passed.unwrap_or_else(|| {
+            self.fault(at, guard::NO_HTML);
+            Event::Text(html.to_owned().into())
+        })
+    }
+
+    /// Notes a link for checking, unless only its words are to be shown.
+    fn admits_link(&mut self, target: &str, at: usize) -> bool {
+        if self.setting.is_foreign && !guard::is_a_place(target) {
+            self.fault(
+                at,
+                format!("broken link `{target}`: a link elsewhere begins with https:// or mailto:"),
+            );
+            return false;
+        }
+        let file = target.split(['?', '#']).next();
+        let is_present = !self.setting.course.absent.iter().any(|absent| Some(absent.as_str()) == file);
+        if is_present {
+            self.note_link(target, at);
+        }
+        is_present
     }
 
     fn note_link(&mut self, target: &str, offset: usize) {

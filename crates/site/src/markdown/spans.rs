@@ -34,6 +34,7 @@ fn to_mathml(latex: &str, display: MathDisplay) -> Result<String, (usize, String
 
 impl Renderer<'_> {
     pub(super) fn display_formula(&mut self, latex: &str, at: usize) -> String {
+        (self.setting.report)(self.line(at));
         // Formulas side by side are set apart so that a phone can stack them. If the \qquad is inside
         // a bracket or an environment the pieces do not convert, and the formula stays whole.
         let pieces: Result<String, _> =
@@ -43,6 +44,7 @@ impl Renderer<'_> {
     }
 
     pub(super) fn mathml(&mut self, latex: &str, display: MathDisplay, at: usize) -> String {
+        (self.setting.report)(self.line(at));
         to_mathml(latex, display).unwrap_or_else(|(offset, message)| {
             self.fault_below(at, lines_before(latex, offset), message);
             String::new()
@@ -88,7 +90,7 @@ impl Renderer<'_> {
     pub(super) fn lesson_link(&mut self, target: &str, at: usize) -> String {
         let words = self.html_until(Some(TagEnd::Link));
         let (name, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
-        match self.course.place(name) {
+        match self.setting.course.place(name) {
             Some(place) if place.lesson.written => {
                 let address = format!("{name}.html{fragment}");
                 self.note_link(&address, at);
