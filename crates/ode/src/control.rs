@@ -1,39 +1,18 @@
-//! Choosing the next step: from a fixed mesh, or from the error of the last.
+//! Choosing the next step from the error of the last.
 
-use crate::Scaling;
+use crate::cruise::{Term, Test};
 use crate::methods::Step;
-use crate::rhs::{Context, Rhs};
+use crate::rhs::Rhs;
+use crate::{Method, Scaling};
 use numeric::linear::{larger, lesser};
 
 /// A remainder under this share of a step is not a step.
-const NEGLIGIBLE: f64 = 1e-9;
-
-/// Equal steps from the start. After an event the next step returns to the mesh.
-pub struct Mesh {
-    /// Signed.
-    h: f64,
-}
-
-impl Mesh {
-    pub fn new(context: &Context, step: Option<f64>) -> Self {
-        Mesh { h: context.direction * step.unwrap_or(context.span / 100.0) }
-    }
-
-    /// Sets the length of the step. False if it is too short to move time on.
-    pub fn propose(&self, context: &Context, step: &mut Step) -> bool {
-        // Mesh points are computed, never accumulated.
-        let point = |index: f64| context.start + index * self.h;
-        let slack = (NEGLIGIBLE * self.h.abs().min(context.span)).max(2.0 * f64::EPSILON * step.t.abs());
-        let nearest = libm::round((step.t - context.start) / self.h);
-        let past_nearest = (step.t - point(nearest)) * context.direction;
-        let next = point(if past_nearest >= -slack { nearest + 1.0 } else { nearest });
-        let spare = (context.end - next) * context.direction;
-        step.end = if spare <= slack { context.end } else { next };
-        step.regular = past_nearest.abs() <= slack && spare >= -slack;
-        step.h = if step.regular { self.h } else { step.end - step.t };
-        self.h.abs() >= context.shortest_step(step.t) && (step.end - step.t) * context.direction > 0.0
-    }
-}
+pub const NEGLIGIBLE: f64 = 1e-9;
+/// A step of fewer shortest steps than this is too short to search, and could hop over the zero of a divisor.
+pub const BLIND: f64 = 64.0;
+/// An error counts as at least this, and the one before it as at least that.
+const LEAST_ERROR: f64 = 1e-30;
+const LEAST_LAST_ERROR: f64 = 0.01;
 
 /// Keeps the local error near the tolerance (Hairer, Nørsett and Wanner I, II.4).
 pub struct Controller {
@@ -62,6 +41,15 @@ fn power(x: f64, exponent: f64) -> f64 {
         -0.125 => 1.0 / x.sqrt().sqrt().sqrt(),
         _ => libm::pow(x, exponent),
     }
+}
+
+fn power_in_cruise(x: Term, exponent: f64) -> Term {
+    let root = match exponent.abs() {
+        0.25 => x.sqrt().sqrt(),
+        0.125 => x.sqrt().sqrt().sqrt(),
+        _ => return x.pow(exponent),
+    };
+    if exponent < 0.0 { x.scribe().number(1.0) / root } else { root }
 }
 
 /// What to multiply a step by, for its error to come just within the tolerance.
@@ -128,13 +116,14 @@ impl Controller {
     }
 
     pub fn accept(&mut self, step: &Step) {
-        let (size, error) = (step.h.abs(), larger(1e-30, step.error_norm.unwrap_or(0.0)));
+        let (size, error) = (step.h.abs(), larger(LEAST_ERROR, step.error_norm.unwrap_or(0.0)));
         let exponent = step.method.error_exponent();
         let mut factor = ideal_factor(error, exponent);
         let is_implicit = step.method.is_implicit();
         // Gustafsson's controller sees a shrinking step coming, and saves a costly rejection.
         if let Some((last_size, last_error)) = self.last.filter(|_| step.method.is_costly()) {
-            factor *= lesser(size / last_size * power(larger(last_error, 0.01) / error, exponent), 1.0);
+            factor *=
+                lesser(size / last_size * power(larger(last_error, LEAST_LAST_ERROR) / error, exponent), 1.0);
         }
         // An unchanged step keeps its factorised matrices.
         if is_implicit && (1.0..1.2).contains(&factor) {
@@ -158,5 +147,65 @@ impl Controller {
         let factor = error.map_or(0.4, |error| ideal_factor(error, step.method.error_exponent()));
         self.size = Some(step.h.abs() * factor.max(LEAST_FACTOR));
         self.just_rejected = true;
+    }
+}
+
+/// The size, whether the last attempt was rejected, the last size and error, and the longest step.
+type Carried<T> = [T; 5];
+
+/// The same rules for an explicit method in a cruise.
+impl Controller {
+    /// `None` until a whole step has been accepted.
+    pub fn carried(&self) -> Option<Carried<f64>> {
+        let (last_size, last_error) = self.last?;
+        Some([self.size?, self.just_rejected.into(), last_size, last_error, self.longest])
+    }
+
+    pub fn resume(&mut self, [size, just_rejected, last_size, last_error, _]: Carried<f64>) {
+        (self.size, self.just_rejected, self.last) =
+            (Some(size), just_rejected != 0.0, Some((last_size, last_error)));
+    }
+
+    /// The end of the step. It stops before one that lands on `stop`, or is blind.
+    pub fn propose_in_cruise<'s>(
+        [size, .., longest]: Carried<Term<'s>>,
+        t: Term<'s>,
+        [stop, direction, shortest]: [Term<'s>; 3],
+    ) -> Term<'s> {
+        let size = longest.lesser(size);
+        let end = t + size * direction;
+        let lands = !(size * (1.0 + NEGLIGIBLE)).below((stop - t).abs()) | end.equals(stop);
+        t.scribe().stop_unless(!lands & (shortest * BLIND).at_most((end - t).abs()));
+        end
+    }
+
+    pub fn is_near_longest_in_cruise<'s>([.., longest]: Carried<Term<'s>>, h: Term<'s>) -> Test<'s> {
+        h.abs().above(longest * 0.5)
+    }
+
+    pub fn accept_in_cruise<'s>(carried: Carried<Term<'s>>, method: Method, h: Term<'s>, error: Term<'s>) {
+        let [next, just_rejected, last_size, last_error, _] = carried;
+        let (size, error, exponent) = (h.abs(), error.larger(LEAST_ERROR), method.error_exponent());
+        let mut factor = power_in_cruise(error, -exponent) * SAFETY;
+        if method.is_costly() {
+            let trend =
+                size / last_size * power_in_cruise(last_error.larger(LEAST_LAST_ERROR) / error, exponent);
+            factor = factor * trend.lesser(1.0);
+        }
+        let most = h.scribe().choose(just_rejected.equals(0.0), MOST_FACTOR, 1.0);
+        next.keep(size * factor.larger(LEAST_FACTOR).lesser(most));
+        just_rejected.keep(0.0);
+        last_size.keep(size);
+        last_error.keep(error);
+    }
+
+    pub fn reject_in_cruise<'s>(
+        [next, just_rejected, ..]: Carried<Term<'s>>,
+        method: Method,
+        h: Term<'s>,
+        error: Term<'s>,
+    ) {
+        next.keep(h.abs() * (power_in_cruise(error, -method.error_exponent()) * SAFETY).larger(LEAST_FACTOR));
+        just_rejected.keep(1.0);
     }
 }

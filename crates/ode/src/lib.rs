@@ -32,9 +32,11 @@ mod batch;
 pub mod boundary;
 mod bounds;
 mod control;
+mod cruise;
 mod diagnosis;
 mod events;
 mod integrator;
+mod mesh;
 mod message;
 mod methods;
 mod observer;
@@ -43,6 +45,7 @@ mod outcome;
 mod past;
 mod path;
 mod problem;
+mod readings;
 mod rhs;
 mod solution;
 mod sparsity;
@@ -51,6 +54,7 @@ mod tolerance;
 
 pub use batch::{Batch, Task};
 pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
+pub use cruise::{Cruise, Instruction, Operation, Relation};
 pub use integrator::Integrator;
 pub use message::Names;
 pub use methods::{

@@ -60,6 +60,9 @@ pub struct Options {
     /// The only times between rows at which the solution will be read. Elsewhere an adaptive explicit run may
     /// join its rows by straight lines, which saves `dop853` three evaluations a step. The rows are the same.
     pub read_at: Option<Vec<f64>>,
+    /// With `read_at`, the rows will not be read either. A long run then keeps only those beside these times and its
+    /// events, and a bounded number of others, unless it has delays.
+    pub only_read: bool,
 }
 
 impl Default for Options {
@@ -86,6 +89,7 @@ impl Options {
             ignore_zeno: false,
             whole_span: None,
             read_at: None,
+            only_read: false,
         }
     }
 

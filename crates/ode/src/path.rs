@@ -174,16 +174,46 @@ impl Path {
     /// Adds a row. Bends that are not given are zero.
     #[inline]
     pub fn push(&mut self, t: f64, y: &[f64], bends: &[f64]) {
-        let (index, start) = self.place(self.rows);
-        if self.blocks.get(index).is_none_or(|block| block.len() == start) {
-            self.grow(index);
-        }
-        let row = &mut self.blocks[index][start..start + self.width];
+        let width = self.width;
+        let row = &mut self.spare()[..width];
         row[0] = t;
         let (state, curve) = row[1..].split_at_mut(y.len());
         copy(y, state);
         copy(bends, curve);
         self.rows += 1;
+    }
+
+    /// Zeroed room for at least one more row. [`advance`](Self::advance) takes in those that are written there.
+    #[inline]
+    pub fn spare(&mut self) -> &mut [f64] {
+        let (index, start) = self.place(self.rows);
+        if self.blocks.get(index).is_none_or(|block| block.len() == start) {
+            self.grow(index);
+        }
+        &mut self.blocks[index][start..]
+    }
+
+    pub fn advance(&mut self, rows: usize) {
+        self.rows += rows;
+    }
+
+    /// Drops every other row, and joins those that were apart by straight lines. `rows` rise.
+    pub fn keep_only(&mut self, rows: &[usize]) {
+        let (width, mut moved) = (self.width, vec![0.0; self.width]);
+        for (place, &row) in rows.iter().enumerate().filter(|(place, row)| place != *row) {
+            let is_joined = place > 0 && rows[place - 1] + 1 == row;
+            copy(self.row(row), &mut moved);
+            moved[1 + self.unknowns..].iter_mut().filter(|_| !is_joined).for_each(|bend| *bend = 0.0);
+            let (index, start) = self.place(place);
+            copy(&moved, &mut self.blocks[index][start..start + width]);
+        }
+        self.rows = rows.len();
+        let (index, start) = self.place(self.rows);
+        for (block, from) in
+            self.blocks.iter_mut().skip(index).zip([start].into_iter().chain(std::iter::repeat(0)))
+        {
+            block[from..].fill(0.0);
+        }
     }
 
     /// Adds the rows of a path that starts at the time of the last. Returns the row that its first became.
@@ -205,7 +235,7 @@ impl Path {
             Some(first) => first.resize(2 * first.len(), 0.0),
             None => {
                 self.blocks
-                    .push(vec![0.0; self.width << if index == 0 { self.shift.min(4) } else { self.shift }])
+                    .push(vec![0.0; self.width << if index == 0 { self.shift.min(6) } else { self.shift }])
             }
         }
     }
@@ -227,6 +257,11 @@ impl Path {
 
     pub fn bytes(&self) -> usize {
         self.rows * self.row_bytes()
+    }
+
+    /// The numbers in a row.
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     pub fn row_bytes(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The system as methods see it: delayed values filled in, branches frozen, evaluations counted.
 
+use crate::cruise::Term;
 use crate::past::Past;
 use crate::path::Path;
 use crate::tolerance::Tolerance;
@@ -83,6 +84,11 @@ impl Context {
     pub fn shortest_step(&self, t: f64) -> f64 {
         let rounding = ROUNDING * t.abs();
         if rounding > self.least_step { rounding } else { self.least_step }
+    }
+
+    /// The same, given the shortest at time 0.
+    pub fn shortest_in_cruise<'s>(t: Term<'s>, least_step: Term<'s>) -> Term<'s> {
+        least_step.larger(t.abs() * ROUNDING)
     }
 }
 

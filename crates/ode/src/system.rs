@@ -1,6 +1,6 @@
 //! What the integrator asks of a system of equations.
 
-use crate::{Batch, Sparsity, Sweep};
+use crate::{Batch, Cruise, Sparsity, Sweep};
 
 /// Everything that a system's functions may depend on.
 #[derive(Clone, Copy, Debug)]
@@ -141,6 +141,12 @@ pub trait System {
     /// Where a slope is not finite, it is enough that the result or a sum is not. Systems with delays, and
     /// runs in single precision, are never asked.
     fn run_batch(&mut self, batch: &mut Batch) -> bool {
+        false
+    }
+
+    /// Carries out a cruise's instructions until they stop, with branches live, and returns true. Returning false, with nothing
+    /// changed, leaves every step of the run to the integrator.
+    fn cruise(&mut self, cruise: &mut Cruise) -> bool {
         false
     }
 

@@ -8,7 +8,7 @@ use super::conditions::{Curve, Given, Placed};
 use super::events::{Event, Target};
 use super::{Boundary, Builder, Lag, Member};
 use crate::diagnostic::{Fault, Span, fault, shorten};
-use crate::emit::{Batches, Swarm};
+use crate::emit::{Batches, Cruises, Swarm};
 use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
 use crate::methods::Methods;
 use crate::model::Parameter;
@@ -101,6 +101,7 @@ pub struct Programs {
     careful_rates: OnceCell<Careful>,
     careful_columns: OnceCell<Careful>,
     pub batches: Batches,
+    pub cruises: Cruises,
     pub swarm: Swarm,
 }
 
@@ -241,6 +242,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
         careful_rates: OnceCell::new(),
         careful_columns: OnceCell::new(),
         batches: Batches::default(),
+        cruises: Cruises::default(),
         swarm: Swarm::default(),
     };
 

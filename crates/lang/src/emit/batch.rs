@@ -3,22 +3,18 @@
 //! A small model is written out at every stage, and its vectors stay in locals. A large one is called, and its
 //! vectors stay in memory. Either way they are weighed two entries at a time.
 
-use std::cell::RefCell;
 use std::mem::offset_of;
 
 use ode::{Batch, Task};
 
 use super::code::{ADD, Callee, Code, FRAME, MULTIPLY, OUT, Pointer, STATE, TIME, Value};
-use super::host::Kernel;
+use super::host::{Kernel, Kernels};
 use super::program::Writer;
 use crate::graph::{Inputs, Program};
 
 /// Past either of these, locals no longer fit in the processor's registers nor the code in its cache.
 const SMALL_STATE: usize = 6;
 const SMALL_PROGRAM: usize = 120;
-
-/// A slider on a method's coefficient makes ever new batches, so the oldest kernels are let go.
-const KEPT: usize = 64;
 
 /// What a kernel's `out` points to.
 #[repr(C)]
@@ -36,7 +32,7 @@ struct Places {
 
 /// The kernel for each batch that a model has been offered, by its number.
 #[derive(Default)]
-pub struct Batches(RefCell<Vec<(usize, Option<Kernel>)>>);
+pub struct Batches(Kernels);
 
 impl Batches {
     /// `slope` must be the same program at every call. Returns false if there is no kernel.
@@ -46,16 +42,7 @@ impl Batches {
         let Some(emitted) = slope.emitted().filter(|_| batch.y.len() == slope.outputs()) else {
             return false;
         };
-        let kernels = &mut *self.0.borrow_mut();
-        let index = kernels.iter().position(|known| known.0 == batch.number).unwrap_or_else(|| {
-            let kernel = Kernel::new(&|code| write(code, slope, &emitted.kernel, batch.tasks));
-            if kernels.len() == KEPT {
-                kernels.remove(0);
-            }
-            kernels.push((batch.number, kernel));
-            kernels.len() - 1
-        });
-        let (Some(kernel), Some(frame)) = (&kernels[index].1, emitted.frame(inputs)) else { return false };
+        let Some(frame) = emitted.frame(inputs) else { return false };
         let mut places = Places {
             h: batch.h,
             end: batch.end,
@@ -67,9 +54,10 @@ impl Batches {
             stage_slopes: batch.stage_slopes.as_mut_ptr(),
             sums: batch.sums.as_mut_ptr(),
         };
-        // SAFETY: only `ode` can make a batch, and it has room for its tasks on vectors as long as `y`.
-        unsafe { kernel.call(&frame, batch.t, batch.y.as_ptr(), (&raw mut places).cast()) };
-        true
+        self.0.with(batch.number, &|code| write(code, slope, &emitted.kernel, batch.tasks), |kernel| {
+            // SAFETY: only `ode` can make a batch, and it has room for its tasks on vectors as long as `y`.
+            unsafe { kernel.call(&frame, batch.t, batch.y.as_ptr(), (&raw mut places).cast()) }
+        })
     }
 }
 

@@ -24,7 +24,7 @@ pub const SUBTRACT: Arithmetic = Arithmetic(|wasm| wasm.f64_sub(), |wasm| wasm.f
 pub const MULTIPLY: Arithmetic = Arithmetic(|wasm| wasm.f64_mul(), |wasm| wasm.f64x2_mul());
 pub const DIVIDE: Arithmetic = Arithmetic(|wasm| wasm.f64_div(), |wasm| wasm.f64x2_div());
 
-/// A local that holds an address.
+/// A local that holds an address, a count or a truth.
 #[derive(Clone, Copy)]
 pub struct Pointer(usize);
 
@@ -235,6 +235,11 @@ impl Code {
         self.write(|wasm| wasm.call(index as u32))
     }
 
+    pub fn move_on(&mut self, pointer: Pointer, numbers: usize) {
+        self.pointer(pointer).integer(numbers * size_of::<f64>());
+        self.write(|wasm| wasm.i32_add().local_set(pointer.0 as u32));
+    }
+
     /// Repeats some code, at least once, with the cursor moving on by `stride` numbers until it is
     /// `length` bytes along.
     pub fn sweep(&mut self, length: Pointer, stride: usize, body: &mut dyn FnMut(&mut Code)) {
@@ -242,8 +247,7 @@ impl Code {
         self.write(|wasm| wasm.loop_(BlockType::Empty)).cursor = Some(cursor);
         body(self);
         self.cursor = None;
-        self.pointer(cursor).integer(stride * size_of::<f64>());
-        self.write(|wasm| wasm.i32_add().local_set(cursor.0 as u32));
+        self.move_on(cursor, stride);
         self.pointer(cursor).pointer(length).write(|wasm| wasm.i32_lt_u().br_if(0).end());
     }
 

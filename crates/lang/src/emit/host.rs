@@ -1,6 +1,7 @@
 //! Installing a kernel, calling it, and giving its place back.
 #![allow(unsafe_code)]
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use super::code::Code;
@@ -57,6 +58,34 @@ impl Kernel {
         type Entry = unsafe extern "C" fn(&Frame, f64, *const f64, *mut f64);
         // SAFETY: in wasm a function pointer is a place in the table, and `Code` gives each kernel this type.
         unsafe { std::mem::transmute::<usize, Entry>(self.place)(frame, t, state, out) }
+    }
+}
+
+/// A slider on a method's coefficient asks for ever new kernels, so only so many of a kind are kept.
+const KEPT: usize = 64;
+
+/// The kernels of one kind that a model has been asked for, each by its number.
+#[derive(Default)]
+pub struct Kernels(RefCell<Vec<(usize, Option<Kernel>)>>);
+
+impl Kernels {
+    /// Lends a kernel, which is written if it is new. Returns false if it cannot be had.
+    #[inline(always)]
+    pub fn with(
+        &self,
+        number: usize,
+        write: &dyn Fn(&mut Code) -> Option<()>,
+        call: impl FnOnce(&Kernel),
+    ) -> bool {
+        let kernels = &mut *self.0.borrow_mut();
+        let index = kernels.iter().position(|known| known.0 == number).unwrap_or_else(|| {
+            if kernels.len() == KEPT {
+                kernels.remove(0);
+            }
+            kernels.push((number, Kernel::new(write)));
+            kernels.len() - 1
+        });
+        kernels[index].1.as_ref().map(call).is_some()
     }
 }
 

@@ -6,12 +6,14 @@
 
 mod batch;
 mod code;
+mod cruise;
 mod host;
 mod program;
 mod sine;
 mod swarm;
 
 pub use batch::Batches;
+pub use cruise::Cruises;
 pub use host::{Host, set_host};
 pub use program::Emitted;
 pub use swarm::Swarm;

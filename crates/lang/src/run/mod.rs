@@ -60,7 +60,7 @@ impl Run {
         Run::reporting(model, settings, None)
     }
 
-    /// Given times, a run whose columns will be read between rows at those times only.
+    /// Given times, a run that will be read at those times only, and need not keep its other rows.
     pub fn reporting(model: &Model, settings: &Settings, at: Option<&[f64]>) -> Result<Run, Vec<Diagnostic>> {
         let (options, seed) =
             (settings.options(model).map_err(|error| vec![error])?, settings.seed.unwrap_or(0));
@@ -95,6 +95,7 @@ impl Run {
         } else {
             // A column may look into the past even where the equations do not.
             options.read_at = at.filter(|_| model.shape.lags.is_empty()).map(<[f64]>::to_vec);
+            options.only_read = true;
             options.whole_span = Some((to - from).abs());
             let (system, integrator) =
                 begin(model, to, &options).map_err(|error| refuse(error.to_string()))?;

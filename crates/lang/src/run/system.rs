@@ -1,7 +1,7 @@
 //! A model as the integrator sees it.
 
 use numeric::linear::all_finite;
-use ode::{Action, Batch, Delay, Guard, Point, Region, Sparsity, Sweep};
+use ode::{Action, Batch, Cruise, Delay, Guard, Point, Region, Sparsity, Sweep};
 
 use super::bounds::Bounds;
 use super::journal::Journal;
@@ -142,6 +142,14 @@ impl ode::System for System {
         let inputs = Inputs::new(batch.t, batch.y, &self.parameters, self.mode);
         let programs = &self.model.shape.programs;
         programs.batches.run(&programs.slope, &Inputs { branches: batch.branches, ..inputs }, batch)
+    }
+
+    fn cruise(&mut self, cruise: &mut Cruise) -> bool {
+        let (inputs, programs) = (
+            Inputs::new(0.0, self.model.initial_state(), &self.parameters, self.mode),
+            &self.model.shape.programs,
+        );
+        programs.cruises.run([&programs.slope, &programs.divisors], &inputs, cruise)
     }
 
     fn is_lipschitz(&self) -> bool {

@@ -3,9 +3,13 @@
 //! The true solution arrives in a finite time and stays. A method overshoots by about its tolerance for ever
 //! after, in tiny steps, unless the unknown is put exactly where its slope is zero.
 
+use crate::cruise::Term;
 use crate::methods::Step;
-use crate::rhs::{Branches, Rhs};
+use crate::rhs::{Branches, Context, Rhs};
 
+/// A run in steps under this share of the span looks for a point of rest once in so many.
+const CRAWL: f64 = 1e-3;
+const INTERVAL: u64 = 64;
 /// How many tolerances an unknown may be moved.
 const NEAR: f64 = 10.0;
 const FAR: f64 = 100.0 * NEAR;
@@ -27,6 +31,25 @@ pub struct RestFinder {
 impl RestFinder {
     pub fn new(n: usize) -> Self {
         RestFinder { moved: vec![0.0; n], slopes: std::array::from_fn(|_| vec![0.0; n]), trial: vec![0.0; n] }
+    }
+
+    /// After a step of `h`.
+    #[inline]
+    pub fn is_due(context: &Context, h: f64) -> bool {
+        h.abs() < CRAWL * context.span && context.stats.steps.is_multiple_of(INTERVAL)
+    }
+
+    /// How many steps may follow so many before one that is due.
+    pub fn carried(steps: u64) -> [f64; 1] {
+        [(INTERVAL - 1 - steps % INTERVAL) as f64]
+    }
+
+    /// Stops before a step after which it would be due. `steps` counts those of the cruise.
+    pub fn cruise<'s>([calm]: [Term<'s>; 1], steps: Term<'s>, h: Term<'s>, span: Term<'s>) {
+        let scribe = calm.scribe();
+        // Moving this on changes nothing else, so it need not wait for the commit.
+        scribe.when(steps.above(calm), &mut || calm.set(calm + INTERVAL as f64));
+        scribe.when(steps.equals(calm), &mut || scribe.stop_unless(!h.abs().below(span * CRAWL)));
     }
 
     /// Moves unknowns of the step's start onto such points of rest. Returns whether any moved.

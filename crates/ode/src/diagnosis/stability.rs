@@ -1,6 +1,7 @@
 //! Watching a fixed step for modes that it amplifies and the equation does not.
 
 use super::spectrum::Spectrum;
+use crate::cruise::Term;
 use crate::methods::Step;
 use crate::path::Path;
 use crate::rhs::Rhs;
@@ -10,6 +11,10 @@ use crate::{Complex, Instability, Method};
 const NEUTRAL: f64 = 1e-6;
 /// A mode that should keep its size may be amplified this much over the run before that merits a warning.
 const TOLERATED_GROWTH: f64 = 10.0;
+/// A slope that grows by this factor in a step calls for a check: so many times, and once more for each so many steps.
+const SURGE: f64 = 1.5;
+const FREE_CHECKS: u64 = 32;
+const STEPS_FOR_A_CHECK: u64 = 256;
 
 /// A mode that a step amplifies.
 #[derive(Clone, Copy)]
@@ -77,8 +82,7 @@ impl StabilityWatch {
             return;
         }
         let speed = numeric::linear::largest(&step.slope);
-        let surges = speed > 1.5 * std::mem::replace(&mut self.last_speed, speed)
-            && self.early_checks < 32 + self.steps / 256;
+        let surges = speed > SURGE * std::mem::replace(&mut self.last_speed, speed) && self.heeds_surges();
         if self.steps >= self.next_check || surges || step.end == rhs.context.end {
             self.early_checks += u64::from(surges);
             let near_the_edge = self.check(rhs, step);
@@ -86,6 +90,35 @@ impl StabilityWatch {
             self.next_check = self.steps + 1 + wait;
         }
         self.steps += 1;
+    }
+
+    fn heeds_surges(&self) -> bool {
+        self.early_checks < FREE_CHECKS + self.steps / STEPS_FOR_A_CHECK
+    }
+
+    /// How many steps may pass without a check, and what a cruise needs in order to stop at a surge.
+    pub fn carried(watch: Option<&Self>) -> (u64, [f64; 2]) {
+        let Some(watch) = watch.filter(|watch| watch.proven.is_none()) else {
+            return (u64::MAX, [0.0, f64::INFINITY]);
+        };
+        let calm = watch.next_check.saturating_sub(watch.steps);
+        match watch.heeds_surges() {
+            true => (calm, [watch.last_speed, SURGE]),
+            false => (
+                calm.min(STEPS_FOR_A_CHECK - watch.steps % STEPS_FOR_A_CHECK),
+                [watch.last_speed, f64::INFINITY],
+            ),
+        }
+    }
+
+    pub fn resume(&mut self, steps: u64, [last_speed, _]: [f64; 2]) {
+        (self.steps, self.last_speed) = (self.steps + steps, last_speed);
+    }
+
+    pub fn cruise<'s>([last_speed, surge]: [Term<'s>; 2], slope: &[Term<'s>]) {
+        let speed = slope.iter().map(|rate| rate.abs()).reduce(Term::larger).unwrap_or(last_speed);
+        speed.scribe().stop_unless(!speed.above(surge * last_speed));
+        last_speed.keep(speed);
     }
 
     fn survey(&mut self, rhs: &mut Rhs, t: f64, y: &[f64], h: f64) -> Survey {

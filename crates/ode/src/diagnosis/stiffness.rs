@@ -1,6 +1,7 @@
 //! Noticing when stability, and not accuracy, sets the step of an adaptive method.
 
 use super::spectrum::Spectrum;
+use crate::cruise::{Term, Test};
 use crate::methods::Step;
 use crate::rhs::Rhs;
 use crate::{Complex, Method};
@@ -18,6 +19,8 @@ const CALM_INTERVAL: u32 = 8;
 pub const SURVEY_INTERVAL: u64 = 128;
 /// A step that has come to this share of its limit is held by it.
 const HELD: f64 = 0.75;
+/// The weight of the latest step in the running mean.
+const LATEST: f64 = 0.25;
 
 pub struct StiffnessWatch {
     /// The explicit method's limit on h|λ|, and the share of it that accuracy alone would not reach.
@@ -52,11 +55,67 @@ impl StiffnessWatch {
         if self.score == 0 && reach < 0.5 * self.share * self.limit {
             self.calm = CALM_INTERVAL;
         }
-        self.reach += 0.25 * (lesser(reach, 2.0 * self.limit) - self.reach);
+        self.reach += LATEST * (lesser(reach, 2.0 * self.limit) - self.reach);
         let reach = self.reach;
         let misfit =
             if is_implicit { reach < COMFORTABLE * self.limit } else { reach > self.share * self.limit };
         self.score = if misfit { self.score.saturating_add(1) } else { self.score.saturating_sub(1) };
+    }
+
+    pub fn carried(&self, is_auto: bool, is_warned: bool) -> [f64; 7] {
+        let alarm = if is_auto {
+            TO_SWITCH
+        } else if is_warned {
+            u32::MAX
+        } else {
+            TO_WARN
+        };
+        // `auto` looks at every step.
+        let rest = if is_auto { 0 } else { CALM_INTERVAL };
+        [
+            self.reach,
+            self.score.into(),
+            self.calm.min(rest).into(),
+            rest.into(),
+            alarm.into(),
+            self.limit,
+            self.share,
+        ]
+    }
+
+    pub fn resume(&mut self, [reach, score, calm, ..]: [f64; 7]) {
+        (self.reach, self.score, self.calm) = (reach, score as u32, calm as u32);
+    }
+
+    /// As [`skips`](Self::skips) and [`note`](Self::note) for an explicit step, but stops short of a switch or a warning.
+    /// `rate` gives the size of the fastest eigenvalue, if the method shows it.
+    pub fn cruise<'s>(
+        carried: [Term<'s>; 7],
+        h: Term<'s>,
+        is_unhindered: Test<'s>,
+        rate: &dyn Fn() -> Option<Term<'s>>,
+    ) {
+        let ([mean, score, calm, rest, alarm, limit, share], scribe) = (carried, h.scribe());
+        let [new_mean, new_score, new_calm] =
+            [mean, score, (calm - 1.0).larger(0.0)].map(|now| scribe.variable(now));
+        scribe.when(new_calm.equals(0.0), &mut || {
+            let reach = scribe.variable(0.0);
+            scribe.when(!is_unhindered, &mut || {
+                reach.set(rate().unwrap_or_else(|| scribe.number(f64::NAN)) * h.abs())
+            });
+            scribe.stop_unless_finite(&[reach]);
+            scribe.when(score.equals(0.0) & reach.below(share * 0.5 * limit), &mut || new_calm.set(rest));
+            new_mean.set(mean + (reach.lesser(limit * 2.0) - mean) * LATEST);
+            new_score.set(scribe.choose(
+                new_mean.above(share * limit),
+                score + 1.0,
+                (score - 1.0).larger(0.0),
+            ));
+            scribe.stop_unless(new_score.below(alarm));
+        });
+        mean.keep(new_mean);
+        score.keep(new_score);
+        calm.keep(new_calm);
     }
 
     /// Looks for a fast mode that the stages do not show. As heat enters a cold rod, they show only the front,

@@ -1,5 +1,6 @@
 //! Noticing a run that crawls: its steps never collapse, but they get nowhere.
 
+use crate::cruise::Term;
 use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
 use numeric::linear::all_finite;
@@ -12,6 +13,8 @@ const CONFIRMATIONS: u32 = 4;
 
 /// A step across a jump moves the state by fewer tolerances than this.
 const CRAWL: f64 = 1e4;
+/// And it is under this share of the span.
+const SHORT: f64 = 1e-3;
 
 pub enum Crawl {
     /// The solution is held, since this time, at a point where f jumps.
@@ -62,7 +65,9 @@ impl TrapWatch {
             return Some(Crawl::AtEdge);
         }
         let stride = rhs.tolerance().norm_at(&step.y, |i| step.h * step.slope[i]);
-        if step.h.abs() > 1e-3 * rhs.context.span || stride > CRAWL || !self.is_pushed_back(rhs, step, step.h)
+        if step.h.abs() > SHORT * rhs.context.span
+            || stride > CRAWL
+            || !self.is_pushed_back(rhs, step, step.h)
         {
             self.sightings = 0;
             return None;
@@ -73,6 +78,33 @@ impl TrapWatch {
         }
         self.sightings += 1;
         (self.sightings >= CONFIRMATIONS).then_some(Crawl::Trapped(self.since))
+    }
+
+    pub fn carried(&self) -> [f64; 2] {
+        [self.attempts, self.sightings].map(f64::from)
+    }
+
+    pub fn resume(&mut self, carried: [f64; 2]) {
+        [self.attempts, self.sightings] = carried.map(|count| count as u32);
+    }
+
+    /// As [`after_attempt`](Self::after_attempt), but stops where that would look at f.
+    pub fn cruise<'s>(
+        [attempts, sightings]: [Term<'s>; 2],
+        rejected: bool,
+        [h, span]: [Term<'s>; 2],
+        stride: &dyn Fn() -> Term<'s>,
+    ) {
+        let (scribe, (cost, due)) =
+            (h.scribe(), if rejected { (REJECTION, INTERVAL - REJECTION) } else { (1, INTERVAL) });
+        let (count, seen) = (scribe.variable(attempts + f64::from(cost)), scribe.variable(sightings));
+        scribe.when(!count.below(f64::from(due)), &mut || {
+            scribe.stop_unless(h.abs().above(span * SHORT) | stride().above(CRAWL));
+            count.set(0.0);
+            seen.set(0.0);
+        });
+        attempts.keep(count);
+        sightings.keep(seen);
     }
 
     fn is_at_edge(&mut self, rhs: &mut Rhs, step: &Step) -> bool {

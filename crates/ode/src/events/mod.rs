@@ -3,6 +3,7 @@
 //! `scan` searches a step for the first crossing, and this file sets the watch again after one.
 
 mod scan;
+mod steady;
 mod track;
 mod vet;
 pub mod zeno;
@@ -102,6 +103,10 @@ impl Watch {
 
     pub fn of_divisors(system: &dyn System, n: usize) -> Self {
         Watch::of(&[], 0, system.divisors(), n)
+    }
+
+    pub fn has_only_divisors(&self) -> bool {
+        self.sampler.guards + self.sampler.switches == 0
     }
 
     fn of(guards: &[Guard], switches: usize, divisors: usize, n: usize) -> Self {

@@ -8,7 +8,6 @@
 use super::{Role, Watch};
 use crate::CrossingIterate;
 use crate::diagnosis::divisor::{is_harmless, is_harmless_at};
-use crate::methods::Step;
 use crate::path::Piece;
 use crate::rhs::Rhs;
 use numeric::illinois::Illinois;
@@ -58,15 +57,6 @@ fn is_steady(old: f64, new: f64) -> bool {
     (new - old).abs() < 0.5 * old.abs() || old.is_nan() && new.is_nan()
 }
 
-/// Whether a divisor keeps clear of zero, given its values at the start, a `share` of the way along, and the
-/// end. A dip is convex, and a convex function lies above the continuations of its chords.
-fn keeps_clear(start: f64, (share, middle): (f64, f64), end: f64) -> bool {
-    let (middle, end) = (middle / start, end / start);
-    let [behind, ahead] =
-        [middle - (end - middle) * share / (1.0 - share), middle + (middle - 1.0) * (1.0 - share) / share];
-    behind > 0.5 && ahead > 0.5 * end && (0.25..4.0).contains(&middle) && (0.25..4.0).contains(&end)
-}
-
 impl Watch {
     fn window_is_simple(&self) -> bool {
         self.tracks.iter().enumerate().all(|(k, track)| {
@@ -88,22 +78,6 @@ impl Watch {
                 self.sunk.get_or_insert((track.index, t));
             }
         }
-    }
-
-    /// Moves a watch of divisors on over a step that has no interpolant, if its middle stage and its end show
-    /// them clear of zero. Returns whether they do.
-    pub fn passes_steadily(&mut self, rhs: &mut Rhs, step: &Step) -> bool {
-        let ((t, y), [ends, middles, _]) = (step.middle_stage(), &mut self.spare);
-        self.sampler.sample_at(rhs, step.end, &step.result, ends);
-        self.sampler.sample_at(rhs, t, y, middles);
-        let share = (t - step.t) / step.h;
-        let steady = self.values.iter().zip(&*middles).zip(&*ends).all(|((&start, &middle), &end)| {
-            keeps_clear(start, (share, middle), end) || start.is_nan() && middle.is_nan() && end.is_nan()
-        });
-        if steady {
-            std::mem::swap(&mut self.values, &mut self.spare[0]);
-        }
-        steady
     }
 
     /// Whether a divisor passes through zero in a step, or dips nearly to it. If so, the watch must be armed

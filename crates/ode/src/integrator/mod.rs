@@ -1,27 +1,32 @@
 //! The resumable loop.
 //!
 //! `stepping` attempts and accepts steps, `crossing` acts on what a step runs into, and `ending` decides the
-//! outcome when the run can go no further.
+//! outcome when the run can go no further. `cruising` hands uneventful stretches to the system, and `thinning` lets
+//! old rows go.
 
 mod close_up;
 mod crossing;
+mod cruising;
 mod ending;
-mod readings;
 mod stepping;
+mod thinning;
 
 use self::close_up::CloseUp;
-use self::readings::Readings;
+use self::cruising::Cruising;
+use self::thinning::Thinning;
 use crate::bounds::Search;
-use crate::control::{Controller, Mesh};
+use crate::control::Controller;
 use crate::diagnosis::referee::Referee;
 use crate::diagnosis::rest::RestFinder;
 use crate::diagnosis::stability::StabilityWatch;
 use crate::diagnosis::stiffness::StiffnessWatch;
 use crate::diagnosis::trap::TrapWatch;
 use crate::events::Watch;
+use crate::mesh::Mesh;
 use crate::methods::{Step, Stepper};
 use crate::past::Breakpoints;
 use crate::path::Path;
+use crate::readings::Readings;
 use crate::rhs::{Context, Rhs, round_to_single};
 use crate::sparsity::is_too_large;
 use crate::tolerance::Gauge;
@@ -107,6 +112,9 @@ struct Run {
     watch: Watch,
     /// None if every step needs its curve.
     readings: Option<Readings>,
+    thinning: Thinning,
+    /// None once it is known that this run never cruises.
+    cruising: Option<Cruising>,
     events: Vec<Event>,
     warnings: Vec<Warning>,
     started: bool,
@@ -194,10 +202,10 @@ impl Integrator {
         check(system, span, &y0, options, adapts)?;
         let context = Context::new(system, span, &y0, options, adapts);
         let watch = Watch::new(system, n, options, adapts);
-        let reads_itself = watch.tracks.len() > system.divisors()
+        let reads_itself = !watch.has_only_divisors()
             || !system.delays().is_empty()
             || options.bounded && system.bounds_slope();
-        let read_at = options.read_at.as_ref().filter(|_| adapts && !reads_itself);
+        let read_at = options.read_at.as_ref().filter(|_| (adapts || options.only_read) && !reads_itself);
         let run = Run {
             options: options.clone(),
             stepper: method.stepper(system, n, adapts)?,
@@ -208,6 +216,8 @@ impl Integrator {
             close_ups: 0,
             watch,
             readings: read_at.map(|times| Readings::new(times, context.direction)),
+            thinning: Thinning::new(options, &context),
+            cruising: Some(Cruising::new()),
             events: Vec::new(),
             warnings: Vec::new(),
             started: false,
@@ -244,7 +254,11 @@ impl Integrator {
         if self.outcome.is_none() {
             let observer = observer.map(|observer| observer as &mut dyn Observer);
             let mut rhs = Rhs { system, context: &mut self.context, observer };
-            self.outcome = (0..budget).try_for_each(|_| self.run.attempt(&mut rhs)).err();
+            let mut left = budget;
+            while left > 0 && self.outcome.is_none() {
+                left -= 1 + self.run.cruise(&mut rhs, left - 1);
+                self.outcome = self.run.attempt(&mut rhs).err();
+            }
         }
         self.outcome.is_some()
     }

@@ -1,6 +1,8 @@
 //! Attempting a step, and accepting or rejecting it.
 
 use super::{Flow, Pace, Run, end};
+use crate::control::BLIND;
+use crate::diagnosis::rest::RestFinder;
 use crate::diagnosis::stiffness::SURVEY_INTERVAL;
 use crate::diagnosis::trap::Crawl;
 use crate::diagnosis::uniqueness::branching_unknown;
@@ -13,9 +15,6 @@ use numeric::linear::all_finite;
 
 /// The most passes over a step that reads its own interior through a short delay.
 const MAX_PASSES: u32 = 10;
-
-/// A run in short steps looks for a point of rest once in this many.
-const REST_INTERVAL: u64 = 64;
 
 /// Why an attempt is no good.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +44,9 @@ impl Run {
         }
         if rhs.context.stats.steps >= self.options.max_steps {
             return end(self.step.t, Ending::Limit(Limit::Steps(self.options.max_steps)));
+        }
+        if rhs.context.path.len() >= self.thinning.due {
+            self.thin(rhs.context);
         }
         self.make_room(rhs.context, 1, 0)?;
         if let Some(close_up) = self.close_up.take() {
@@ -94,9 +96,8 @@ impl Run {
         let Pace::Adaptive(adaptive) = &mut self.pace else { return Ok(()) };
         let stop = adaptive.breakpoints.next().map_or(rhs.context.end, |next| next.min(rhs.context.end));
         let moves = adaptive.controller.propose(rhs, &mut self.step, stop);
-        // A step of a few roundings is too short to search, and could hop over the zero of a divisor.
         let blind =
-            self.step.end != stop && self.step.h.abs() < 64.0 * rhs.context.shortest_step(self.step.t);
+            self.step.end != stop && self.step.h.abs() < BLIND * rhs.context.shortest_step(self.step.t);
         if !moves || blind && self.watch.vanishing_divisor().is_some() {
             return self.look_closer(rhs, stop);
         }
@@ -144,8 +145,7 @@ impl Run {
         }
         let from = self.step.t;
         self.keep_step(rhs, crossing)?;
-        let crawls = (self.step.t - from).abs() < 1e-3 * rhs.context.span;
-        if crawls && rhs.context.stats.steps.is_multiple_of(REST_INTERVAL) {
+        if RestFinder::is_due(rhs.context, self.step.t - from) {
             self.seek_rest(rhs)?;
         }
         Ok(())
@@ -180,10 +180,10 @@ impl Run {
         if adaptive.divisors.tracks.is_empty() {
             return Ok(false);
         }
+        if self.readings.is_some() && adaptive.divisors.passes_steadily(rhs, step) {
+            return Ok(false);
+        }
         if step.is_straight {
-            if adaptive.divisors.passes_steadily(rhs, step) {
-                return Ok(false);
-            }
             step.is_straight = false;
             self.stepper.interpolate(rhs, step);
             if !all_finite(&step.bends) {
@@ -213,7 +213,7 @@ impl Run {
             self.judge(adapts)?;
         }
         let step = &mut self.step;
-        if self.readings.as_mut().is_none_or(|readings| readings.needs_curve(rhs, step)) {
+        if self.readings.as_mut().is_none_or(|readings| readings.needs_curve(rhs, step, adapts)) {
             self.stepper.interpolate(rhs, step);
         } else {
             self.stepper.join_ends(rhs, step);

@@ -5,9 +5,13 @@
 
 use super::step::{NewtonFailed, Step, Stepper, weigh};
 use super::tableau::{Interpolant, Tableau};
+use crate::cruise::{Stages, Term};
 use crate::rhs::Rhs;
 use crate::{Batch, Method, Task};
 use numeric::linear::all_finite;
+
+/// The weight of the coarse estimate's square beside the fine one's.
+const COARSE: f64 = 0.01;
 
 pub struct Explicit {
     method: Method,
@@ -93,34 +97,13 @@ impl Plan {
 
 impl Explicit {
     pub fn new(method: Method, tableau: &'static Tableau, n: usize) -> Self {
-        let Tableau { a, b, c, error, coarse_error, interpolant } = tableau;
-        let stage = |(&weights, &fraction): (&&'static [f64], &f64)| Task::Stage(weights, fraction);
-        let ends_at_result = tableau.ends_at_result();
-        let before_result = c.len() - usize::from(ends_at_result);
-        let estimates = [*error, *coarse_error].into_iter().take_while(|weights| !weights.is_empty());
-        // One more evaluation is little beside a long step's, and within the batch it is all but free.
-        let looks_ahead = ends_at_result || !coarse_error.is_empty();
-
-        let mut attempt = Vec::with_capacity(c.len() + 4);
-        attempt.push(Task::StartStage);
-        attempt.extend(a.iter().zip(*c).take(before_result).skip(1).map(stage));
-        attempt.push(Task::Result(&b[..before_result]));
-        attempt.extend(looks_ahead.then_some(Task::EndStage(before_result)));
-        attempt.extend(estimates.clone().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
-
-        let mut interpolation = Vec::new();
-        if let Interpolant::Hermite { a, c, bends } = interpolant {
-            interpolation.extend((!looks_ahead).then_some(Task::EndStage(before_result)));
-            interpolation.extend(a.iter().zip(*c).map(stage));
-            interpolation.extend(bends.iter().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
-        }
         Explicit {
             method,
             tableau,
-            attempt: Plan::new(2 * method.index(), attempt),
-            interpolation: Plan::new(2 * method.index() + 1, interpolation),
-            estimates: vec![0.0; n * estimates.count()],
-            twin: c.iter().position(|&c| c == 1.0),
+            attempt: Plan::new(2 * method.index(), tableau.attempt()),
+            interpolation: Plan::new(2 * method.index() + 1, tableau.interpolation()),
+            estimates: vec![0.0; n * tableau.estimates().count()],
+            twin: tableau.twin(),
         }
     }
 
@@ -140,7 +123,7 @@ impl Explicit {
             total += to;
         }
         // Estimates of orders 5 and 3 together behave as one of order 7.
-        let blend = squares[0] + 0.01 * squares[1];
+        let blend = squares[0] + COARSE * squares[1];
         let blends = is_paired && blend.is_normal();
         let norm =
             if blends { squares[0] / (blend * n as f64).sqrt() } else { (squares[0] / n as f64).sqrt() };
@@ -151,9 +134,52 @@ impl Explicit {
         }
         (total + blend).is_finite()
     }
+
+    /// As [`measure_error`](Self::measure_error), given the error that is `allowed` in each unknown.
+    pub fn error_in_cruise<'s>(stages: &Stages<'s>, allowed: &[Term<'s>]) -> Term<'s> {
+        let (scribe, n) = (stages.t.scribe(), allowed.len() as f64);
+        let squares = |estimate: &Vec<Term<'s>>| {
+            sum_of_squares(estimate.iter().zip(allowed).map(|(&error, &allowed)| error / allowed))
+        };
+        let fine = squares(&stages.sums[0]);
+        let coarse = stages.sums.get(1).map(squares);
+        let blend = fine + coarse.unwrap_or(fine) * COARSE;
+        scribe.stop_unless_finite(&[blend]);
+        coarse.map_or_else(
+            || (fine / n).sqrt(),
+            |_| {
+                scribe.stop_unless(!blend.below(f64::MIN_POSITIVE));
+                fine / (blend * n).sqrt()
+            },
+        )
+    }
+
+    /// As [`fastest_rate`](Stepper::fastest_rate).
+    pub fn rate_in_cruise<'s>(
+        tableau: &Tableau,
+        stages: &Stages<'s>,
+        allowed: &[Term<'s>],
+    ) -> Option<Term<'s>> {
+        let (_, state, slope) = &stages.taken[tableau.twin()?];
+        let weights: Vec<Term> =
+            allowed.iter().map(|&allowed| allowed.scribe().number(1.0) / allowed).collect();
+        let apart = |one: &[Term<'s>], other: &[Term<'s>]| {
+            sum_of_squares((0..weights.len()).map(|i| (one[i] - other[i]) * weights[i]))
+        };
+        Some((apart(&stages.end_slope, slope) / apart(&stages.result, state)).sqrt())
+    }
+}
+
+/// Of at least one term.
+fn sum_of_squares<'s>(terms: impl Iterator<Item = Term<'s>>) -> Term<'s> {
+    terms.map(|term| term * term).reduce(|sum, square| sum + square).expect("a system has unknowns")
 }
 
 impl Stepper for Explicit {
+    fn explicit(&self) -> Option<Method> {
+        Some(self.method)
+    }
+
     fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
         step.method = self.method;
         step.stages = self.tableau.c.len();

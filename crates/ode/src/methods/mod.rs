@@ -25,6 +25,7 @@ mod verlet;
 use std::fmt;
 
 use catalogue::{CATALOGUE, Entry, Family};
+pub(crate) use explicit::Explicit;
 use general::{Estimate, General};
 use implicit::Rule;
 use jacobian::Jacobian;
@@ -32,6 +33,7 @@ pub use order::{Condition, Failure, HIGHEST_ORDER, Order};
 pub use recurrence::Recurrence;
 pub use scheme::{Butcher, Combination, MAX_STAGES, MAX_STEPS, Scheme, SchemeError};
 pub(crate) use step::{NewtonFailed, Step, Stepper};
+pub(crate) use tableau::Interpolant;
 pub use tableau::Tableau;
 pub use theory::Theory;
 pub use trees::{Derivative, Factor, Tree};
@@ -304,7 +306,7 @@ impl Method {
         }
         Ok(match self.entry().family {
             Family::Auto => return Method::DOPRI5.stepper(system, n, adapts),
-            Family::Explicit(tableau) => Box::new(explicit::Explicit::new(self, tableau, n)),
+            Family::Explicit(tableau) => Box::new(Explicit::new(self, tableau, n)),
             Family::Adams { .. } | Family::General { .. } => Box::new(self.general(system, n)?),
             Family::Implicit(rule) => Box::new(implicit::Implicit::new(self, rule, system, n)),
             Family::Verlet => Box::new(verlet::Verlet::new(system, n)?),

@@ -24,6 +24,11 @@ pub trait Stepper {
         self.interpolate(rhs, step);
     }
 
+    /// The method, if it is an explicit Runge–Kutta one.
+    fn explicit(&self) -> Option<Method> {
+        None
+    }
+
     /// The step was kept.
     fn accept(&mut self, _step: &Step) {}
 
@@ -182,13 +187,6 @@ impl Step {
     pub fn piece(&self) -> Piece<'_> {
         let bends = if self.is_straight { &[] } else { &self.bends[..] };
         Piece { t0: self.t, t1: self.end, y0: &self.y, y1: &self.result, bends }
-    }
-
-    /// The time and state of the first stage that is near the middle of the step.
-    pub fn middle_stage(&self) -> (f64, &[f64]) {
-        let is_central = |t: &f64| (0.29..0.71).contains(&((t - self.t) / self.h));
-        let index = self.stage_times[..self.stages].iter().position(is_central).unwrap_or(0);
-        (self.stage_times[index], &self.stage_states[self.slot(index)])
     }
 
     pub fn as_attempt(&self, accepted: bool) -> Attempt<'_> {

@@ -1,6 +1,7 @@
 //! Explicit Runge–Kutta methods as data.
 
 use super::scheme::Butcher;
+use crate::Task;
 
 /// The Butcher tableau of an explicit Runge–Kutta method.
 #[derive(Debug)]
@@ -42,6 +43,62 @@ impl Tableau {
     pub(crate) fn ends_at_result(&self) -> bool {
         let is_result = |(last, rest): (&f64, &[f64])| *last == 0.0 && self.a.last() == Some(&rest);
         self.c.last() == Some(&1.0) && self.b.split_last().is_some_and(is_result)
+    }
+
+    /// One more evaluation is little beside a long step's, and within a batch it is all but free.
+    fn looks_ahead(&self) -> bool {
+        self.ends_at_result() || !self.coarse_error.is_empty()
+    }
+
+    fn stages_before_result(&self) -> usize {
+        self.c.len() - usize::from(self.ends_at_result())
+    }
+
+    /// The weights of the error estimate, then of the coarse one.
+    pub(crate) fn estimates(&self) -> impl Iterator<Item = &'static [f64]> {
+        [self.error, self.coarse_error].into_iter().take_while(|weights| !weights.is_empty())
+    }
+
+    /// The tasks that attempt a step.
+    pub(crate) fn attempt(&self) -> Vec<Task> {
+        let before_result = self.stages_before_result();
+        let mut tasks = Vec::with_capacity(self.c.len() + 4);
+        tasks.push(Task::StartStage);
+        tasks.extend(self.a.iter().zip(self.c).take(before_result).skip(1).map(|(a, &c)| Task::Stage(a, c)));
+        tasks.push(Task::Result(&self.b[..before_result]));
+        tasks.extend(self.looks_ahead().then_some(Task::EndStage(before_result)));
+        tasks.extend(self.estimates().enumerate().map(|(index, weights)| Task::Sum(index, weights)));
+        tasks
+    }
+
+    /// The tasks that then find its bends beyond the first two.
+    pub(crate) fn interpolation(&self) -> Vec<Task> {
+        let Interpolant::Hermite { a, c, bends } = self.interpolant else { return Vec::new() };
+        let end = (!self.looks_ahead()).then_some(Task::EndStage(self.stages_before_result()));
+        let stages = a.iter().zip(c).map(|(a, &c)| Task::Stage(a, c));
+        let sums = bends.iter().enumerate().map(|(index, weights)| Task::Sum(index, weights));
+        end.into_iter().chain(stages).chain(sums).collect()
+    }
+
+    /// Those of an attempt, of the slope at its end unless that is among them, and of its curve besides.
+    pub(crate) fn evaluations(&self) -> [u64; 3] {
+        let looks_ahead = usize::from(self.looks_ahead());
+        [self.stages_before_result() - 1 + looks_ahead, 1 - looks_ahead, self.slots() - self.c.len() - 1]
+            .map(|count| count as u64)
+    }
+
+    pub(crate) fn matches_both_slopes(&self) -> bool {
+        matches!(self.interpolant, Interpolant::Hermite { .. })
+    }
+
+    /// A stage at the end time.
+    pub(crate) fn twin(&self) -> Option<usize> {
+        self.c.iter().position(|&c| c == 1.0)
+    }
+
+    /// The first stage that is near the middle of the step, or failing that its start.
+    pub(crate) fn middle_stage(&self) -> usize {
+        self.c.iter().position(|c| (0.29..0.71).contains(c)).unwrap_or(0)
     }
 
     /// The most slopes that a step samples, its interpolant included.

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod cost;
+mod cruises;
 mod delays;
 mod events;
 mod methods;
