@@ -6,12 +6,13 @@ import { parseArgs } from "node:util";
 import { table } from "./report.mjs";
 import { openSite } from "./site.mjs";
 
-const PARTS = ["solvers", "check", "methods", "branches", "profile", "particles", "labs", "weight", "memory"];
-const OPTIONS = { minutes: { type: "string", default: "10" }, problem: { type: "string" }, page: { type: "string" } };
+const PARTS = ["steps", "solvers", "check", "methods", "branches", "profile", "particles", "labs", "weight", "memory"];
+const TEXT = { type: "string" };
+const OPTIONS = { minutes: { ...TEXT, default: "10" }, problem: TEXT, page: TEXT, against: TEXT };
 const OUT = new URL("../target/bench/", import.meta.url);
 
 function refuse(reason) {
-  console.error(`${reason}\nUsage: ./dev bench [${PARTS.join(" | ")}]… [--minutes N] [--problem NAME] [--page NAME]`);
+  console.error(`${reason}\nUsage: ./dev bench [${PARTS.join(" | ")}]… [--minutes N] [--problem NAME] [--page NAME] [--against FOLDER]`);
   process.exit(2);
 }
 

@@ -1,5 +1,6 @@
 // The built site in Chromium, with the benchmark's scripts served beside it as bench-NAME.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { launch } from "../tests/browser/harness.mjs";
 
 const PEERS = {
@@ -28,9 +29,28 @@ export async function openSite() {
   return { ...(await launch({ serve })), sent };
 }
 
+/** The same for the site that is built in another folder. */
+export const openOtherSite = (folder) =>
+  launch({
+    serve(name) {
+      if (name.startsWith("bench-")) return benchFile(name.slice("bench-".length));
+      return existsSync(join(folder, name)) && readFileSync(join(folder, name));
+    },
+  });
+
 /** Calls a function that a script in page/ exports, in the page. */
 export const call = (page, script, name, ...values) =>
   page.evaluate(
     async (asked) => (await import(new URL(`bench-${asked.script}.js`, location.href)))[asked.name](...asked.values),
     { script, name, values },
   );
+
+/** Runs in the page before its own scripts, and keeps the exports of the site's wasm. */
+export function watchWasm() {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...given) => {
+    const made = await instantiate(...given);
+    window.watchedWasm ??= (made.instance ?? made).exports;
+    return made;
+  };
+}

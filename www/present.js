@@ -98,7 +98,7 @@ function page(direction) {
 const PRINT_PATIENCE_MS = 5000;
 
 /**
- * A lab that has not woken would print as an empty box.
+ * A lab that has not woken would print as it opens, and not as the reader left it.
  * @param {number} deadline
  */
 function printWhenDrawn(deadline) {

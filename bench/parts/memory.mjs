@@ -1,21 +1,12 @@
 // Memory while a lab plays and is dragged.
 import { settledLab } from "../../tests/browser/harness.mjs";
 import { figures, kilobytes, table, verdict } from "../report.mjs";
+import { watchWasm } from "../site.mjs";
 
 const [PAGE, LAB] = ["phase-plane.html", "pendulum"];
 const READINGS = 5;
 /** Growth under this share, after the first reading has let caches fill, counts as flat. */
 const FLAT = 0.05;
-
-/** Runs in the page before its own scripts, and keeps the exports of the site's wasm. */
-function watchWasm() {
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = async (...given) => {
-    const made = await instantiate(...given);
-    window.watchedWasm ??= (made.instance ?? made).exports;
-    return made;
-  };
-}
 
 async function read(page, debug) {
   await debug.send("HeapProfiler.collectGarbage");

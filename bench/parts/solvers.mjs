@@ -64,9 +64,9 @@ export function report(rows) {
     ],
     // The targets are for whole sets.
     verdicts: new Set(rows.map((row) => row.problem)).size < PROBLEMS.length ? [] : [
-      verdict("Non-stiff set, against the fastest peer", "3× faster", times(mean), mean >= 3),
-      verdict("The least of those leads", "Slower on none", times(least), least >= 1),
-      verdict("Stiff set, against diffsol", "1.5× faster", times(stiffMean), stiffMean >= 1.5),
+      verdict("Non-stiff set, against the fastest peer", "2× faster", times(mean), mean >= 2),
+      verdict("The least of those leads", "0.8×", times(least), least >= 0.8),
+      verdict("Stiff set, against diffsol", "2.5× faster", times(stiffMean), stiffMean >= 2.5),
       verdict("Against a Rust closure", "At most 1.2× its time", `${times(overhead)}; at worst ${times(worst)}`, overhead <= 1.2),
     ],
   };

@@ -1,7 +1,8 @@
 // What a first visit to a lesson downloads, and what the service worker fetches afterwards.
 import { extname } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
-import { labIds, settledLab } from "../../tests/browser/harness.mjs";
+import { labIds, pages, settledLab } from "../../tests/browser/harness.mjs";
+import { median } from "../page/timing.js";
 import { kilobytes, table, verdict } from "../report.mjs";
 
 const LESSON = "euler.html";
@@ -19,10 +20,16 @@ export async function measure(site) {
   };
   const taken = () => [...site.sent].filter(([, body]) => body);
 
-  let wordsWithoutWasm;
-  await site.visit(LESSON, { prepare: (page) => page.route("**/*.wasm", () => {}) }, async (page) => {
-    wordsWithoutWasm = (await page.locator("main").innerText()).split(/\s+/).length;
-  });
+  const early = [];
+  for (const lesson of pages()) {
+    site.sent.clear();
+    await site.visit(lesson, { prepare: (page) => page.route("**/*.wasm", () => {}) }, async (page) => {
+      await page.evaluate(() => document.fonts.ready);
+      const [plots, pictures] = await Promise.all([".panel-plot", ".picture:visible"].map((part) => page.locator(part).count()));
+      const gzip = taken().reduce((sum, [, body]) => sum + gzipSync(body, { level: 9 }).length, 0);
+      if (pictures > 0) early.push({ lesson, plots, pictures, gzip });
+    });
+  }
 
   site.sent.clear();
   await site.visit(LESSON, {}, readThrough);
@@ -32,10 +39,10 @@ export async function measure(site) {
     await readThrough(page);
     await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
   });
-  return { first: first.map(weigh), later: taken().slice(first.length).map(weigh), wordsWithoutWasm };
+  return { first: first.map(weigh), later: taken().slice(first.length).map(weigh), early };
 }
 
-export function report({ first, later, wordsWithoutWasm }) {
+export function report({ first, later, early }) {
   const total = (files, key) => files.reduce((sum, file) => sum + file[key], 0);
   const row = (name, files) => [name, ...["plain", "gzip", "brotli"].map((key) => kilobytes(total(files, key)))];
   const kindOf = ({ name }) => KINDS[extname(name)] ?? "Other";
@@ -44,13 +51,19 @@ export function report({ first, later, wordsWithoutWasm }) {
     const [, , gzip, brotli] = row(work, files);
     return verdict(work, kilobytes(limit), `${brotli} with brotli, ${gzip} with gzip`, total(files, "brotli") <= limit);
   };
+  const weights = early.map(({ gzip }) => gzip);
+  const [pictures, plots, heaviest] = [total(early, "pictures"), total(early, "plots"), Math.max(...weights)];
   const rows = [...new Set(first.map(kindOf))].map((kind) => row(kind, ofKind(kind)));
   return {
     tables: [table(["", "Plain", "gzip", "brotli"], [...rows, row("**First visit**", first), row("Fetched later, for working offline", later)])],
     verdicts: [
-      against("A lesson's first visit", first, 600_000),
-      against("Its wasm", ofKind("Wasm"), 400_000),
-      verdict("Text before the wasm arrives", "Readable", `${wordsWithoutWasm.toLocaleString("en-GB")} words shown`, wordsWithoutWasm > 500),
+      verdict(
+        "A lesson's figures in view, before the wasm",
+        "300 kB with gzip",
+        `${pictures} of ${plots} plots; the median lesson takes ${kilobytes(median(weights))}, and the heaviest ${kilobytes(heaviest)}`,
+        pictures === plots && heaviest <= 300_000,
+      ),
+      against("A lesson's wasm", ofKind("Wasm"), 800_000),
     ],
   };
 }

@@ -66,9 +66,16 @@ function generated(count, seed) {
   });
 }
 
+/** Runs of the kinds whose whole loop is a kernel, with and without times to report. */
+function uneventful(count, seed) {
+  const pace = [{ method: "rk4", step: 0.01 }, { method: "heun", step: 0.02 }, ...["dopri5", "dop853", "auto"].map((method) => ({ method, atol: 1e-9, rtol: 1e-9, check: false }))];
+  const plain = generated(count, seed).filter(([text]) => !/when|t - 0.3|y\[9\]/.test(text));
+  return plain.map(([text], index) => [text, { ...pace[index % 5], maxSteps: 400, at: [undefined, [1.234, 3], [3]][index % 3] }]);
+}
+
 test("generated models give the same bits as kernels and, where compiling is forbidden, interpreted", () =>
   visit("about.html", { prepare: watching }, async (page) => {
-    const cases = generated(600, 1);
+    const cases = [...generated(600, 1), ...uneventful(500, 2)];
     const solveAll = (isForbidden) =>
       page.evaluate(
         async ([inputs, settings]) => {

@@ -81,6 +81,11 @@ impl Panel {
         Self { title, content, width: 12, height: 300, tall: false, paired: false, view: 0, table: None }
     }
 
+    /// In pixels, to one of the heights that the style sheet has a class for.
+    pub fn rounded_height(&self) -> u16 {
+        (self.height.clamp(120, 520) + 10) / 20 * 20
+    }
+
     pub fn plot(title: Html, plot: Plot) -> Self {
         Self::new(title, Content::Plot(Box::new(plot)))
     }

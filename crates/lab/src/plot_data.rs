@@ -2,6 +2,7 @@
 
 use crate::series::{MOST_SERIES, Series};
 use crate::{Html, Plot};
+use numeric::Sort;
 use plot::{Mark, Motion, Shape};
 
 fn series_of(plot: &Plot, mark: &Mark) -> Option<Series> {
@@ -47,7 +48,7 @@ pub fn series(plot: &Plot) -> Vec<Series> {
         return own.clone();
     }
     let mut marks: Vec<&Mark> = plot.figure.marks.iter().collect();
-    marks.sort_by_key(|mark| match mark.shape {
+    marks.order_by_key(|mark| match mark.shape {
         _ if plot.name_of(mark).is_some() => 0,
         Shape::Line | Shape::Dots(_) | Shape::Bodies(_) => 1,
         _ => 2,

@@ -4,6 +4,7 @@ use crate::Html;
 use crate::number::{self, Column};
 use crate::style::axis_name;
 use crate::table::shown_rows;
+use numeric::Sort;
 use serde::{Deserialize, Serialize};
 
 pub const MOST_SERIES: usize = 12;
@@ -27,7 +28,7 @@ impl Series {
             let order = |a: &usize, b: &usize| all[*a][column].total_cmp(&all[*b][column]);
             kept.extend((0..all.len()).min_by(order).into_iter().chain((0..all.len()).max_by(order)));
         }
-        kept.sort_unstable();
+        kept.order();
         kept.dedup();
         Self { name, headings, rows: kept.iter().map(|&row| all[row].to_vec()).collect(), count: all.len() }
     }

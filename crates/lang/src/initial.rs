@@ -1,5 +1,6 @@
 //! Initial values that are plain numbers, and new numbers written into a model's text.
 
+use numeric::Sort;
 use std::ops::Range;
 
 use crate::Model;
@@ -55,7 +56,7 @@ pub fn written(model: &Model, moved: &dyn Fn(&str) -> Option<String>) -> String 
     let mut edits: Vec<(Range<usize>, String)> =
         parameters.filter_map(|known| Some((known.value_span.clone(), moved(&known.name)?))).collect();
     let mut initial = initial_values(model);
-    initial.sort_by_key(|known| known.target.start);
+    initial.order_by_key(|known| known.target.start);
     for chain in initial.chunk_by(|a, b| a.value_span == b.value_span) {
         let shared = chain[0].value_span.clone();
         if let [only] = chain {
@@ -69,7 +70,7 @@ pub fn written(model: &Model, moved: &dyn Fn(&str) -> Option<String>) -> String 
             edits.push((chain[0].target.start..shared.end, statements.collect::<Vec<_>>().join("; ")));
         }
     }
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    edits.order_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut text = text.to_owned();
     for (span, value) in edits {
         if text.get(span.clone()).is_some() {

@@ -17,10 +17,12 @@ pub mod polynomial;
 pub mod roots;
 pub mod rounding;
 pub mod significance;
+mod sort;
 pub mod split_mix;
 pub mod wide;
 
 pub use interval::Interval;
+pub use sort::Sort;
 
 pub type Complex = num_complex::Complex64;
 

@@ -3,6 +3,7 @@
 use crate::methods::Step;
 use crate::path::{Path, Piece};
 use crate::{Delay, Enclosure, Sweep, System};
+use numeric::Sort;
 
 /// The rounding in `t - lag`, relative to the larger of the two.
 const SLACK: f64 = 16.0 * f64::EPSILON;
@@ -28,7 +29,7 @@ pub struct Past {
 impl Past {
     pub fn new(delays: &[Delay], n: usize, bends: usize) -> Self {
         let mut delays: Vec<_> = delays.iter().copied().enumerate().collect();
-        delays.sort_unstable_by(|a, b| a.1.lag.total_cmp(&b.1.lag));
+        delays.order_by(|a, b| a.1.lag.total_cmp(&b.1.lag));
         let n = if delays.is_empty() { 0 } else { n };
         Past {
             values: vec![0.0; delays.len()],

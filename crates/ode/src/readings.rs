@@ -4,6 +4,7 @@ use crate::cruise::{Term, Test};
 use crate::diagnosis::blow_up::{REACH, doubt_at_end};
 use crate::methods::Step;
 use crate::rhs::Rhs;
+use numeric::Sort;
 use numeric::linear::larger;
 
 /// Steps under this share of the time may be closing on a pole, which is recognised from their curves.
@@ -17,7 +18,7 @@ pub struct Readings {
 impl Readings {
     pub fn new(times: &[f64], direction: f64) -> Self {
         let mut ahead: Vec<f64> = times.iter().map(|t| t * direction).filter(|t| !t.is_nan()).collect();
-        ahead.sort_unstable_by(|a, b| b.total_cmp(a));
+        ahead.order_by(|a, b| b.total_cmp(a));
         Readings { ahead }
     }
 

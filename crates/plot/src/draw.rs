@@ -3,10 +3,9 @@
 use crate::body::{Body, Paint};
 use crate::clip::Frame;
 use crate::pen::Pen;
-use crate::stroke::Ink;
+use crate::stroke::{Anchor, Ink};
 use crate::text::{self, LABEL_SIZE};
 use crate::{Colour, Dash, Mark, Marker, Point, Shape, Side, between, distance, link};
-use plotters::style::text_anchor::HPos;
 
 /// The opacity of the faint part of a line, as a share of the rest's.
 const FAINT: f64 = 0.3;
@@ -162,7 +161,7 @@ fn label(pen: &Pen, words: &str, [x, y]: Point, side: Side, mark: &Mark) {
     };
     let Frame { left, top, right, bottom } = pen.layout.frame;
     let at = [x.min(right + 10.0 - half).max(left + 2.0 + half), y.min(bottom - 7.0).max(top)];
-    text::write(pen, words, at, HPos::Center, mark.colour, LABEL_SIZE)
+    text::write(pen, words, at, Anchor::Center, mark.colour, LABEL_SIZE)
 }
 
 /// Lays a line that is drawn for a length along the x axis between two points.

@@ -3,11 +3,10 @@
 use crate::clip::Frame;
 use crate::pen::Pen;
 use crate::raster::{LEVELS, Raster, Shade};
-use crate::stroke::Ink;
+use crate::stroke::{Anchor, Ink};
 use crate::text::{self, LABEL_SIZE, TICK_SIZE};
 use crate::ticks::{Ticks, ticks};
 use crate::{Axis, Colour, Dash, Interval, Point};
-use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -106,13 +105,13 @@ impl HeatMap {
         for (value, label) in marks {
             let y = bottom - height * (value - shown.low()) / shown.width();
             rule(&[[right, y], [right + 3.0, y]]);
-            text::write(pen, &label, [right + INDENT, y], HPos::Left, Colour::Muted, TICK_SIZE);
+            text::write(pen, &label, [right + INDENT, y], Anchor::Left, Colour::Muted, TICK_SIZE);
         }
         let label =
             origin.map_or(self.scale.label.clone(), |origin| format!("{} {origin}", self.scale.label));
         let half = text::width(&label, LABEL_SIZE) / 2.0;
         let at = [(left + BAR / 2.0).min(pen.layout.size[0] - half - 2.0), bottom + 30.0];
-        text::write(pen, &label, at, HPos::Center, Colour::Ink, LABEL_SIZE);
+        text::write(pen, &label, at, Anchor::Center, Colour::Ink, LABEL_SIZE);
     }
 }
 

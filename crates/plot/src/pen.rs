@@ -1,17 +1,16 @@
 //! Turns lines, areas and words into strokes. Everything is clipped and rounded here.
 
 use crate::clip::Frame;
-use crate::stroke::{Ink, Lettering, Spot, Stroke};
+use crate::stroke::{Anchor, Ink, Lettering, Spot, Stroke};
 use crate::thin::without_retracing;
 use crate::{Dash, FINENESS, Layout, Point, Raster, between, distance, is_finite, keep_extremes};
-use plotters::style::text_anchor::HPos;
 use std::cell::RefCell;
 
 /// A line longer than this many pixels is a tangle. It is drawn solid, and not twice in one place.
 const TANGLED: f64 = 20_000.0;
 const SHORT_STROKE: f64 = 20.0;
 /// Browsers stroke many short paths much faster than one long one that crosses itself.
-const POINTS_IN_A_STROKE: usize = 120;
+pub(crate) const POINTS_IN_A_STROKE: usize = 120;
 /// A faint line is darker where two of its strokes meet, so it has fewer.
 const POINTS_IN_A_FAINT_STROKE: usize = 2000;
 
@@ -97,7 +96,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Writes one run of text, centred on `at` vertically.
-    pub fn write(&self, text: &str, at: Point, anchor: HPos, lettering: Lettering) {
+    pub fn write(&self, text: &str, at: Point, anchor: Anchor, lettering: Lettering) {
         if !text.is_empty() && self.surface().contains(at) {
             self.add(Stroke::Text(text.into(), fine(at), anchor, lettering));
         }

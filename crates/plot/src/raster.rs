@@ -23,22 +23,41 @@ pub(crate) struct Shade {
 }
 
 impl Shade {
-    fn colour(self, theme: &Theme) -> [u8; 3] {
-        let paper = theme.colours[Colour::Raised as usize];
-        let ramp = if paper[1] < 128 { ON_DARK } else { ON_LIGHT }[usize::from(self.level < 0)];
+    /// At full strength.
+    fn on(self, ramps: Ramps) -> [f64; 3] {
+        let ramp = ramps[usize::from(self.level < 0)];
         let place = f64::from(self.level.abs()) / f64::from(LEVELS) * (ramp.len() - 1) as f64;
         let before = (place as usize).min(ramp.len() - 2);
-        let mix = |from: f64, to: f64, share: f64| from + share * (to - from);
         [0, 1, 2].map(|channel| {
             let [from, to] =
                 [before, before + 1].map(|stop| f64::from(ramp[stop].to_be_bytes()[channel + 1]));
-            let strength = if self.is_faint { FAINT } else { 1.0 };
-            (mix(f64::from(paper[channel]), mix(from, to, place - before as f64), strength) + 0.5) as u8
+            from + (place - before as f64) * (to - from)
         })
+    }
+
+    fn colour(self, theme: &Theme) -> [u8; 3] {
+        let paper = theme.colours[Colour::Raised as usize];
+        let full = self.on(if paper[1] < 128 { ON_DARK } else { ON_LIGHT });
+        let strength = if self.is_faint { FAINT } else { 1.0 };
+        [0, 1, 2].map(|i| (f64::from(paper[i]) + strength * (full[i] - f64::from(paper[i])) + 0.5) as u8)
+    }
+
+    /// The same in whichever theme the style sheet has.
+    fn css(self) -> String {
+        let [light, dark] = [ON_LIGHT, ON_DARK].map(|ramps| {
+            self.on(ramps).iter().fold(0_u32, |packed, channel| (packed << 8) + (channel + 0.5) as u32)
+        });
+        let full = format!("color-mix(in srgb,#{light:06x} var(--light),#{dark:06x})");
+        if self.is_faint {
+            format!("color-mix(in srgb,{full} {:.0}%,var(--raised))", 100.0 * FAINT)
+        } else {
+            full
+        }
     }
 }
 
 /// Each of its pixels is a CSS pixel.
+#[derive(PartialEq)]
 pub struct Raster {
     /// The top left.
     pub corner: Point,
@@ -65,6 +84,31 @@ impl Raster {
             run.iter().for_each(|_| bytes.extend(pixel));
         }
         bytes
+    }
+
+    /// A coarse copy, in cells of so many pixels and every other shade: for each CSS colour, the level lines through
+    /// the middles of its cells.
+    pub(crate) fn runs(&self, cell: usize) -> Vec<(String, Vec<[Point; 2]>)> {
+        let mut found: Vec<(Shade, Vec<[Point; 2]>)> = Vec::new();
+        let (last, rows) = (self.height().saturating_sub(cell), self.height().div_ceil(cell));
+        for top in (0..rows).map(|row| (row * cell).min(last)) {
+            let line = &self.shades[(top + cell / 2).min(self.height() - 1) * self.width..][..self.width];
+            let coarse = |pixels: &[Option<Shade>]| {
+                pixels[pixels.len() / 2].map(|shade| Shade { level: shade.level / 2 * 2, ..shade })
+            };
+            let (cells, mut left): (Vec<_>, _) = (line.chunks(cell).map(coarse).collect(), 0);
+            for run in cells.chunk_by(PartialEq::eq) {
+                let right = (left + run.len() * cell).min(self.width);
+                let ends = [left, right]
+                    .map(|x| [self.corner[0] + x as f64, self.corner[1] + (top + cell / 2) as f64]);
+                match (run[0], found.iter_mut().find(|(shade, _)| Some(*shade) == run[0])) {
+                    (_, Some((_, runs))) => runs.push(ends),
+                    (shade, None) => found.extend(shade.map(|shade| (shade, vec![ends]))),
+                }
+                left = right;
+            }
+        }
+        found.into_iter().map(|(shade, runs)| (shade.css(), runs)).collect()
     }
 
     /// The same picture as rectangles, each by two corners. They reach a little under those that come after

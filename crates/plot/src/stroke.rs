@@ -9,14 +9,15 @@ const PIXELS_IN_A_CORNER: usize = 16;
 const CORNERS_IN_A_START: usize = 8;
 
 /// In units of `1 / FINENESS` pixel.
-pub(crate) type Spot = (i32, i32);
+pub type Spot = (i32, i32);
 
+#[derive(PartialEq)]
 pub(crate) enum Stroke {
     Path(Vec<Spot>, Ink),
     Polygon(Vec<Spot>, Ink),
     Raster(Raster),
     Disc(Spot, f64, Ink),
-    Text(String, Spot, HPos, Lettering),
+    Text(String, Spot, Anchor, Lettering),
 }
 
 impl Stroke {
@@ -30,7 +31,7 @@ impl Stroke {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Ink {
     pub colour: Colour,
     pub opacity: f64,
@@ -43,9 +44,27 @@ impl Ink {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Lettering {
     pub colour: Colour,
     pub size: f64,
     pub italic: bool,
+}
+
+/// The part of a text that lies at its place.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Anchor {
+    Left,
+    Center,
+    Right,
+}
+
+impl From<Anchor> for HPos {
+    fn from(anchor: Anchor) -> Self {
+        match anchor {
+            Anchor::Left => Self::Left,
+            Anchor::Center => Self::Center,
+            Anchor::Right => Self::Right,
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! Short labels with one raised or lowered tail, such as `10^−6` and `k_1`.
 
 use crate::pen::Pen;
-use crate::stroke::Lettering;
+use crate::stroke::{Anchor, Lettering};
 use crate::{Colour, Point};
-use plotters::style::text_anchor::HPos;
 
 pub(crate) const TICK_SIZE: f64 = 11.5;
 pub(crate) const LABEL_SIZE: f64 = 13.0;
@@ -34,7 +33,7 @@ fn is_symbolic(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && words.all(|word| word.len() <= 1)
 }
 
-pub(crate) fn write(pen: &Pen, text: &str, at: Point, anchor: HPos, colour: Colour, size: f64) {
+pub(crate) fn write(pen: &Pen, text: &str, at: Point, anchor: Anchor, colour: Colour, size: f64) {
     let (base, tail, drop) = parts(text);
     let italic = is_symbolic(base);
     let lettering = Lettering { colour, size: if italic { size * SYMBOL_SCALE } else { size }, italic };
@@ -44,11 +43,11 @@ pub(crate) fn write(pen: &Pen, text: &str, at: Point, anchor: HPos, colour: Colo
     // Both runs are anchored where they meet, so a poor estimate cannot part them.
     let (before, after) = (width(base, size), width(tail, size * SCRIPT_SCALE));
     let join = match anchor {
-        HPos::Left => at[0] + before,
-        HPos::Center => at[0] + (before - after) / 2.0,
-        HPos::Right => at[0] - after,
+        Anchor::Left => at[0] + before,
+        Anchor::Center => at[0] + (before - after) / 2.0,
+        Anchor::Right => at[0] - after,
     };
-    pen.write(base, [join, at[1]], HPos::Right, lettering);
+    pen.write(base, [join, at[1]], Anchor::Right, lettering);
     let small = Lettering { colour, size: size * SCRIPT_SCALE, italic: false };
-    pen.write(tail, [join + 0.5, at[1] + drop * size], HPos::Left, small)
+    pen.write(tail, [join + 0.5, at[1] + drop * size], Anchor::Left, small)
 }

@@ -31,6 +31,30 @@ pub fn keep_extremes(points: impl IntoIterator<Item = Point>, width: f64) -> Vec
     kept
 }
 
+/// The corners that keep a line within `slack` of where it was (Douglas and Peucker).
+pub(crate) fn douglas_peucker(line: &[Point], slack: f64) -> Vec<Point> {
+    let Some(&first) = line.first() else { return Vec::new() };
+    let (mut kept, mut from, mut ends) = (vec![first], 0, vec![line.len() - 1]);
+    while let Some(&to) = ends.last() {
+        let strays = (from + 1..to).map(|index| (index, off_chord(line[index], line[from], line[to])));
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|farthest| farthest.1 > slack) {
+            Some((farthest, _)) => ends.push(farthest),
+            None => {
+                kept.push(line[to]);
+                from = to;
+                ends.pop();
+            }
+        }
+    }
+    kept
+}
+
+fn off_chord(point: Point, from: Point, to: Point) -> f64 {
+    let along = |end: Point| (end[0] - from[0]) * (to[0] - from[0]) + (end[1] - from[1]) * (to[1] - from[1]);
+    let share = if from == to { 0.0 } else { (along(point) / along(to)).clamp(0.0, 1.0) };
+    crate::distance(point, crate::between(from, to, share))
+}
+
 /// The stretches of a line of pixels that reach a pixel which it has not reached before. An orbit that goes round
 /// a thousand times looks the same without the rest.
 pub(crate) fn without_retracing(line: &[Point], size: Point) -> Vec<Vec<Point>> {
@@ -92,6 +116,14 @@ impl Column {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_simpler_line_keeps_its_ends_its_corners_and_its_turns_back() {
+        let line =
+            [[0.0, 0.0], [1.0, 0.1], [5.0, 0.0], [2.0, 0.0], [2.0, 2.0], [2.1, 3.0], [2.0, 4.0], [0.0, 0.0]];
+        assert_eq!(douglas_peucker(&line, 0.2), [0, 2, 3, 6, 7].map(|index| line[index]));
+        assert_eq!(douglas_peucker(&line, 0.0), line);
+    }
 
     #[test]
     fn a_loop_is_drawn_once_and_what_leaves_it_is_kept() {

@@ -6,6 +6,7 @@
 
 mod action;
 mod bench;
+mod changes;
 mod editor;
 pub mod export;
 mod fields;
@@ -24,6 +25,7 @@ mod solving;
 pub mod wire;
 
 pub use action::Action;
+pub use changes::{Change, Changes, changes};
 pub use history::caret_after;
 pub use job::{Answer, Job};
 pub use markup::html;

@@ -5,7 +5,7 @@ use crate::study::within;
 use crate::sweep::Input;
 use crate::{Quantity, Studied, Study, sample};
 use lang::{Model, OutcomeKind, Solved};
-use numeric::{Interval, golden_section};
+use numeric::{Interval, Sort, golden_section};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -78,7 +78,7 @@ pub fn diagram(
             continue;
         }
         let drifts = !model.is_discrete() && (values.is_sorted() || values.iter().rev().is_sorted());
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         values.dedup();
         diagram.columns.push(Column { at, values, drifts });
     }

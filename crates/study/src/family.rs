@@ -3,7 +3,7 @@
 use crate::profile::member_of;
 use crate::{Analysis, Halt, Quantity, Studied, Study, sample};
 use lang::{Model, Settings, Solved};
-use numeric::{Point, bisection, golden_section};
+use numeric::{Point, Sort, bisection, golden_section};
 use std::rc::Rc;
 
 /// Enough for a curve to look smooth.
@@ -52,7 +52,7 @@ impl Members {
             || model.columns().iter().filter_map(|column| member_of(column)).filter(|member| member.2 == 0);
         let (name, ..) = all().find(|(name, ..)| *name == wanted).or(all().next())?;
         let mut indices: Vec<i64> = all().filter(|member| member.0 == name).map(|member| member.1).collect();
-        indices.sort_unstable();
+        indices.order();
         Some(Self { name: name.into(), indices, settings })
     }
 }

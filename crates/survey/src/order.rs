@@ -2,6 +2,7 @@
 
 use crate::Missed;
 use crate::records::{Passage, Untimed};
+use numeric::Sort;
 
 /// How far rows that are in order may still step back, in seconds, as when lanes report in turn.
 pub(crate) const JITTER: f64 = 300.0;
@@ -48,7 +49,7 @@ pub(crate) fn unwind(passages: &mut [Passage], direction: f64, period: f64, leap
 /// Puts each row with no time midway between its neighbours in the lane, or in every lane if that is unknown too.
 pub(crate) fn place(passages: &[Passage], untimed: &[Untimed]) -> Vec<Missed> {
     let mut keys: Vec<_> = untimed.iter().map(|row| (row.lane, row.before)).collect();
-    keys.sort_unstable();
+    keys.order();
     let mut missed = Vec::new();
     for (index, (before, passage)) in predecessors(passages).zip(passages).enumerate() {
         let Some(before) = before else { continue };

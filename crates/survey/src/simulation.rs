@@ -4,6 +4,7 @@
 //! gap drawn so that the flow meets the demand of that hour. Nothing here is fitted to a real road.
 
 use crate::{DAY, Vehicle};
+use numeric::Sort;
 use std::fmt::Write;
 
 const SEED: u64 = 20;
@@ -71,7 +72,7 @@ pub fn day() -> Vec<Vehicle> {
 /// The day as a detector would record it.
 pub fn csv() -> String {
     let mut vehicles = day();
-    vehicles.sort_by(|a, b| a.time.total_cmp(&b.time));
+    vehicles.order_by(|a, b| a.time.total_cmp(&b.time));
     let mut text =
         String::from("Simulated traffic: not a record of any real road\ntime_s,lane,speed_kmh,length_m\n");
     for Vehicle { time, lane, speed, length } in vehicles {

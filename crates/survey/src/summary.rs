@@ -1,6 +1,7 @@
 //! The figures that answer the project's four questions.
 
 use crate::{DAY, HOUR, Missed, Vehicle};
+use numeric::Sort;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -116,9 +117,9 @@ impl Survey {
     }
 
     pub(crate) fn around(mut vehicles: Vec<Vehicle>, mut missed: Vec<Missed>) -> Option<Self> {
-        missed.sort_by(|a, b| a.lane.cmp(&b.lane).then(a.time.total_cmp(&b.time)));
+        missed.order_by(|a, b| a.lane.cmp(&b.lane).then(a.time.total_cmp(&b.time)));
         // Ties are broken by the rest of the record, so that the order of the rows never matters.
-        vehicles.sort_by(|a, b| {
+        vehicles.order_by(|a, b| {
             a.lane
                 .cmp(&b.lane)
                 .then(a.time.total_cmp(&b.time))

@@ -55,7 +55,7 @@ fn write(mounted: &mut Mounted, errand: Option<Errand>) {
 
 fn save_png(mounted: &Mounted, panel: usize) -> Option<()> {
     let picture = export::picture(&mounted.lab, panel)?;
-    let stage = Stage::of_one(&picture.heading, picture.plot, theme::light())?;
+    let mut stage = Stage::of_one(&picture.heading, picture.plot, theme::light())?;
     stage.draw(mounted.lab.time(), "")?;
     download::png(format!("{}.png", picture.name), &stage.captioned(&picture.above, &picture.below)?)
 }

@@ -1,6 +1,7 @@
 //! The browser shell: DOM, canvas and worker. What a lab does is decided in `lab`.
 
 mod announcer;
+mod brush;
 mod checker;
 mod dom;
 mod download;
@@ -14,6 +15,7 @@ mod homework;
 mod kernels;
 mod morph;
 mod mount;
+mod pace;
 mod painter;
 mod particles;
 mod playback;

@@ -5,12 +5,14 @@
 
 use crate::focus::Focus;
 use crate::{dom, field};
+use session::{Change, Changes};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlTemplateElement, Node};
 
 /// How to patch a part of the page.
 struct Way {
-    children: fn(&Node, &Node),
+    /// From a child of the old node onward.
+    children: fn(&Node, Option<Node>, &Node),
     /// Set by the reader or by a script, and so not in the new HTML.
     live_attributes: &'static [&'static str],
 }
@@ -44,12 +46,64 @@ fn as_element(node: &Node) -> Option<&Element> {
 }
 
 pub fn morph(element: &Element, html: &str) {
-    let template: HtmlTemplateElement = dom::create("template");
-    template.set_inner_html(html);
+    keeping_state(element, &|| children_by_identity(element, element.first_child(), &parsed(html)));
+}
+
+/// The same, for an element that was last brought in line with the markup that these changes start from.
+pub fn apply(element: &Element, changes: &Changes) {
+    keeping_state(element, &|| change_children(element, changes, &STATEFUL));
+}
+
+fn keeping_state(element: &Element, work: &dyn Fn()) {
     let focus = Focus::within(element);
-    children_by_identity(element, &template.content());
+    work();
     dom::all(element, ":is(input, select, textarea):not([data-own])").iter().for_each(field::reset);
     focus.restore();
+}
+
+fn parsed(html: &str) -> Node {
+    let template: HtmlTemplateElement = dom::create("template");
+    template.set_inner_html(html);
+    template.content().into()
+}
+
+/// A copy of `parent`, off the page, that holds this markup. A table's or a formula's parts are read only in their place.
+fn parsed_in(parent: &Element, html: &str) -> Element {
+    let twin: Element = parent.clone_node().unwrap_throw().unchecked_into();
+    twin.set_inner_html(html);
+    twin
+}
+
+fn change_children(parent: &Element, changes: &Changes, way: &Way) {
+    let children = parent.child_nodes();
+    let child = |place: usize| children.get(place as u32);
+    let is_done = children.length() as usize == changes.count
+        && changes.changed.iter().all(|(place, change)| {
+            child(*place).and_then(|node| change_node(parent, &node, change, way)).is_some()
+        });
+    if !is_done {
+        (way.children)(parent, child(0), &parsed_in(parent, changes.whole));
+    } else if !changes.rest.is_empty() {
+        (way.children)(parent, child(changes.kept), &parsed_in(parent, changes.rest));
+    } else if changes.kept < changes.count {
+        remove_until(parent, child(changes.kept), None);
+    }
+}
+
+/// `None` if the node is not of the kind that was expected.
+fn change_node(parent: &Element, node: &Node, change: &Change, way: &Way) -> Option<()> {
+    match change {
+        Change::Text(text) => (node.node_type() == Node::TEXT_NODE).then(|| node.set_node_value(Some(text))),
+        Change::Element { name, tag, is_plain, content } => {
+            let (element, way) = (as_element(node)?, if *is_plain { &PLAIN } else { way });
+            element.matches(name).ok()?.then_some(())?;
+            if let Some(tag) = tag {
+                attributes(element, &parsed_in(parent, tag).first_element_child()?, way.live_attributes);
+            }
+            content.iter().for_each(|content| change_children(element, content, way));
+            Some(())
+        }
+    }
 }
 
 /// Nodes with the same identity are patched rather than replaced.
@@ -59,8 +113,7 @@ fn identity(node: &Node) -> (JsValue, Option<String>) {
     (lean(node).name(), key)
 }
 
-fn children_by_identity(old: &Node, new: &Node) {
-    let mut cursor = old.first_child();
+fn children_by_identity(old: &Node, mut cursor: Option<Node>, new: &Node) {
     let mut wanted = new.first_child();
     while let Some(node) = wanted {
         wanted = node.next_sibling();
@@ -86,8 +139,7 @@ fn children_by_identity(old: &Node, new: &Node) {
 }
 
 /// For `data-plain` content, such as a table, in which no node has a state to keep.
-fn children_by_place(old: &Node, new: &Node) {
-    let mut cursor = old.first_child();
+fn children_by_place(old: &Node, mut cursor: Option<Node>, new: &Node) {
     let mut wanted = new.first_child();
     while let Some(node) = wanted {
         wanted = node.next_sibling();
@@ -116,7 +168,7 @@ fn patch(old: &Node, new: &Node, way: &Way) {
     if old.has_attributes() || new.has_attributes() {
         attributes(old, new, way.live_attributes);
     }
-    (way.children)(old, new);
+    (way.children)(old, old.first_child(), new);
 }
 
 fn attributes(old: &Element, new: &Element, live: &[&str]) {

@@ -3,6 +3,7 @@
 use crate::announcer::Announcer;
 use crate::checker::Checker;
 use crate::framing::Pull;
+use crate::pace::Pace;
 use crate::painter::Painter;
 use crate::playback::Playback;
 use crate::pointer::Grip;
@@ -10,7 +11,7 @@ use crate::recording::Recording;
 use crate::runner::{self, NO_TOOLS, News, NoWorker, Runner, Work};
 use crate::{dom, events, export, field, morph, playback, share};
 use errand::{Errand, Reply};
-use lab::Bench;
+use lab::{Bench, Html};
 use session::share::{Desk, Keeper};
 use session::{Action, Answer, Job, Lab, wire};
 use std::cell::RefCell;
@@ -60,6 +61,9 @@ pub struct Mounted {
     pub grip: Option<Grip>,
     pub pull: Option<Pull>,
     pub painter: Painter,
+    pub pace: Pace,
+    /// What the element was last brought in line with. None if that is not known.
+    written: Option<Html>,
     runner: Rc<Runner<Job>>,
     /// Runs the errands that come before a job.
     reader: Rc<Runner<Errand>>,
@@ -99,6 +103,8 @@ pub fn mount(element: Element) {
             grip: None,
             pull: None,
             painter: Painter::new(handle.clone(), element.clone()),
+            pace: Pace::new(handle.clone()),
+            written: None,
             runner: handle.runner(Mounted::hear),
             reader: handle.runner(Mounted::hear_reader),
             exporter: handle.runner(export::hear),
@@ -145,10 +151,15 @@ impl Mounted {
         }
         self.exporter.cancel();
         self.awaited = self.lab.section_opened_by(&action);
-        if !matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. }) {
-            self.runner.expect_anything();
-        }
+        let is_dragged = matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. });
         self.apply(action);
+        if !is_dragged {
+            self.runner.expect_anything();
+        } else if !self.pace.admits() {
+            self.checker.start_over();
+            self.lab.begin();
+            return dom::set(&self.element, "data-state", self.lab.status());
+        }
         self.update();
     }
 
@@ -183,7 +194,8 @@ impl Mounted {
         self.render();
     }
 
-    fn update(&mut self) {
+    pub fn update(&mut self) {
+        self.pace.is_owed = false;
         self.checker.start_over();
         self.lab.busy = false;
         if let Some(errand) = self.lab.errand() {
@@ -239,7 +251,7 @@ impl Mounted {
             News::Progress(share) => return self.show_progress(share),
             News::Answer(answer, is_latest) => {
                 self.lab.accept(answer);
-                self.lab.busy = !is_latest;
+                self.lab.busy = !is_latest || self.pace.is_owed;
             }
             News::Lost => self.do_without_worker(),
         }
@@ -269,9 +281,15 @@ impl Mounted {
                 dom::set_text(&progress, "span", self.lab.activity());
                 let _ = progress.remove_attribute("hidden");
             }
+            self.written = None;
             return;
         }
-        morph::morph(&self.element, session::html(&self.lab).as_str());
+        let html = session::html(&self.lab);
+        match &self.written {
+            Some(written) => morph::apply(&self.element, &session::changes(written, &html)),
+            None => morph::morph(&self.element, html.as_str()),
+        }
+        self.written = Some(html);
         self.announcer.announce_at_rest(&self.lab);
     }
 }

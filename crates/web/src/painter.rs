@@ -36,13 +36,18 @@ impl Painter {
     }
 
     pub fn restyle(&mut self, lab: &Lab) {
-        self.theme = theme::current();
+        self.read_theme();
         self.lay_out(lab);
+    }
+
+    fn read_theme(&mut self) {
+        self.theme = theme::current();
+        self.surfaces.iter_mut().flatten().for_each(Surface::spoil);
     }
 
     /// Paper cannot wait for a plot to be painted in parts.
     pub fn restyle_for_print(&mut self, lab: &Lab) {
-        self.theme = theme::current();
+        self.read_theme();
         self.lay_out_and_paint(lab, false);
     }
 
@@ -77,7 +82,7 @@ impl Painter {
     }
 
     fn finish_painting(&mut self, lab: &Lab) {
-        (0..self.surfaces.len()).for_each(|index| self.paint_panel(lab, index, None));
+        (0..self.surfaces.len()).for_each(|index| self.draw_panel(lab, index, false));
         let _ = self.element.remove_attribute("data-painting");
     }
 
@@ -98,31 +103,31 @@ impl Painter {
         {
             Some(index) => {
                 self.next_panel = index + 1;
-                self.paint_panel(lab, index, Some(CORNERS_IN_A_TASK));
+                if let (Some(surface), Some(plot)) = (&mut self.surfaces[index], lab.plot(index)) {
+                    surface.paint_part(plot, &self.theme, CORNERS_IN_A_TASK);
+                }
+                self.draw_panel(lab, index, false);
                 self.paint_later();
             }
             None => drop(self.element.remove_attribute("data-painting")),
         }
     }
 
-    fn paint_panel(&mut self, lab: &Lab, index: usize, corners: Option<usize>) {
-        if let (Some(surface), Some(plot)) = (&mut self.surfaces[index], lab.plot(index)) {
-            surface.paint(plot, &self.theme, corners);
-        }
-        self.draw_panel(lab, index);
-    }
-
     /// Draws the plots for which `wanted` holds, at the clock's time.
-    pub fn draw(&self, lab: &Lab, wanted: fn(&plot::Figure) -> bool) {
+    pub fn draw(&mut self, lab: &Lab, wanted: fn(&plot::Figure) -> bool) {
         for (index, panel) in lab.display.panels.iter().enumerate() {
             if panel.as_plot().is_some_and(|plot| wanted(&plot.figure)) {
-                self.draw_panel(lab, index);
+                self.draw_panel(lab, index, true);
             }
         }
     }
 
-    fn draw_panel(&self, lab: &Lab, index: usize) {
-        if let (Some(surface), Some(plot)) = (self.surface(index), lab.plot(index)) {
+    /// A still layer is kept only once it is wanted again, since painting it off the page and copying it costs more.
+    fn draw_panel(&mut self, lab: &Lab, index: usize, is_again: bool) {
+        if let (Some(Some(surface)), Some(plot)) = (self.surfaces.get_mut(index), lab.plot(index)) {
+            if is_again || surface.stream.is_some() || (lab.player.playing && plot.figure.moves()) {
+                surface.keep_still(&self.theme);
+            }
             surface.draw(plot, &self.theme, Moment { time: lab.time(), row: self.row });
         }
     }
@@ -164,7 +169,7 @@ impl Painter {
             let bounds = canvas.get_bounding_client_rect();
             if bounds.bottom() > 0.0 && bounds.top() < height {
                 stream.particles.advance(seconds);
-                self.draw_panel(lab, index);
+                self.draw_panel(lab, index, true);
             }
         }
     }

@@ -72,7 +72,7 @@ fn on_frame(mounted: &mut Mounted, now: f64) {
     }
 }
 
-fn show_time(mounted: &Mounted) {
+fn show_time(mounted: &mut Mounted) {
     let Some(clock) = &mounted.lab.display.clock else { return };
     let frame = mounted.lab.player.frame;
     let reading = clock.reading(frame);

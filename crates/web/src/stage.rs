@@ -81,7 +81,7 @@ impl Stage {
     }
 
     /// The RGBA pixels at one time of the clock.
-    pub fn shoot(&self, time: f64, reading: &str) -> Option<Vec<u8>> {
+    pub fn shoot(&mut self, time: f64, reading: &str) -> Option<Vec<u8>> {
         self.draw(time, reading)?;
         let [width, height] = self.pixels.map(f64::from);
         Some(self.context.get_image_data(0.0, 0.0, width, height).ok()?.data().0)
@@ -122,10 +122,12 @@ impl Stage {
         Some(canvas)
     }
 
-    pub fn draw(&self, time: f64, reading: &str) -> Option<()> {
-        let ratio = f64::from(self.pixels[0]) / self.size[0];
-        for Placed { plot, surface, corner } in &self.plots {
+    pub fn draw(&mut self, time: f64, reading: &str) -> Option<()> {
+        for Placed { plot, surface, .. } in &mut self.plots {
             surface.draw(plot, &self.theme, Moment { time, row: None });
+        }
+        let ratio = f64::from(self.pixels[0]) / self.size[0];
+        for Placed { surface, corner, .. } in &self.plots {
             self.wipe(*corner, surface.layout.size());
             self.context.save();
             self.context.reset_transform().ok()?;

@@ -1,23 +1,23 @@
 //! One plot's canvas, sharp at any pixel ratio, with its handles.
 
+use crate::brush::{self, context_of};
 use crate::dom;
 use crate::particles::Stream;
 use lab::Plot;
-use plot::{Drawing, FINENESS, Fine, Layout, Moment, Point, Raster, Theme};
-use plotters::coord::Shift;
-use plotters::prelude::{DrawingArea, IntoDrawingArea};
-use plotters_canvas::CanvasBackend;
-use wasm_bindgen::{Clamped, JsCast};
-use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, ImageData, MouseEvent};
+use plot::{Drawing, Layout, Moment, Point, Theme};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlCanvasElement, HtmlElement, MouseEvent};
 
 pub struct Surface {
     pub canvas: HtmlCanvasElement,
-    /// The still layer of a figure that moves or is painted gradually, off the page.
-    still: Option<HtmlCanvasElement>,
-    backlog: Backlog,
     pub layout: Layout,
     pub stream: Option<Stream>,
     room: Room,
+    still: Still,
+    /// Off the page. It holds the still layer of a figure that is moving, or is painted gradually.
+    sheet: Option<HtmlCanvasElement>,
+    /// The moving layer that the canvas shows, if it shows this still layer and no particles.
+    shown: Option<Drawing>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,11 +38,15 @@ impl Room {
     }
 }
 
-/// What the still layer lacks.
-enum Backlog {
-    Everything,
-    Strokes(Drawing),
-    Nothing,
+/// How far the still layer has got.
+enum Still {
+    Awaited,
+    /// The sheet lacks these strokes.
+    Partial(Drawing),
+    Whole {
+        strokes: Drawing,
+        is_on_sheet: bool,
+    },
 }
 
 /// The size of type that plots are designed beside.
@@ -55,7 +59,7 @@ fn zoom() -> Option<f64> {
 
 impl Surface {
     /// Lays `plot` out on the canvas in `panel`. `spare` is the surface that was there before.
-    /// Its still layer is left to [`paint`](Self::paint).
+    /// A gradual one leaves its still layer to [`paint_part`](Self::paint_part).
     pub fn new(panel: &Element, plot: &Plot, is_gradual: bool, spare: Option<Self>) -> Option<Self> {
         let canvas: HtmlCanvasElement = dom::find(panel, "canvas")?.dyn_into().ok()?;
         let room = Room::of(&canvas);
@@ -78,7 +82,7 @@ impl Surface {
     pub fn detached(plot: &Plot, theme: &Theme, size: Point, ratio: f64) -> Self {
         let mut surface =
             Self::unpainted(dom::create("canvas"), plot, Room { size, zoom: 1.0, ratio }, false, None);
-        surface.paint(plot, theme, None);
+        surface.keep_still(theme);
         surface
     }
 
@@ -89,15 +93,31 @@ impl Surface {
         is_gradual: bool,
         spare: Option<Self>,
     ) -> Self {
-        let pixels = room.size.map(|side| (side * room.ratio).round().max(1.0) as u32);
-        dom::resize(&canvas, pixels);
+        dom::resize(&canvas, room.size.map(|side| (side * room.ratio).round().max(1.0) as u32));
         let layout = Layout::new(&plot.figure, room.size);
-        let (still, stream) = spare.map_or((None, None), |spare| (spare.still, spare.stream));
-        let still = (is_gradual || plot.figure.moves() || plot.flow.is_some())
-            .then(|| still.unwrap_or_else(|| dom::create("canvas")))
-            .inspect(|still| dom::resize(still, pixels));
-        let backlog = if still.is_some() { Backlog::Everything } else { Backlog::Nothing };
-        Self { canvas, still, backlog, layout, stream, room }
+        let still = match is_gradual {
+            true => Still::Awaited,
+            false => Still::Whole { strokes: Drawing::still(&plot.figure, &layout), is_on_sheet: false },
+        };
+        let mut surface = Self { canvas, layout, stream: None, room, still, sheet: None, shown: None };
+        if let Some(spare) = spare {
+            let is_same = |old: &Still| match (old, &surface.still) {
+                (Still::Whole { strokes: old, .. }, Still::Whole { strokes, .. }) => {
+                    !old.is_empty() && old == strokes
+                }
+                _ => false,
+            };
+            if spare.canvas == surface.canvas && spare.room == room && is_same(&spare.still) {
+                (surface.still, surface.shown) = (spare.still, spare.shown);
+            }
+            (surface.sheet, surface.stream) = (spare.sheet, spare.stream);
+        }
+        surface
+    }
+
+    /// What has been painted is of no use in another theme or font.
+    pub fn spoil(&mut self) {
+        (self.still, self.shown) = (Still::Awaited, None);
     }
 
     /// Whether the canvas has the room that it was laid out in.
@@ -106,42 +126,68 @@ impl Surface {
     }
 
     pub fn is_painted(&self) -> bool {
-        matches!(self.backlog, Backlog::Nothing)
+        matches!(self.still, Still::Whole { .. })
     }
 
-    /// Adds about `corners` of work to the still layer, or all that it lacks.
-    pub fn paint(&mut self, plot: &Plot, theme: &Theme, corners: Option<usize>) -> Option<()> {
-        let still = self.still.as_ref()?;
-        let (mut drawing, area) = match std::mem::replace(&mut self.backlog, Backlog::Nothing) {
-            Backlog::Everything => {
-                (Drawing::still(&plot.figure, &self.layout), cleared(still, &self.layout, None, None)?)
+    /// The sheet, blank and as large as the canvas.
+    fn fresh_sheet(&mut self) -> HtmlCanvasElement {
+        let sheet = self.sheet.get_or_insert_with(|| dom::create("canvas"));
+        dom::resize(sheet, [self.canvas.width(), self.canvas.height()]);
+        wipe(sheet);
+        sheet.clone()
+    }
+
+    /// Puts the still layer on the sheet, for a figure that is about to be drawn again and again.
+    pub fn keep_still(&mut self, theme: &Theme) {
+        let Still::Whole { is_on_sheet: false, .. } = self.still else { return };
+        let sheet = self.fresh_sheet();
+        if let Still::Whole { strokes, is_on_sheet } = &mut self.still {
+            *is_on_sheet = brush::paint(&sheet, strokes, &self.layout, theme).is_some();
+        }
+    }
+
+    /// Adds about `corners` of work to the sheet.
+    pub fn paint_part(&mut self, plot: &Plot, theme: &Theme, corners: usize) -> Option<()> {
+        if matches!(self.still, Still::Awaited) {
+            self.fresh_sheet();
+            self.still = Still::Partial(Drawing::still(&plot.figure, &self.layout));
+        }
+        let Still::Partial(lacking) = &mut self.still else { return None };
+        let part = lacking.take(corners);
+        if lacking.is_empty() {
+            // So many strokes are not worth keeping, only to compare.
+            self.still = Still::Whole { strokes: Drawing::default(), is_on_sheet: true };
+        }
+        self.shown = None;
+        brush::paint(self.sheet.as_ref()?, &part, &self.layout, theme)
+    }
+
+    /// Does nothing if the canvas shows just this already.
+    pub fn draw(&mut self, plot: &Plot, theme: &Theme, moment: Moment) -> Option<()> {
+        let moving = Drawing::moving(&plot.figure, &self.layout, moment);
+        if matches!(self.still, Still::Awaited)
+            || (self.stream.is_none() && self.shown.as_ref() == Some(&moving))
+        {
+            return None;
+        }
+        wipe(&self.canvas);
+        let (context, [across, down]) = (context_of(&self.canvas)?, self.layout.size());
+        if let Some(stream) = &self.stream {
+            context
+                .scale(f64::from(self.canvas.width()) / across, f64::from(self.canvas.height()) / down)
+                .ok()?;
+            stream.draw(&context)?;
+            context.reset_transform().ok()?;
+        }
+        match &self.still {
+            Still::Whole { strokes, is_on_sheet: false } => {
+                brush::paint(&self.canvas, strokes, &self.layout, theme)
             }
-            Backlog::Strokes(drawing) => (drawing, area(still, &self.layout)?),
-            Backlog::Nothing => return None,
-        };
-        let copy = |raster: &Raster| copy(still, raster, theme).is_some();
-        let Some(corners) = corners else { return drawing.paint_with(&area, theme, &copy).ok() };
-        drawing.take(corners).paint_with(&area, theme, &copy).ok()?;
-        if !drawing.is_empty() {
-            self.backlog = Backlog::Strokes(drawing);
-        }
+            _ => context.draw_image_with_html_canvas_element(self.sheet.as_ref()?, 0.0, 0.0).ok(),
+        }?;
+        brush::paint(&self.canvas, &moving, &self.layout, theme)?;
+        self.shown = self.stream.is_none().then_some(moving);
         Some(())
-    }
-
-    pub fn draw(&self, plot: &Plot, theme: &Theme, moment: Moment) {
-        if matches!(self.backlog, Backlog::Everything) {
-            return;
-        }
-        let Some(area) = cleared(&self.canvas, &self.layout, self.still.as_ref(), self.stream.as_ref())
-        else {
-            return;
-        };
-        // The canvas backend fails only on coordinates that are not finite, which `plot` never gives it.
-        if self.still.is_none() {
-            let copy = |raster: &Raster| copy(&self.canvas, raster, theme).is_some();
-            let _ = Drawing::still(&plot.figure, &self.layout).paint_with(&area, theme, &copy);
-        }
-        let _ = Drawing::moving(&plot.figure, &self.layout, moment).paint(&area, theme);
     }
 
     /// Where the pointer is, in the layout's pixels.
@@ -152,50 +198,9 @@ impl Surface {
     }
 }
 
-/// The canvas, wiped down to `beneath` and the particles under that, and scaled to the fine units that `plot` draws in.
-fn cleared(
-    canvas: &HtmlCanvasElement,
-    layout: &Layout,
-    beneath: Option<&HtmlCanvasElement>,
-    stream: Option<&Stream>,
-) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
+fn wipe(canvas: &HtmlCanvasElement) -> Option<()> {
     let context = context_of(canvas)?;
-    let (width, height) = (f64::from(canvas.width()), f64::from(canvas.height()));
     context.reset_transform().ok()?;
-    context.clear_rect(0.0, 0.0, width, height);
-    let [across, down] = layout.size();
-    if let Some(stream) = stream {
-        context.scale(width / across, height / down).ok()?;
-        stream.draw(&context)?;
-        context.reset_transform().ok()?;
-    }
-    if let Some(beneath) = beneath {
-        context.draw_image_with_html_canvas_element(beneath, 0.0, 0.0).ok()?;
-    }
-    context.scale(width / across / FINENESS, height / down / FINENESS).ok()?;
-    context.set_line_cap("round");
-    context.set_line_join("round");
-    area(canvas, layout)
-}
-
-/// Paints a raster in one call, on a canvas that has been [`cleared`].
-fn copy(canvas: &HtmlCanvasElement, raster: &Raster, theme: &Theme) -> Option<()> {
-    let (sheet, size): (HtmlCanvasElement, _) = (dom::create("canvas"), [raster.width, raster.height()]);
-    dom::resize(&sheet, size.map(|side| side as u32));
-    // The image is a view of these bytes, not a copy, so they must live until it is drawn.
-    let bytes = raster.bytes(theme);
-    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&bytes), sheet.width()).ok()?;
-    context_of(&sheet)?.put_image_data(&pixels, 0.0, 0.0).ok()?;
-    let ([left, top], context) = (raster.corner.map(|place| place * FINENESS), context_of(canvas)?);
-    let [width, height] = size.map(|side| side as f64 * FINENESS);
-    context.draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, left, top, width, height).ok()
-}
-
-fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
-    canvas.get_context("2d").ok()??.dyn_into().ok()
-}
-
-/// The canvas as it stands, once it has been [`cleared`].
-fn area(canvas: &HtmlCanvasElement, layout: &Layout) -> Option<DrawingArea<Fine<CanvasBackend>, Shift>> {
-    Some(Fine::new(CanvasBackend::with_canvas_object(canvas.clone())?, layout).into_drawing_area())
+    context.clear_rect(0.0, 0.0, canvas.width().into(), canvas.height().into());
+    Some(())
 }

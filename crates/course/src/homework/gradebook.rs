@@ -5,6 +5,7 @@ use super::paper::marks;
 use super::{Answer, Paper, Receipt};
 use crate::question::{Grade, Task, UNEXPLAINED, Verdict};
 use lab::{Bench, Html, html};
+use numeric::Sort;
 use std::collections::BTreeMap;
 
 /// Given a lab's id and a [setup](Bench::setup), that lab solved.
@@ -97,7 +98,7 @@ impl<'a> Gradebook<'a> {
             }
         }
         let mut slips: Vec<Slip> = slips.into_values().collect();
-        slips.sort_by_key(|slip| std::cmp::Reverse(slip.students));
+        slips.order_by_key(|slip| std::cmp::Reverse(slip.students));
         slips
     }
 }

@@ -4,6 +4,7 @@ use super::entry::{refuse_condition, sides, unequal_sides, unmarkable};
 use super::scope::{Judge, Scope, agree};
 use super::{Grade, Names, Verdict, implicit, substitution};
 use lab::{Html, html, number, style};
+use numeric::Sort;
 use serde::{Deserialize, Serialize};
 
 /// A formula within this many tolerances is called close.
@@ -37,7 +38,7 @@ struct Reading {
 fn difference(given: &[f64], wanted: &[f64], within: f64) -> Option<usize> {
     let mut sizes: Vec<f64> =
         wanted.iter().map(|value| value.abs()).filter(|size| size.is_finite()).collect();
-    sizes.sort_by(f64::total_cmp);
+    sizes.order_by(f64::total_cmp);
     let scale = sizes.get(sizes.len() / 2).map_or(0.0, |median| median.max(1e-9));
     given.iter().zip(wanted).position(|(given, wanted)| !agree(*given, *wanted, scale, within))
 }

@@ -3,6 +3,7 @@
 //! A condition is a formula in the states at the points, laid one after another. What `find` names is an unknown whose rate
 //! is 0, so it has the same value at each.
 
+use numeric::Sort;
 use ode::boundary::MAX_UNKNOWNS;
 
 use super::conditions::Curve;
@@ -169,7 +170,7 @@ impl Builder {
             let sides = [self.node_for(left, &instance.locals)?, self.node_for(right, &instance.locals)?];
             rules.push(self.rule(sides, statement.span)?);
         }
-        rules.sort_by_key(|rule| rule.miss.span.start);
+        rules.order_by_key(|rule| rule.miss.span.start);
         Ok(rules)
     }
 

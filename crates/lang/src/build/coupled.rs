@@ -1,5 +1,6 @@
 //! Equations that need one another's highest derivatives, and are solved together.
 
+use numeric::Sort;
 use std::collections::{HashMap, HashSet};
 
 use super::Builder;
@@ -65,10 +66,10 @@ impl Builder {
             return Ok(Vec::new());
         }
         let mut partners: Vec<usize> = orders.keys().copied().collect();
-        partners.sort_unstable();
-        members.sort_unstable();
+        partners.order();
+        members.order();
         let mut equations: Vec<Equation> = members.iter().rev().map(|&index| pending.remove(index)).collect();
-        equations.sort_by_key(|equation| equation.position);
+        equations.order_by_key(|equation| equation.position);
         let mut paired = Vec::new();
         for (equation, &unknown) in equations.into_iter().zip(&partners) {
             self.check_order(&equation, Derivative { unknown, order: orders[&unknown] })?;
@@ -103,7 +104,7 @@ impl Builder {
             self.graph.effort += linked.len() + edges.iter().map(Vec::len).sum::<usize>();
             for component in strong_components(&edges) {
                 let mut block: Vec<&Paired> = component.iter().map(|&at| active[at].0).collect();
-                block.sort_by_key(|one| one.equation.position);
+                block.order_by_key(|one| one.equation.position);
                 self.charge(0, block[0].equation.span)?;
                 let positions: Vec<usize> = block.iter().map(|one| one.equation.position).collect();
                 if (block.len() > 1 || !block[0].partners.is_empty()) && solved.insert(positions) {

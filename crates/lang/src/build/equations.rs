@@ -1,5 +1,6 @@
 //! Decides which derivative each equation gives, and solves for it.
 
+use numeric::Sort;
 use std::collections::HashSet;
 
 use super::coupled::Paired;
@@ -40,7 +41,7 @@ impl Builder {
             }
         }
         // In `2y' = x'` the derivative that no other equation gives is meant, so the plain ones go first.
-        pending.sort_by_key(|equation| (!equation.is_lone, equation.candidates.len()));
+        pending.order_by_key(|equation| (!equation.is_lone, equation.candidates.len()));
         let mut solved = Vec::new();
         while !pending.is_empty() {
             let count = pending.len();
@@ -63,7 +64,7 @@ impl Builder {
             }
         }
         self.solve_together(&solved)?;
-        solved.sort_by_key(|one| one.equation.position);
+        solved.order_by_key(|one| one.equation.position);
         let mut listed = HashSet::new();
         let mut order: Vec<usize> =
             solved.iter().map(|one| one.unknown).filter(|&unknown| listed.insert(unknown)).collect();
@@ -72,7 +73,7 @@ impl Builder {
             let member = |unknown: &usize| self.unknowns[*unknown].member;
             order
                 .chunk_by_mut(|a, b| member(a).name == member(b).name)
-                .for_each(|run| run.sort_by_key(|one| member(one).index));
+                .for_each(|run| run.order_by_key(|one| member(one).index));
         }
         Ok(order)
     }

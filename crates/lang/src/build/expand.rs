@@ -1,5 +1,6 @@
 //! Expands `for`s and lists the modes, definitions and functions.
 
+use numeric::Sort;
 use std::collections::HashSet;
 
 use super::{Builder, Definition, Instance, Member, Task};
@@ -193,7 +194,7 @@ impl Builder {
     pub(super) fn lower_definitions(&mut self) -> Result<Vec<(Member, crate::graph::Id, Span)>, Fault> {
         let statements = self.statements.clone();
         let mut order: Vec<usize> = (0..self.definitions.len()).collect();
-        order.sort_by_key(|&index| self.definitions[index].cases[0].statement);
+        order.order_by_key(|&index| self.definitions[index].cases[0].statement);
         let mut quantities = Vec::new();
         for index in order {
             let Definition { member, span, parameter, ref cases } = self.definitions[index];

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use numeric::Sort;
 use numeric::bisection::bisect;
 use numeric::kronecker;
 
@@ -67,7 +68,7 @@ impl Builder {
         if !times.is_empty() {
             self.pin(curve);
         }
-        times.sort_by(|&a, &b| self.graph.value(a).total_cmp(&self.graph.value(b)));
+        times.order_by(|&a, &b| self.graph.value(a).total_cmp(&self.graph.value(b)));
         times.dedup_by_key(|time| self.graph.value(*time));
         // A table that starts with the run has no past, and so no corner there.
         if self.graph.nodes_using(&[curve], uses::MOVING).any(|node| node.op == Op::Table) {

@@ -1,5 +1,6 @@
 //! A model apart from the values of its parameters: names, and the programs that a run needs.
 
+use numeric::Sort;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -203,7 +204,7 @@ pub fn build(text: &str, set: &[(String, f64)], starts: Starts) -> Result<Shape,
     let mut assigned: Vec<usize> = targets
         .filter_map(|set| if let Target::Parameter(index) = set.0 { Some(index) } else { None })
         .collect();
-    assigned.sort_unstable();
+    assigned.order();
     assigned.dedup();
     let (columns, column_nodes) = builder.columns(&order, &quantities, &assigned)?;
     let methods = Methods::lower(&mut builder)?;

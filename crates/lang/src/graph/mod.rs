@@ -13,6 +13,7 @@ mod schedule;
 mod sides;
 mod spline;
 
+use numeric::Sort;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -288,7 +289,7 @@ impl Graph {
             }
         }
         self.effort += found.len();
-        found.sort_unstable();
+        found.order();
         found
     }
 

@@ -9,6 +9,7 @@ mod statement;
 mod terms;
 
 pub use first_order::{FirstOrder, FirstOrderSystem, Unwritten, first_order, node};
+use numeric::Sort;
 use pen::Pen;
 
 use crate::build::Builder;
@@ -164,7 +165,7 @@ pub fn echo(builder: &Builder) -> Vec<EchoLine> {
     };
     let mut lines: Vec<EchoLine> =
         builder.typed.iter().map(line).chain(builder.methods.iter().map(block)).collect();
-    lines.sort_by_key(|line| line.line);
+    lines.order_by_key(|line| line.line);
     lines
 }
 

@@ -5,6 +5,7 @@ use crate::graph::{Graph, Id, ONE, Op, ZERO, uses};
 use crate::syntax::ast::{Constant, Expr, Form, Part, Reference, Relation};
 use crate::syntax::builtin::Builtin;
 use crate::syntax::scope::Name;
+use numeric::Sort;
 
 /// The largest denominator by which a number is recognised as a fraction.
 const LARGEST_DENOMINATOR: f64 = 1000.0;
@@ -183,7 +184,7 @@ impl Reader<'_> {
         let (mut above, below) = fraction(term.number.abs());
         let (mut below, mut beside) = (Vec::from_iter(below), Vec::new());
         let mut factors: Vec<&(Factor, i32)> = term.factors.iter().collect();
-        factors.sort_by_key(|factor| self.moves(&factor.0));
+        factors.order_by_key(|factor| self.moves(&factor.0));
         // A constant fraction stands before what it multiplies, as in (k/m) x.
         let is_over_constant = factors.iter().all(|(factor, power)| *power > 0 || !self.holds_state(factor));
         for (factor, power) in factors {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use numeric::Sort;
 use numeric::newton;
 
 use super::outcome::{Warning, WarningKind};
@@ -87,7 +88,7 @@ fn may_be_zeno(model: &Model) -> Option<Warning> {
         next[index] = resetting.iter().copied().filter(follows).collect();
     }
     let mut lines: Vec<usize> = cycle(&next)?.iter().map(|&index| events[index].line).collect();
-    lines.sort_unstable();
+    lines.order();
     lines.dedup();
     let lines: Vec<String> = lines.iter().take(6).map(usize::to_string).collect();
     let subject = match lines.split_last()? {

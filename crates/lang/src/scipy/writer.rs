@@ -1,5 +1,6 @@
 //! The part of a script that is code: constants, the model's functions, and a driver that suits them.
 
+use numeric::Sort;
 use std::collections::HashMap;
 
 use super::boundary::Outline;
@@ -231,7 +232,7 @@ impl<'a> Writer<'a> {
         };
         let mut stops = [boundary.points(), &[from, to], &model.impulse_times(), &outline.switches].concat();
         stops.retain(|t| (from..=to).contains(t));
-        stops.sort_by(f64::total_cmp);
+        stops.order_by(f64::total_cmp);
         stops.dedup();
         let columns: Vec<String> = model.columns().iter().map(|name| names::string(name)).collect();
         let rows: Vec<String> = outline.guess.iter().map(|row| list(row, INDENT)).collect();

@@ -9,6 +9,7 @@ use super::scope::Role;
 use super::token::{Kind, Token, closing, is_indexed, kind_at};
 use super::usage::{Variable, depends_only_on, variable_at};
 use crate::diagnostic::{Cause, Fault, Span, fault, shorten};
+use numeric::Sort;
 
 impl Parser<'_> {
     /// Takes the bracket after a name if it belongs to the name, and leaves it if it is a factor.
@@ -125,7 +126,7 @@ impl Parser<'_> {
         let time = self.inside(Self::expression)?;
         let (span, mut terms) = (time.span, Vec::new());
         self.spread(Part { inverted: false, expr: time }, &mut terms);
-        terms.sort_by_key(|term| self.is_constant(&term.expr));
+        terms.order_by_key(|term| self.is_constant(&term.expr));
         if !terms[0].inverted && self.is_shifted_time(&terms) {
             return Ok(Expr { span, ..gather(terms, Form::Sum) });
         }

@@ -3,6 +3,7 @@
 use super::builtin::{BUILTINS, Builtin};
 use super::characters::{greek_letter, stem};
 use super::scope::{Role, Scope};
+use numeric::Sort;
 
 /// Longer words are not compared, which keeps the search quick.
 const LONGEST: usize = 32;
@@ -59,7 +60,7 @@ pub fn nearest(word: &str, is_called: bool, scope: &Scope) -> Option<Likeness> {
         .chain(["pi", scope.spelling(scope.independent())])
         .filter_map(|name| Some(Likeness { name: name.into(), is_sure: slip(word, name)? }));
     let mut found: Vec<Likeness> = own.chain(built_in).collect();
-    found.sort_by_key(|likeness| !likeness.is_sure);
+    found.order_by_key(|likeness| !likeness.is_sure);
     let meaning = |likeness: &Likeness| Builtin::named(&likeness.name);
     let has_rival = matches!(&found[..], [first, second, ..]
         if second.is_sure && (meaning(first).is_none() || meaning(first) != meaning(second)));

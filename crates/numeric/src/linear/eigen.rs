@@ -1,7 +1,7 @@
 //! Eigenvalues and eigenvectors of real matrices.
 
 use super::{Band, Scalar, irregular, largest};
-use crate::Complex;
+use crate::{Complex, Sort};
 
 /// Balancing need only be rough, and most of it happens in the first pass.
 const BALANCING_PASSES: usize = 4;
@@ -28,7 +28,7 @@ pub fn eigenvalues(matrix: &[f64], n: usize) -> Option<Vec<Complex>> {
     }
     // Adding zero turns −0 into 0.
     values.iter_mut().for_each(|value| *value += Complex::ZERO);
-    values.sort_unstable_by(|a, b| a.re.total_cmp(&b.re).then(a.im.total_cmp(&b.im)));
+    values.order_by(|a, b| a.re.total_cmp(&b.re).then(a.im.total_cmp(&b.im)));
     Some(values)
 }
 

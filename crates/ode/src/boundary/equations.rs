@@ -1,5 +1,6 @@
 //! The collocation equations of a curve, and their linearisation about it.
 
+use numeric::Sort;
 use numeric::linear::{Band, Lu, Staircase, all_finite, dot};
 
 use super::curve::Curve;
@@ -141,7 +142,7 @@ impl Equations<'_> {
     fn tied(&mut self, curve: &Curve, units: &[f64]) -> (Vec<usize>, Vec<f64>) {
         let (n, nodes, states) = (curve.n, self.nodes(curve), self.states(curve));
         let mut marks = nodes.clone();
-        marks.sort_unstable();
+        marks.order();
         marks.dedup();
         let (mut by_point, mut by_mark) = (vec![0.0; n * states.len()], vec![0.0; n * n * marks.len()]);
         self.conditions.jacobian(&states, &mut by_point);

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use numeric::Sort;
 use numeric::bisection::bisect;
 use numeric::linear::{all_finite, eigenvalues, larger};
 
@@ -34,7 +35,7 @@ const MOST_SCOUTING_STEPS: u64 = 4000;
 /// An even mesh that has the points among its nodes, and an interval of no length for each jump.
 pub fn first(points: &[f64], jumps: &[(f64, usize)]) -> (Vec<f64>, Vec<Option<usize>>) {
     let mut stops: Vec<f64> = points.iter().copied().chain(jumps.iter().map(|jump| jump.0)).collect();
-    stops.sort_by(f64::total_cmp);
+    stops.order_by(f64::total_cmp);
     stops.dedup();
     let (last, mut times, mut guards) = (stops[stops.len() - 1], Vec::new(), Vec::new());
     for ends in stops.windows(2) {

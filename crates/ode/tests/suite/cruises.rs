@@ -231,7 +231,12 @@ fn a_run_that_is_only_read_gives_the_same_readings_events_and_outcome_in_flat_me
             problem.solve((0.0, 4000.0), &[1.0, 0.0, 1.0 / 3000.0], &options).unwrap()
         };
         let (whole, thinned) = (solve(false), solve(true));
-        assert!(whole.len() > 55_000 && thinned.len() < 35_000, "{method:?}: {} and {}", whole.len(), thinned.len());
+        assert!(
+            whole.len() > 55_000 && thinned.len() < 35_000,
+            "{method:?}: {} and {}",
+            whole.len(),
+            thinned.len()
+        );
         assert_eq!((&thinned.outcome.ending, thinned.outcome.t), (&whole.outcome.ending, whole.outcome.t));
         assert_eq!(times.map(|t| thinned.value_at(0, t)), times.map(|t| whole.value_at(0, t)), "{method:?}");
         let events = |solution: &Solution| -> Vec<_> {

@@ -72,7 +72,7 @@ fn panel(lab: &Lab, index: usize, panel: &Panel) -> Html {
         r#"<div class="panel {} width-{} height-{}{}{}" data-panel="{}" data-key="panel {}"><div class="panel-head" data-plain><span class="panel-title">{}</span>{}</div>{}</div>"#,
         kind,
         usize::from(panel.width),
-        usize::from((panel.height.clamp(120, 520) + 10) / 20 * 20),
+        usize::from(panel.rounded_height()),
         panel.tall.then_some(" tall"),
         panel.paired.then_some(" paired"),
         index,
@@ -104,7 +104,7 @@ fn canvas(plot: &Plot, framing: Option<Html>, data: Option<Html>) -> Html {
         plot.turning.is_some().then_some(" turnable"),
         plot.description,
         handles.collect::<Html>(),
-        framing.map(|buttons| html!(r#"{}<div class="probe" aria-hidden="true"></div>"#, buttons)),
+        framing.map(|buttons| html!(r#"{}<div class="probe" aria-hidden="true" data-live></div>"#, buttons)),
         data,
     )
 }

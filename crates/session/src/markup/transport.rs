@@ -23,7 +23,7 @@ pub(super) fn transport(lab: &Lab) -> Option<Html> {
     };
     let speeds = SPEEDS.iter().map(|&(speed, label)| option(speed, speed == lab.player.speed, label));
     Some(html!(
-        r#"<div class="lab-transport" data-key="transport">{}{}{}<input type="range" {} aria-label="Time" aria-valuetext="{}" min="0" max="{}" step="1" value="{}"><select {} aria-label="Speed">{}</select></div><div class="lab-reading" data-key="reading"><div class="reading" data-plain>{}</div><button type="button" class="quiet" {}{}>Save as GIF</button></div>"#,
+        r#"<div class="lab-transport" data-key="transport">{}{}{}<input type="range" {} aria-label="Time" aria-valuetext="{}" min="0" max="{}" step="1" value="{}" data-live><select {} aria-label="Speed">{}</select></div><div class="lab-reading" data-key="reading"><div class="reading" data-plain data-live>{}</div><button type="button" class="quiet" {}{} data-live>Save as GIF</button></div>"#,
         play,
         button(Transport::Back, "", "Step back", "M3 3h2v10H3zM13 3v10L5.5 8z"),
         button(Transport::Forward, "", "Step forward", "M11 3h2v10h-2zM3 3v10l7.5-5z"),

@@ -14,6 +14,7 @@ use super::transport::{animation_switch, transport};
 use crate::Lab;
 use lab::section::Section;
 use lab::{Change, Check, Html, Kind, Tone, html};
+use numeric::Sort;
 
 pub(super) fn workbench(lab: &Lab) -> Html {
     let own = lab.controls().into_iter().filter(|control| control.view.is_none());
@@ -25,7 +26,7 @@ pub(super) fn workbench(lab: &Lab) -> Html {
     let mut open: Vec<_> =
         offered.iter().filter_map(|&(section, is_open)| is_open.then_some(section)).collect();
     // What a switch opens must appear under it, not a screen further down.
-    open.sort_by_key(|section| !section.is_asked_for(&lab.state));
+    open.order_by_key(|section| !section.is_asked_for(&lab.state));
     let dials = html!(
         r#"<div class="bench-dials">{}<div class="lab-controls">{}</div><div class="bench-method lab-controls">{}{}</div></div>"#,
         transport(lab),

@@ -3,6 +3,7 @@
 use super::Snapshot;
 use super::shelf::{DRAFT, Entry, Storage};
 use lab::store::Trouble;
+use numeric::Sort;
 
 #[derive(Default)]
 pub struct Drafts {
@@ -20,7 +21,7 @@ impl Drafts {
         let mut drafts = storage.entries(DRAFT);
         drafts.retain(|draft| self.unkept(&draft.key).is_none());
         drafts.extend(self.unkept.iter().cloned());
-        drafts.sort_by_cached_key(|draft| draft.record().map_or(0, |record| -(record.saved as i64)));
+        drafts.order_by_key(|draft| draft.record().map_or(0, |record| -(record.saved as i64)));
         drafts
     }
 

@@ -5,6 +5,7 @@
 
 use super::Shelf;
 use lab::store::{Store, Trouble};
+use numeric::Sort;
 
 /// Starts each key of the first release.
 const RELEASED: &str = "slopewise.";
@@ -62,7 +63,7 @@ impl<S: Shelf> Shelf for Scoped<S> {
         let ours = all.iter().map(|key| key.strip_prefix(&self.prefix).unwrap_or(key));
         let mut keys: Vec<String> =
             ours.filter(|key| key.starts_with(RELEASED) && !self.is_deleted(key)).map(String::from).collect();
-        keys.sort();
+        keys.order();
         keys.dedup();
         keys
     }

@@ -3,6 +3,7 @@
 
 use super::snapshot::{Flaw, Record, Snapshot};
 use lab::store::{Store, Trouble};
+use numeric::Sort;
 
 pub const DRAFT: &str = "slopewise.draft/";
 pub const MODEL: &str = "slopewise.model/";
@@ -71,7 +72,7 @@ impl Storage {
     pub(super) fn entries(&self, prefix: &str) -> Vec<Entry> {
         let mut keys = self.shelf.list();
         keys.retain(|key| key.starts_with(prefix));
-        keys.sort_by_cached_key(|key| with_numbers_aligned(key));
+        keys.order_by_key(|key| with_numbers_aligned(key));
         keys.iter().filter_map(|key| self.entry(key)).collect()
     }
 

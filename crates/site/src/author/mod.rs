@@ -6,6 +6,7 @@ mod form;
 mod gallery;
 mod given;
 mod label;
+mod pictures;
 pub(crate) mod prediction;
 pub mod probe;
 mod question;
@@ -62,7 +63,7 @@ pub(crate) fn lab_html(block: &Block, source: &str) -> Result<String, Problem> {
         lab.spec.id,
         lab.spec.id,
         wire::to_text(&lab.block()),
-        session::html(&lab)
+        lab::Html::trusted(pictures::with_pictures(&lab))
     );
     Ok(element.as_str().into())
 }

@@ -3,6 +3,7 @@
 use super::spots::Spots;
 use super::{Flaw, times};
 use lang::{Answer, Place};
+use numeric::Sort;
 use numeric::bisection::bisect;
 use numeric::linear::all_finite;
 use numeric::rounding::as_typed;
@@ -46,10 +47,10 @@ pub fn joins<'a>(answer: &Answer, spots: &Spots<'a>, times: &[f64]) -> Vec<Place
     let branches = |t| answer.branches(Place { t, ..any });
     let mut found = model.impulse_times();
     let mut sorted = times.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sorted.order_by(f64::total_cmp);
     let mut pairs: Vec<&[f64]> = sorted.windows(2).filter(|_| !branches(any.t).is_empty()).collect();
     let distance = |pair: &[f64]| (pair[0] - model.initial_time()).abs();
-    pairs.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    pairs.order_by(|a, b| distance(a).total_cmp(&distance(b)));
     let most = found.len() + MOST_JOINS;
     for pair in pairs {
         let (mut from, last) = (pair[0], branches(pair[1]));
@@ -67,7 +68,7 @@ pub fn joins<'a>(answer: &Answer, spots: &Spots<'a>, times: &[f64]) -> Vec<Place
         }
     }
     found.retain(|&t| [t - 3.0 * aside(t), t + 3.0 * aside(t)].iter().all(|&t| times::is_claimed(answer, t)));
-    found.sort_by(f64::total_cmp);
+    found.order_by(f64::total_cmp);
     found.dedup();
     found.into_iter().map(|t| Place { t, ..any }).collect()
 }
@@ -83,9 +84,9 @@ pub fn breaks(answer: &Answer, constants: &[f64]) -> Vec<f64> {
     }
     let mut grid: Vec<f64> =
         span.grid(PIECES).chain(times::about(start).filter(|&t| span.contains(t))).collect();
-    grid.sort_by(f64::total_cmp);
+    grid.order_by(f64::total_cmp);
     let mut pairs: Vec<&[f64]> = grid.windows(2).collect();
-    pairs.sort_by(|a, b| (a[0] - start).abs().total_cmp(&(b[0] - start).abs()));
+    pairs.order_by(|a, b| (a[0] - start).abs().total_cmp(&(b[0] - start).abs()));
     let change = |pair: &[f64]| {
         let first = signs(pair[0]);
         let is_same = |t| are_alike(&first, &signs(t));

@@ -4,7 +4,7 @@ use super::times;
 use lang::{Answer, Place, Sides};
 use numeric::approach::Sample;
 use numeric::significance::MARGIN;
-use numeric::{Point, roots};
+use numeric::{Point, Sort, roots};
 
 /// A relation is searched for its unknown over these powers of ten, on both sides of 0.
 const POWERS: std::ops::Range<i32> = -16..14;
@@ -37,7 +37,7 @@ impl<'a> Spots<'a> {
             heights.extend(sizes.flat_map(|size| [size, -size]));
             heights.extend(times::beside_numbers(answer).into_iter().skip(8).step_by(3));
             heights.extend([centre / OFFSET, centre * OFFSET].into_iter().filter(|&height| height != 0.0));
-            heights.sort_by(f64::total_cmp);
+            heights.order_by(f64::total_cmp);
             heights.dedup();
         }
         Self { answer, constants, heights, centre }
@@ -55,9 +55,9 @@ impl<'a> Spots<'a> {
         let samples: Vec<Point> = self.heights.iter().map(|&height| [height, relation(height)]).collect();
         let mut found: Vec<f64> =
             roots::scan(&relation, &samples, DIP).into_iter().filter_map(|mark| mark.root()).collect();
-        found.sort_by(|a, b| (a - self.centre).abs().total_cmp(&(b - self.centre).abs()));
+        found.order_by(|a, b| (a - self.centre).abs().total_cmp(&(b - self.centre).abs()));
         found.truncate(MOST_BRANCHES);
-        found.sort_by(f64::total_cmp);
+        found.order_by(f64::total_cmp);
         found.into_iter().map(place).collect()
     }
 

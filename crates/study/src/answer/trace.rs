@@ -5,7 +5,7 @@ use super::{Flaw, Judged, Member, Verdict, ending, jumps, times};
 use crate::{Analysis, Halt, Studied, Study};
 use lang::Answer;
 use numeric::significance::exceeds;
-use numeric::{GAP, Interval, Point};
+use numeric::{GAP, Interval, Point, Sort};
 
 const PIECES: u32 = 240;
 /// A flaw far outside the span is shown with this share of its time on either side.
@@ -41,7 +41,7 @@ impl Analysis for Trace {
             times = window.grid(PIECES).chain(flaw).collect();
         }
         times.retain(|&t| window.contains(t) && ending::is_before(&answer, self.judged.ends, t));
-        times.sort_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
 
         // For each branch, its values and residuals.
         let size = model.unknowns().len();

@@ -7,7 +7,7 @@ use super::plane::Plane;
 use crate::{Analysis, Studied, Study};
 use numeric::contour::CELL;
 use numeric::newton::{self, System};
-use numeric::{Interval, Point, linear};
+use numeric::{Interval, Point, Sort, linear};
 
 /// More marks than this would hide a portrait.
 const MOST_IN_A_PLANE: usize = 60;
@@ -109,7 +109,7 @@ pub fn window_with_equilibria(study: &mut Study, plane: &Plane) -> Studied<[Inte
     let found = study.find(EquilibriaIn(around.clone()))?;
     let mut places: Vec<Point> = found.points.iter().map(Equilibrium::point).collect();
     places
-        .sort_by(|a, b| around.distance(*a, plane.middle()).total_cmp(&around.distance(*b, plane.middle())));
+        .order_by(|a, b| around.distance(*a, plane.middle()).total_cmp(&around.distance(*b, plane.middle())));
     places.truncate(MOST_FRAMED);
     Ok([0, 1].map(|axis| {
         let ends = [plane.window[axis].low(), plane.window[axis].high()];

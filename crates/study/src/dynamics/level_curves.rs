@@ -2,8 +2,8 @@
 
 use super::plane::Plane;
 use crate::{Analysis, Quantity, Studied, Study};
-use numeric::Point;
 use numeric::contour::Samples;
+use numeric::{Point, Sort};
 
 /// Where one rate is zero.
 pub struct Nullcline {
@@ -48,7 +48,7 @@ pub fn level_curves(
     let samples = Samples::new(plane.window, &height, |done| study.tick(done))?;
     let mut curves = |level: f64| samples.curves(level, |done| study.tick(done));
     let (mut heights, mut spread) = (samples.some().collect::<Vec<_>>(), Vec::new());
-    heights.sort_by(f64::total_cmp);
+    heights.order_by(f64::total_cmp);
     for index in 1..=count {
         // The share of the window that lies below a level goes with the square of its curve's radius.
         let radius = index as f64 / (count as f64 + 0.5);

@@ -9,7 +9,7 @@ use crate::study::within;
 use crate::{Analysis, Studied, Study, scalar};
 use lang::OutcomeKind;
 use numeric::linear::largest;
-use numeric::{Interval, Point, kronecker, newton};
+use numeric::{Interval, Point, Sort, kronecker, newton};
 
 /// Equilibria are sought from 10⁻⁹ to 10⁹, with the two unknowns alike in size or apart by powers of 1000.
 const DECADES: i32 = 9;
@@ -122,7 +122,7 @@ fn is_balanced(plane: &Plane, at: Point) -> bool {
 
 fn nearest(mut rests: Vec<Rest>) -> Vec<Rest> {
     let distance = |rest: &Rest| libm::hypot(rest.0[0], rest.0[1]);
-    rests.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    rests.order_by(|a, b| distance(a).total_cmp(&distance(b)));
     if rests.len() > MOST_HELD {
         let farthest = distance(&rests[NEAREST - 1]) * (1.0 + SAME);
         rests.retain(|rest| distance(rest) <= farthest);
@@ -167,7 +167,7 @@ fn around(plane: &Plane, places: &[Point]) -> [Interval; 2] {
     let places = if places.is_empty() { &[[0.0; 2]] } else { places };
     let [across, up] = [0, 1].map(|axis| {
         let mut values: Vec<f64> = places.iter().map(|at| at[axis]).collect();
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         values.dedup_by(|a, b| (*a - *b).abs() <= SAME * a.abs());
         let (low, high) = (values[0], values[values.len() - 1]);
         // A single value has only its distance from 0 to give it a scale.

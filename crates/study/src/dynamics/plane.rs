@@ -4,7 +4,7 @@ use super::field::{Field, LINEAR, is_a_field};
 use crate::Quantity;
 use lang::Model;
 use numeric::newton::System;
-use numeric::{Interval, Point};
+use numeric::{Interval, Point, Sort};
 
 /// The scatter is a grid of this side, shifted by these shares of a cell off the window's lines of symmetry.
 const SCATTER_SIDE: u8 = 8;
@@ -134,7 +134,7 @@ impl Plane {
     /// Of the values over the window that are finite and above 0.
     fn quantile(&self, share: f64, value: &dyn Fn(Point) -> f64) -> Option<f64> {
         let mut values: Vec<f64> = self.scatter().map(value).filter(|value| value.is_normal()).collect();
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         values.get((share * values.len() as f64) as usize).copied()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Quantity;
 use lang::{Model, Solved};
-use numeric::Point;
+use numeric::{Point, Sort};
 use sheet::table::{Cell, Holds};
 use sheet::{LeftOut, Table};
 use std::fmt;
@@ -170,7 +170,7 @@ impl Observations {
             }
         }
         read.series.retain(|series| !series.points.is_empty());
-        read.series.iter_mut().for_each(|series| series.points.sort_by(|a, b| a[0].total_cmp(&b[0])));
+        read.series.iter_mut().for_each(|series| series.points.order_by(|a, b| a[0].total_cmp(&b[0])));
         Ok(read)
     }
 

@@ -2,9 +2,9 @@
 
 use super::solution::slope;
 use lang::Model;
-use numeric::Interval;
 use numeric::roots::{self, Landmark};
 use numeric::rounding::round_to;
+use numeric::{Interval, Sort};
 
 /// Roots are sought up to each of these powers of 10 in turn, and down to the one before.
 const POWERS: [i32; 10] = [-7, -5, -3, -1, 1, 3, 5, 7, 9, 11];
@@ -40,7 +40,7 @@ pub fn landmarks(f: &dyn Fn(f64) -> f64) -> Vec<f64> {
                 _ => None,
             },
         ));
-        found.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+        found.order_by(|a, b| a.abs().total_cmp(&b.abs()));
         if found.len() > MOST_HELD {
             found.truncate(NEAREST);
             break;
@@ -84,6 +84,6 @@ fn middling_slope(model: &Model, window: [(f64, f64); 2]) -> f64 {
     let [times, values] = window.map(|(from, to)| Interval::new(from, to));
     let slopes = times.grid(15).flat_map(|t| values.grid(25).map(move |y| slope(model, [t, y]).abs()));
     let mut slopes: Vec<f64> = slopes.filter(|slope| slope.is_normal()).collect();
-    slopes.sort_by(f64::total_cmp);
+    slopes.order_by(f64::total_cmp);
     slopes.get(slopes.len() / 2).copied().unwrap_or(f64::NAN)
 }

@@ -1,6 +1,7 @@
 //! The characteristic roots of a multistep method or a difference equation.
 
 use super::verdict::Standing;
+use numeric::Sort;
 use ode::{Complex, Method};
 
 /// Sizes this close are equal. A double root is found to only half the digits.
@@ -47,6 +48,6 @@ impl Split {
 /// The sizes of a multistep method's roots at z = hλ, smallest first.
 pub fn root_sizes(method: Method, z: Complex) -> Vec<f64> {
     let mut sizes: Vec<f64> = method.roots(z).iter().flatten().map(|root| root.norm()).collect();
-    sizes.sort_by(f64::total_cmp);
+    sizes.order_by(f64::total_cmp);
     sizes
 }

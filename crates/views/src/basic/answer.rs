@@ -4,6 +4,7 @@ use lab::answer::worded;
 use lab::markup::note;
 use lab::{Context, Html, Kind, Panel, Plot, Shown, Style, Tone, View, html, key, style};
 use lang::{Diagnostic, Model};
+use numeric::Sort;
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::answer::words::advanced;
@@ -221,7 +222,7 @@ fn before_outgrowing(traced: &Traced, start: f64, flaw: Option<f64>) -> Interval
 /// Holds the values, but for those that run off towards a pole.
 fn frame(values: impl Iterator<Item = f64>) -> Interval {
     let mut values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    values.sort_by(f64::total_cmp);
+    values.order_by(f64::total_cmp);
     let tail = (TAIL * values.len() as f64) as usize;
     let whole = Interval::holding(values.iter().copied()).unwrap_or_default();
     match values.get(tail).zip(values.iter().nth_back(tail)) {

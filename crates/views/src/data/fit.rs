@@ -7,6 +7,7 @@ use lab::{
     style,
 };
 use lang::Solved;
+use numeric::Sort;
 use numeric::least_squares::Minimum;
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
@@ -103,7 +104,7 @@ impl Fit {
         let span = time_plot::time_axis(context).shown;
         let mut data = self.data.clone();
         data.retain(|[t, value]| span.contains(*t) && value.is_finite());
-        data.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        data.order_by(|a, b| a[0].total_cmp(&b[0]));
         if data.is_empty() {
             return Err(Stop::Unsuited(html!("No observation lies within the model’s span.")));
         } else if data.len() < self.data.len() {

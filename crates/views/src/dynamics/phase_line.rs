@@ -2,6 +2,7 @@
 
 use crate::common::scalar::{self, Solution};
 use lab::{Context, Gesture, Html, Panel, Plot, Shown, Stop, Style, Tone, View, curve, html};
+use numeric::Sort;
 use plot::{Axis, Colour, Dash, Figure, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use study::scalar::{Feature, Lane, PhaseLine as Line, Stability};
@@ -99,7 +100,7 @@ impl PhaseLine {
             // The signs matter more than the peaks, so the largest values may leave the picture.
             let mut sizes: Vec<f64> =
                 points.iter().map(|at| at[1].abs()).filter(|size| size.is_finite()).collect();
-            sizes.sort_unstable_by(f64::total_cmp);
+            sizes.order_by(f64::total_cmp);
             let reach = 2.0 * sizes.get(sizes.len() * 2 / 3).copied().unwrap_or(1.0);
             Interval::new(-reach, reach)
         });

@@ -4,6 +4,7 @@ use super::{error_study, studied};
 use lab::conditions::{exactly, missed};
 use lab::{Change, Command, Context, Html, Panel, Shown, Stop, View, html, number, style};
 use lang::Written;
+use numeric::Sort;
 use ode::{Complex, HIGHEST_ORDER, Method};
 use serde::{Deserialize, Serialize};
 use study::accuracy::error_study::ObservedOrder;
@@ -244,7 +245,7 @@ fn roots(theory: &ode::Theory) -> Html {
     let clean = |part: f64| if part.abs() < 1e-6 { 0.0 } else { part };
     roots.iter_mut().for_each(|root| *root = Complex::new(clean(root.re), clean(root.im)));
     roots.retain(|root| root.im >= 0.0);
-    roots.sort_by(|a, b| {
+    roots.order_by(|a, b| {
         number::round_to(b.norm(), 6).total_cmp(&number::round_to(a.norm(), 6)).then(b.re.total_cmp(&a.re))
     });
     let verdict = match theory.unstable_root() {

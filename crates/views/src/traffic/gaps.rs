@@ -2,6 +2,7 @@
 
 use super::source;
 use lab::{Context, Download, Html, Panel, Plot, Shown, Stop, Style, Table, Tone, Track, View, html, number};
+use numeric::Sort;
 use plot::{Axis, Colour, Dash, Figure, GAP, Interval, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
 use survey::{LONGEST_THRESHOLD, Period, Survey};
@@ -289,7 +290,7 @@ fn flow(context: &mut Context, survey: &Survey) -> Finding {
         None => html!("Flow does not level off as density grows in these records, so no parabola is fitted."),
     };
     let mut points = survey.flows.clone();
-    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    points.order_by(|a, b| a[0].total_cmp(&b[0]));
     let row = |[density, flow]: Point| {
         let fitted = survey.fit.map_or(String::new(), |fit| format!("{:.0}", fit.flow(density)));
         vec![format!("{density:.2}"), format!("{flow:.0}"), format!("{:.1}", flow / density), fitted]

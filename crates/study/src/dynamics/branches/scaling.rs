@@ -1,6 +1,6 @@
 //! The part of the space that is searched, and what counts as a large change in it.
 
-use numeric::Interval;
+use numeric::{Interval, Sort};
 
 /// The parameter's scale is this share of its range.
 const SHARE_OF_RANGE: f64 = 0.25;
@@ -62,7 +62,7 @@ impl Scaling {
         for (j, extent) in self.extents.iter_mut().enumerate() {
             let mut sizes: Vec<f64> =
                 points.iter().map(|at| at[j].abs()).filter(|&size| size > 0.0).collect();
-            sizes.sort_by(f64::total_cmp);
+            sizes.order_by(f64::total_cmp);
             let Some(&largest) = sizes.last() else {
                 *extent = Extent { centre: 0.0, floor: units[j], reach: units[j] };
                 continue;

@@ -5,6 +5,7 @@ use super::finding::Doubt;
 use super::newton::{Newton, Reached};
 use super::units;
 use crate::{Studied, Study};
+use numeric::Sort;
 use numeric::kronecker::coordinate;
 
 /// Shares of the range at which every scale is searched. None is round, since special points often are.
@@ -78,7 +79,7 @@ impl Search {
                 }
             }
 
-            all[first..].sort_by(|a, b| size(a).total_cmp(&size(b)));
+            all[first..].order_by(|a, b| size(a).total_cmp(&size(b)));
             if all.len() > first + MANY {
                 let bound = FARTHEST * size(&all[first + NEAREST]);
                 let kept = first + all[first..].partition_point(|at| size(at) <= bound);
@@ -86,7 +87,7 @@ impl Search {
                 all.truncate(kept);
             }
         }
-        all.sort_by(|a, b| size(a).total_cmp(&size(b)));
+        all.order_by(|a, b| size(a).total_cmp(&size(b)));
         Ok(all)
     }
 

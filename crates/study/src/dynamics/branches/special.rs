@@ -4,6 +4,7 @@ use super::equations::Equations;
 use super::finding::Kind;
 use super::spectrum::Spectrum;
 use crate::dynamics::lyapunov::Lyapunov;
+use numeric::Sort;
 use numeric::continuation::{Station, locate};
 
 /// Of the corrector, in the scales.
@@ -68,7 +69,7 @@ pub fn cuts(equations: &mut Equations, [from, to]: [&Stop; 2]) -> Option<Vec<Cut
             }
         }
     }
-    cuts.sort_by(|a, b| ends[0].ahead(&a.station.at).total_cmp(&ends[0].ahead(&b.station.at)));
+    cuts.order_by(|a, b| ends[0].ahead(&a.station.at).total_cmp(&ends[0].ahead(&b.station.at)));
     Some(cuts)
 }
 

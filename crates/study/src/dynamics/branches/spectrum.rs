@@ -2,8 +2,8 @@
 
 use super::equations::Equations;
 use super::finding::Stability;
-use numeric::Complex;
 use numeric::linear::eigenvalues;
+use numeric::{Complex, Sort};
 
 /// A rate of growth cannot be told from 0 below these shares of its own eigenvalue and of the largest.
 const OF_ITSELF: f64 = 1e-11;
@@ -39,7 +39,7 @@ impl Spectrum {
             Mode { value, growth, sign: if is_clear { growth.signum() } else { 0.0 } }
         };
         let mut modes: Vec<Mode> = values.into_iter().map(mode).collect();
-        modes.sort_by(|a, b| b.growth.total_cmp(&a.growth));
+        modes.order_by(|a, b| b.growth.total_cmp(&a.growth));
         if is_upright {
             let slowest = modes.iter_mut().min_by(|a, b| a.growth.abs().total_cmp(&b.growth.abs()));
             slowest.into_iter().for_each(|mode| mode.sign = 0.0);

@@ -6,6 +6,7 @@ use super::special::{self, Cut, Stop, TOGETHER, TOLERANCE};
 use super::spectrum::Spectrum;
 use super::switching;
 use crate::{Studied, Study};
+use numeric::Sort;
 use numeric::continuation::{Control, Station, Walk, between, start};
 use numeric::linear::irregular;
 
@@ -96,7 +97,7 @@ impl Tracer {
             self.doubt(Doubt::NoneFound);
         }
         self.found.doubts.extend(self.equations.periodic.iter().map(|&unknown| Doubt::Periodic(unknown)));
-        self.found.bifurcations.sort_by(|a, b| a.parameter.total_cmp(&b.parameter));
+        self.found.bifurcations.order_by(|a, b| a.parameter.total_cmp(&b.parameter));
         self.found
     }
 

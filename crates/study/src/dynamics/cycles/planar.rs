@@ -12,7 +12,7 @@ use crate::dynamics::linearisation::Kind;
 use crate::dynamics::plane::Plane;
 use crate::dynamics::unsuited::Unsuited;
 use crate::{Analysis, Studied, Study};
-use numeric::Point;
+use numeric::{Point, Sort};
 
 const BUDGET: u64 = 4_000_000;
 /// Equilibria count up to this many windows outside, and an orbit is left at `ASTRAY`.
@@ -58,7 +58,7 @@ impl Analysis for CyclesIn {
         let may_be_circled = |kind: Kind| if is_linear { kind == Kind::Centre } else { kind != Kind::Saddle };
         let circled = all.points.iter().filter(|one| may_be_circled(one.linearisation.kind));
         let mut centres: Vec<Point> = circled.map(|one| one.point()).collect();
-        centres.sort_by(|a, b| {
+        centres.order_by(|a, b| {
             plane.distance(*a, plane.middle()).total_cmp(&plane.distance(*b, plane.middle()))
         });
         Effort::within(study, BUDGET, |effort| {

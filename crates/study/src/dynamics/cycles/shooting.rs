@@ -5,9 +5,9 @@ use super::flow::Flow;
 use super::passage::Passage;
 use super::sections::Sections;
 use super::track::Track;
-use numeric::Complex;
 use numeric::linear::{eigenvalues, irregular, largest, solve};
 use numeric::newton::{self, System};
+use numeric::{Complex, Sort};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -146,7 +146,7 @@ impl Shot {
         }
         let ((matrix, power), sense) = (self.monodromy(sections), sections.legs[0].duration.signum());
         let mut values = eigenvalues(&matrix, size)?;
-        values.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+        values.order_by(|a, b| b.norm().total_cmp(&a.norm()));
         let mut powers: Vec<f64> = values.iter().map(|value| power + libm::log(value.norm())).collect();
         let mut phases: Vec<Complex> = values
             .iter()
@@ -158,7 +158,7 @@ impl Shot {
             phases[size - 1] = phases[..size - 1].iter().product::<Complex>().re.signum().into();
         }
         let mut multipliers: Vec<Complex> = (0..size).map(|k| phases[k] * exp(sense * powers[k])).collect();
-        multipliers.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+        multipliers.order_by(|a, b| b.norm().total_cmp(&a.norm()));
         Some(multipliers)
     }
 

@@ -13,7 +13,7 @@ use super::plane::Plane;
 use crate::study::within;
 use crate::{Analysis, Studied, Study};
 use lang::Model;
-use numeric::{Interval, newton};
+use numeric::{Interval, Sort, newton};
 use rates::Rates;
 use root::Verdict;
 use seeds::{Effort, Seed};
@@ -105,7 +105,7 @@ fn search(
     let may_be_more = !is_linear && n > 1 && tally.roots.iter().any(|root| root.arrivals == 1);
     let all: Vec<Vec<f64>> = tally.roots.into_iter().map(|root| root.at).collect();
     let mut listed = if is_cut_short && is_unbounded { nearest(&all) } else { all.clone() };
-    listed.sort_by(|a, b| root::order(a, b));
+    listed.order_by(|a, b| root::order(a, b));
     let points = listed.into_iter().map(|at| {
         let linearisation = root::linearisation(model, &at, &all, is_linear);
         Equilibrium { at, linearisation }
@@ -117,7 +117,7 @@ fn search(
 fn nearest(places: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let distance = |at: &[f64]| at.iter().copied().fold(0.0, libm::hypot);
     let mut places = places.to_vec();
-    places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    places.order_by(|a, b| distance(a).total_cmp(&distance(b)));
     let farthest = distance(&places[NEAREST - 1]) * (1.0 + EDGE);
     places.retain(|at| distance(at) <= farthest);
     places

@@ -6,7 +6,7 @@ use lang::Model;
 use numeric::linear::irregular;
 use numeric::roots::{self, Landmark};
 use numeric::split_mix::{GAMMA, draw};
-use numeric::{Interval, kronecker};
+use numeric::{Interval, Sort, kronecker};
 
 /// Powers of 10, the usual ones first.
 const POWERS: [i32; 19] = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8, -8, 9, -9];
@@ -63,7 +63,7 @@ fn scanned(model: &Model, effort: Effort) -> Vec<f64> {
     let marks = model.window(0).into_iter().chain(around_zero).flat_map(|side| {
         let mut marks = roots::find(&|x| rates(model, &[x])[0], side);
         marks.retain(|mark| matches!(mark, Landmark::Root(..) | Landmark::Stretch(..)));
-        marks.sort_by(|a, b| a.ends()[0].abs().total_cmp(&b.ends()[0].abs()));
+        marks.order_by(|a, b| a.ends()[0].abs().total_cmp(&b.ends()[0].abs()));
         marks
     });
     marks.map(|mark| mark.ends()[0].midpoint(mark.ends()[1])).collect()
@@ -126,7 +126,7 @@ pub fn beside(model: &Model, effort: Effort, root: &[f64], earlier: &[&[f64]]) -
     }
     let distance = |other: &[f64]| (0..n).map(|j| (other[j] - root[j]) / scales[j]).fold(0.0, libm::hypot);
     let mut partners = earlier.to_vec();
-    partners.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    partners.order_by(|a, b| distance(a).total_cmp(&distance(b)));
     for other in partners.into_iter().take(if effort == Effort::Quick { 1 } else { PARTNERS }) {
         places.extend(
             [0.5, -1.0].map(|share| (0..n).map(|j| root[j] + share * (other[j] - root[j])).collect()),

@@ -11,6 +11,7 @@ use lab::{
     style,
 };
 use lang::Varying;
+use numeric::Sort;
 use plot::{Axis, Colour, Figure, Interval, Mark, Shape};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -75,7 +76,7 @@ impl View for Bifurcation {
             found.as_ref().map(|(found, varying)| special_points::of_branches(found, varying, &quantity));
         let mut points = points.unwrap_or_default();
         cycles.iter_mut().for_each(|cycles| points.append(&mut cycles.points));
-        points.sort_by(|a, b| a.at[0].total_cmp(&b.at[0]));
+        points.order_by(|a, b| a.at[0].total_cmp(&b.at[0]));
         context.display.is_recalled = true;
 
         // A map's late values are its picture, and its unstable fixed points may lie far from them.

@@ -6,9 +6,9 @@ use crate::dynamics::cycles::cycle::{Cycle, Stability};
 use crate::dynamics::cycles::sections::Sections;
 use crate::dynamics::cycles::track::Track;
 use crate::dynamics::lyapunov::eigenvector;
-use numeric::Complex;
 use numeric::continuation::Station;
 use numeric::linear::eigenvalues;
+use numeric::{Complex, Sort};
 use std::f64::consts::TAU;
 
 const POINTS_OF_AN_ELLIPSE: u32 = 96;
@@ -31,10 +31,10 @@ pub fn at_rest(family: Family, value: f64, state: &[f64], frequency: f64) -> Cyc
     family.flow(value).jacobian(state, &mut matrix);
     let mut values = eigenvalues(&matrix, n).unwrap_or_default();
     let off = |value: &Complex| (value - Complex::new(0.0, frequency)).norm();
-    values.sort_by(|a, b| off(a).total_cmp(&off(b)));
+    values.order_by(|a, b| off(a).total_cmp(&off(b)));
     let multiplier = |value: &Complex| turned(period * value.im) * libm::exp(period * value.re).min(f64::MAX);
     let mut multipliers: Vec<Complex> = values.iter().skip(1).map(multiplier).collect();
-    multipliers.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+    multipliers.order_by(|a, b| b.norm().total_cmp(&a.norm()));
     let (states, extremes) = (vec![state.to_vec(); 2], state.iter().map(|&value| [value; 2]).collect());
     let (stability, times) = (Stability::Undecided, vec![0.0, period]);
     CyclePoint { parameter: value, cycle: Cycle { period, multipliers, stability, states, times, extremes } }

@@ -29,7 +29,7 @@ use crate::{Analysis, Quantity, Studied, Study};
 use births::Doubling;
 use curve::{Family, Loops};
 use lang::Varying;
-use numeric::Interval;
+use numeric::{Interval, Sort};
 use std::collections::VecDeque;
 use std::mem::discriminant;
 use tracer::Trace;
@@ -99,7 +99,7 @@ impl Analysis for CycleBranchesOver {
                 survey.follow_births(study)?;
             }
         }
-        survey.found.bifurcations.sort_by(|a, b| a.point.parameter.total_cmp(&b.point.parameter));
+        survey.found.bifurcations.order_by(|a, b| a.point.parameter.total_cmp(&b.point.parameter));
         Ok(survey.found)
     }
 }
@@ -128,7 +128,7 @@ fn sizes(varying: &Varying, equilibria: &Branches) -> Vec<f64> {
     let start = varying.model().initial_state();
     let median = |mut sizes: Vec<f64>| {
         sizes.retain(|size| size.is_normal());
-        sizes.sort_by(f64::total_cmp);
+        sizes.order_by(f64::total_cmp);
         sizes.get(sizes.len() / 2).copied()
     };
     let size = |j: usize| {

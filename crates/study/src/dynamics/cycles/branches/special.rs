@@ -3,8 +3,8 @@
 use super::curve::Loops;
 use super::finding::{CycleKind, CyclePoint};
 use crate::dynamics::cycles::cycle::Stability;
-use numeric::Complex;
 use numeric::continuation::Station;
+use numeric::{Complex, Sort};
 
 /// At a located point a multiplier is this near where it should be. If not, the test has only jumped.
 const CONFIRMED: f64 = 0.02;
@@ -46,7 +46,7 @@ pub fn between(
             found.push((kind, station, point));
         }
     }
-    found.sort_by(|a, b| ends[0].ahead(&a.1.at).total_cmp(&ends[0].ahead(&b.1.at)));
+    found.order_by(|a, b| ends[0].ahead(&a.1.at).total_cmp(&ends[0].ahead(&b.1.at)));
     found
 }
 

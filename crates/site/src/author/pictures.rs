@@ -1,0 +1,59 @@
+//! Gives each plot of a built lab its pictures: one for a wide window and one for a phone.
+//!
+//! The lengths are those of `www/styles/lab.css`, in pixels, and `tests/browser/pictures.test.mjs` holds the two together.
+
+use lab::{Panel, html};
+use plot::{Moment, Point};
+use session::Lab;
+
+/// The width of a lab's twelve columns, and the gap between two.
+const WIDE: [f64; 2] = [1038.0, 20.0];
+/// On a phone 390 pixels wide, the most room that a plot has: alone, in a lab that is worked by a handle, and in a pair.
+const NARROW: [Point; 3] = [[358.0, 343.0], [358.0, 257.0], [171.0, 203.0]];
+
+/// A plot is as high as the highest panel of its row, unless one of them spans two rows.
+fn wide_size(panels: &[Panel], index: usize) -> Point {
+    let (mut row, mut columns) = (0..0, 0);
+    for (place, panel) in panels.iter().enumerate() {
+        if columns + panel.width > 12 {
+            if place > index {
+                break;
+            }
+            (row.start, columns) = (place, 0);
+        }
+        (row.end, columns) = (place + 1, columns + panel.width);
+    }
+    let row = if panels[row.clone()].iter().any(|panel| panel.tall) { index..index + 1 } else { row };
+    let ([full, gap], height) =
+        (WIDE, panels[row].iter().map(Panel::rounded_height).max().unwrap_or_default());
+    [(f64::from(panels[index].width) * (full + gap) / 12.0 - gap).round(), height.into()]
+}
+
+fn narrow_size(panels: &[Panel], index: usize) -> Point {
+    let has_handle = panels[0].as_plot().is_some_and(|plot| !plot.handles.is_empty());
+    let drives_another = has_handle && panels[1..].iter().any(|panel| panel.as_plot().is_some());
+    let [width, highest] = NARROW[if panels[index].paired { 2 } else { usize::from(drives_another) }];
+    [width, highest.min(panels[index].rounded_height().into())]
+}
+
+/// The lab's markup. The browser's own has no pictures, so they go when it first paints the canvases.
+pub(super) fn with_pictures(lab: &Lab) -> String {
+    const END: &str = "</canvas>";
+    let mut markup = session::html(lab).as_str().to_owned();
+    // A workbench's plots take whatever room the window has.
+    for (index, panel) in lab.display.panels.iter().enumerate().filter(|_| !lab.spec.is_workbench()) {
+        let start = markup.find(&format!(r#" data-panel="{index}""#));
+        let place = start.and_then(|start| Some(start + markup[start..].find(END)? + END.len()));
+        let (Some(plot), Some(place)) = (panel.as_plot(), place) else { continue };
+        let (moment, escape) =
+            (Moment { time: lab.time(), row: None }, |text: &str| html!("{}", text).as_str().into());
+        let panels = &lab.display.panels;
+        let sizes = [
+            ("picture wide-picture", wide_size(panels, index)),
+            ("picture narrow-picture", narrow_size(panels, index)),
+        ];
+        let pictures = sizes.map(|(class, size)| plot::picture(&plot.figure, size, moment, class, escape));
+        markup.insert_str(place, &pictures.into_iter().flatten().collect::<String>());
+    }
+    markup
+}
