@@ -232,6 +232,11 @@ impl Model {
         self.shape.discrete
     }
 
+    /// A measure of the work in one evaluation of the right side.
+    pub fn operations(&self) -> usize {
+        self.shape.programs.slope.size()
+    }
+
     pub fn has_delays(&self) -> bool {
         !self.shape.delayed.is_empty()
     }

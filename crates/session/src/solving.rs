@@ -39,8 +39,7 @@ impl Solving {
     /// # Errors
     /// When the meter calls the work off. Another call carries on from there.
     pub fn advance(&mut self, meter: &mut dyn Meter) -> Result<(), Interrupted> {
-        let unknowns = self.run.model().unknowns().len();
-        meter::advance(&mut self.run, unknowns, None, meter)
+        meter::advance(&mut self.run, meter)
     }
 
     pub fn progress(&self) -> f64 {

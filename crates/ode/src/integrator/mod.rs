@@ -216,7 +216,7 @@ impl Integrator {
             close_ups: 0,
             watch,
             readings: read_at.map(|times| Readings::new(times, context.direction)),
-            thinning: Thinning::new(options, &context),
+            thinning: Thinning::new(options, &context, adapts),
             cruising: Some(Cruising::new()),
             events: Vec::new(),
             warnings: Vec::new(),

@@ -6,6 +6,8 @@ use crate::rhs::Context;
 
 /// The diagnosis of a pole looks back over the latest rows. So many are kept, if they fit in an eighth of the memory.
 const RECENT: usize = 1 << 14;
+/// That of a fixed step makes a run of its own.
+const RECENT_IF_FIXED: usize = 1 << 9;
 /// It also asks roughly where the solution was long before, so one row is kept from each of so many parts of the span.
 const PARTS: f64 = 1024.0;
 
@@ -16,8 +18,9 @@ pub struct Thinning {
 }
 
 impl Thinning {
-    pub fn new(options: &Options, context: &Context) -> Self {
-        let recent = RECENT.min(options.max_memory / 8 / context.path.row_bytes()).max(2);
+    pub fn new(options: &Options, context: &Context, adapts: bool) -> Self {
+        let recent = if adapts { RECENT } else { RECENT_IF_FIXED };
+        let recent = recent.min(options.max_memory / 8 / context.path.row_bytes()).max(2);
         // A delay reads old rows.
         let thins = options.only_read && options.read_at.is_some() && context.past.values.is_empty();
         Self { due: if thins { 2 * recent } else { usize::MAX }, recent }

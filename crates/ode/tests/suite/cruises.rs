@@ -232,7 +232,7 @@ fn a_run_that_is_only_read_gives_the_same_readings_events_and_outcome_in_flat_me
         };
         let (whole, thinned) = (solve(false), solve(true));
         assert!(
-            whole.len() > 55_000 && thinned.len() < 35_000,
+            whole.len() > 55_000 && thinned.len() < if step.is_some() { 2000 } else { 35_000 },
             "{method:?}: {} and {}",
             whole.len(),
             thinned.len()

@@ -92,13 +92,19 @@ impl Radau {
         }
     }
 
+    /// The number of unknowns, which is `N` unless that is 0. Loops of a known length unroll.
+    #[inline(always)]
+    fn size<const N: usize>(&self) -> usize {
+        if N == 0 { self.z.len() } else { N }
+    }
+
     /// Guesses the stages by carrying on the last step's cubic.
-    fn guess(&mut self, step: &mut Step) {
-        let n = self.z.len();
+    fn guess<const N: usize>(&mut self, step: &mut Step) {
+        let n = self.size::<N>();
         let (y, previous) = (&step.y[..n], &self.previous[..n]);
         let ratio = self.previous_step.filter(|_| self.adapts).map(|h| step.h / h);
         let stages = thirds(&mut step.stage_states, n);
-        for (i, z) in self.z.iter_mut().enumerate() {
+        for (i, z) in self.z[..n].iter_mut().enumerate() {
             let Previous { start, bends } = previous[i];
             let carried = |beyond: f64| {
                 beyond * (y[i] - start - (1.0 + beyond) * (bends[0] + (1.0 + beyond) * bends[1]))
@@ -111,8 +117,8 @@ impl Radau {
     }
 
     /// Improves Z once, and returns the size of the correction in tolerances.
-    fn iterate(&mut self, rhs: &mut Rhs, step: &mut Step, iteration: u32) -> f64 {
-        let (n, tolerance) = (self.z.len(), rhs.tolerance());
+    fn iterate<const N: usize>(&mut self, rhs: &mut Rhs, step: &mut Step, iteration: u32) -> f64 {
+        let (n, tolerance) = (self.size::<N>(), rhs.tolerance());
         let (stages, slopes) = (thirds(&mut step.stage_states, n), thirds(&mut step.stage_slopes, n));
         for k in 0..3 {
             rhs.slope(step.stage_times[k], stages[k], slopes[k]);
@@ -151,17 +157,22 @@ impl Radau {
     }
 
     /// Solves for Z with the Jacobian in hand or, as a fixed step's `last_resort`, a new one at every iterate.
-    fn newton(&mut self, rhs: &mut Rhs, step: &mut Step, last_resort: bool) -> Result<(), NewtonFailed> {
+    fn newton<const N: usize>(
+        &mut self,
+        rhs: &mut Rhs,
+        step: &mut Step,
+        last_resort: bool,
+    ) -> Result<(), NewtonFailed> {
         let rtol = rhs.tolerance().relative;
         let rounding = 10.0 * f64::EPSILON / rhs.context.tolerance.tightest;
         let target =
             if self.adapts { larger(rtol.sqrt().clamp(0.0, 0.03), rounding) } else { 10.0 * rounding };
         let limit = if self.adapts { ADAPTIVE_ITERATIONS } else { FIXED_ITERATIONS };
-        self.guess(step);
+        self.guess::<N>(step);
         let mut last = f64::NAN;
         for iteration in 0..limit {
             self.factor(step.h);
-            let norm = self.iterate(rhs, step, iteration);
+            let norm = self.iterate::<N>(rhs, step, iteration);
             // NaN on the first pass: one correction says nothing of convergence.
             let rate = norm / std::mem::replace(&mut last, norm);
             let left = norm * rate / (1.0 - rate);
@@ -171,7 +182,7 @@ impl Radau {
                 return Ok(());
             }
             let hopeless = rate >= 1.0 || (iteration + 1..limit).fold(left, |left, _| left * rate) > target;
-            if hopeless && norm <= HALTED && self.z.len() > SMALL && self.is_rounding(rhs, step) {
+            if hopeless && norm <= HALTED && self.size::<N>() > SMALL && self.is_rounding(rhs, step) {
                 self.slow = false;
                 return Ok(());
             } else if !norm.is_finite() || hopeless && !last_resort {
@@ -208,12 +219,12 @@ impl Radau {
     }
 
     /// Sets the result and the bends.
-    fn conclude(&self, step: &mut Step) {
-        let n = self.z.len();
+    fn conclude<const N: usize>(&self, step: &mut Step) {
+        let n = self.size::<N>();
         let (first, rest) = step.bends.split_at_mut(n);
         let (second, rest) = rest.split_at_mut(n);
         let (y, result) = (&step.y[..n], &mut step.result[..n]);
-        for (i, z) in self.z.iter().enumerate() {
+        for (i, z) in self.z[..n].iter().enumerate() {
             let off_chord = |k: usize| (z[k] - NODES[k] * z[2]) * (1.0 / (NODES[k] * (1.0 - NODES[k])));
             second[i] = (off_chord(1) - off_chord(0)) * (1.0 / (NODES[1] - NODES[0]));
             first[i] = off_chord(0) - NODES[0] * second[i];
@@ -226,19 +237,17 @@ impl Radau {
 
     /// On a very stiff problem the ends of a step can be right however long it is, while the cubic between
     /// them is wrong. How far the cubic, carried back, misses the previous point measures that.
-    fn interpolation_error(&self, rhs: &Rhs, step: &Step) -> f64 {
+    fn interpolation_error<const N: usize>(&self, rhs: &Rhs, step: &Step) -> f64 {
         let Some(h) = self.previous_step else { return 0.0 };
-        let (n, theta) = (self.z.len(), -h / step.h);
+        let (n, theta) = (self.size::<N>(), -h / step.h);
         let miss = rhs.tolerance().norm(&step.y, &step.result, |i| {
             let bend = step.bends[i] + theta * step.bends[n + i];
             step.y[i] + theta * (self.z[i][2] + (1.0 - theta) * bend) - self.previous[i].start
         });
         miss * NODE_POLYNOMIAL_PEAK / larger(node_polynomial(theta).abs(), 0.1 * NODE_POLYNOMIAL_PEAK)
     }
-}
 
-impl Stepper for Radau {
-    fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
+    fn attempt_of<const N: usize>(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
         step.method = self.method;
         step.stages = NODES.len();
         (0..3).for_each(|k| step.stage_times[k] = step.time(NODES[k]));
@@ -246,15 +255,15 @@ impl Stepper for Radau {
         if self.stale {
             self.form_jacobian(rhs, step.t, &step.y);
         }
-        let mut solved = self.newton(rhs, step, false);
+        let mut solved = self.newton::<N>(rhs, step, false);
         if solved.is_err() && !self.fresh {
             self.form_jacobian(rhs, step.t, &step.y);
-            solved = self.newton(rhs, step, false);
+            solved = self.newton::<N>(rhs, step, false);
         }
         if solved.is_err() && !self.adapts {
-            solved = self.newton(rhs, step, true);
+            solved = self.newton::<N>(rhs, step, true);
         }
-        self.conclude(step);
+        self.conclude::<N>(step);
         solved?;
         let mut norm = self.estimate_error(rhs, step, false);
         if norm > 1.0 && retrying && self.adapts && self.previous_step.is_some() {
@@ -265,9 +274,19 @@ impl Stepper for Radau {
                 norm = self.estimate_error(rhs, step, true);
             }
         }
-        let between = self.interpolation_error(rhs, step);
+        let between = self.interpolation_error::<N>(rhs, step);
         step.error_norm = Some(if between > norm { between } else { norm });
         Ok(())
+    }
+}
+
+impl Stepper for Radau {
+    fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {
+        match self.z.len() {
+            2 => self.attempt_of::<2>(rhs, step),
+            3 => self.attempt_of::<3>(rhs, step),
+            _ => self.attempt_of::<0>(rhs, step),
+        }
     }
 
     fn interpolate(&mut self, rhs: &mut Rhs, step: &mut Step) {
