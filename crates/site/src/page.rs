@@ -82,7 +82,27 @@ impl Page {
 }
 
 fn plain(text: &str) -> String {
-    sheet::with_plain_breaks(text.trim_start_matches('\u{feff}'))
+    let text = sheet::with_plain_breaks(text.trim_start_matches('\u{feff}'));
+    text.split_inclusive('\n').map(with_plain_space).collect()
+}
+
+/// Where `#` is typed with Option held, the space after it often comes out as a no-break one, which would spoil a heading
+/// or an item of a list.
+fn with_plain_space(line: &str) -> String {
+    let is_mark = |sign: char| sign.is_ascii_digit() || "#-*+>. ".contains(sign);
+    match line.split_once('\u{a0}') {
+        Some((marks, rest))
+            if marks.ends_with(['#', '-', '*', '+', '>', '.']) && marks.chars().all(is_mark) =>
+        {
+            format!("{marks} {rest}")
+        }
+        _ => line.into(),
+    }
+}
+
+#[test]
+fn a_no_break_space_is_plain_after_a_mark_and_kept_in_the_words() {
+    assert_eq!(plain("##\u{a0}A\u{a0}b\r\n1.\u{a0}c\n5\u{a0}kg"), "## A\u{a0}b\n1. c\n5\u{a0}kg");
 }
 
 /// The front matter, the line on which the body begins, and the body.
