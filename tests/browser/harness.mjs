@@ -28,6 +28,11 @@ export const PHONE = { width: 360, height: 740 };
 /** The file name of every page. */
 export const pages = () => readdirSync(DIST).filter((name) => name.endsWith(".html"));
 
+/** One of each kind of page. The slow checks are kept to these, to hold a run of the tests to a quarter of an hour. */
+const TYPICAL = ["index", "euler", "phase-plane", "heat", "problems-3", "playground", "compose", "lecturers", "search"];
+/** `./dev sweep` makes them on every page. */
+export const isCheckedClosely = (address) => Boolean(process.env.SWEEP) || TYPICAL.includes(address.replace(".html", ""));
+
 async function respond(request, response, serve) {
   const url = new URL(request.url, "http://localhost");
   const { pathname } = url;

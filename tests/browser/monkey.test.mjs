@@ -1,7 +1,7 @@
-// Seeded random use of every page. SEED and MOVES vary it.
+// Seeded random use of the pages. SEED and MOVES vary it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pages, useSite } from "./harness.mjs";
+import { isCheckedClosely, pages, useSite } from "./harness.mjs";
 import { openLab } from "./lab.mjs";
 
 const visit = useSite();
@@ -60,7 +60,7 @@ async function move(page, roll) {
   }
 }
 
-for (const address of pages()) {
+for (const address of pages().filter(isCheckedClosely)) {
   test(`a monkey cannot crash or freeze ${address}`, () =>
     visit(address, { acceptDownloads: false, permissions: ["clipboard-write"] }, async (page) => {
       const roll = dice(address);

@@ -6,7 +6,8 @@ const visit = useSite();
 const paper = (page) => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
 
 test("next leads through the written lessons in the order of the contents, and previous leads back", () =>
-  visit("", {}, async (page) => {
+  // The wasm is held back, since starting every lesson's labs twice would take a minute.
+  visit("", { prepare: (page) => page.route("**/*.wasm", () => {}) }, async (page) => {
     const lessons = await page.locator(".contents a").evaluateAll((links) => links.map((link) => link.href));
     assert.ok(lessons.length >= 3);
     assert.equal(await page.locator(".contents li:has(.pending) a").count(), 0);

@@ -1,8 +1,8 @@
-// What holds of every page. Each is loaded once, and put through all the checks in turn.
+// What holds of every page. Each is loaded once, and put through the checks in turn.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { hasFocus, hiddenFormulas, resize, scrollingFaults, smallTargets, violations } from "./audit.mjs";
-import { DESKTOP, PHONE, labIds, pages, useSite } from "./harness.mjs";
+import { DESKTOP, PHONE, isCheckedClosely, labIds, pages, useSite } from "./harness.mjs";
 import { openLab } from "./lab.mjs";
 import { openQuestion } from "./question.mjs";
 
@@ -145,6 +145,7 @@ async function checkPage(t, page, releaseWasm) {
   await t.test("has labs that draw, answer the keyboard and reset", async () => {
     for (const id of await labIds(page)) await worksItsLab(page, id);
   });
+  if (!isCheckedClosely(t.name)) return;
   await t.test("has questions that are marked, hinted and explained by keyboard", async () => {
     const ids = await page.locator("[data-question]").evaluateAll((all) => all.map((one) => one.dataset.question));
     const kindsWorked = new Set();

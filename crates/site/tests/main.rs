@@ -167,8 +167,13 @@ fn a_changed_font_renames_the_stylesheet_and_the_worker_keeps_its_name() {
 #[test]
 fn publishing_removes_stale_pages_and_keeps_the_wasm() {
     let out = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("published");
-    let www = concat!(env!("CARGO_MANIFEST_DIR"), "/../../www").as_ref();
+    let www = &out.with_file_name("sources");
     std::fs::remove_dir_all(&out).ok();
+    std::fs::remove_dir_all(www).ok();
+    for (name, bytes) in sources(&[]) {
+        std::fs::create_dir_all(www.join(&name).parent().unwrap()).unwrap();
+        std::fs::write(www.join(name), bytes).unwrap();
+    }
     assert!(site::publish(www, &out).unwrap_err().to_string().contains("there is no wasm here"));
 
     let (kept, stale) = (["web-1_bg.wasm", "web-1.js"], ["shell.html", "gone.html", "styles.0123456789.css"]);
