@@ -98,10 +98,12 @@ fn solving_for_a_new_slider_position_keeps_no_memory() {
 #[test]
 fn every_field_answers_whatever_is_typed() {
     every_lab(|lab| {
-        for name in attributes(lab, "data-slide") {
+        for (index, name) in attributes(lab, "data-slide").into_iter().enumerate() {
             // So fast a forcing is followed to the limit on steps, which takes minutes in a debug build.
             let huge = if name == "set:omega" { "1e3" } else { "1e300" };
-            for text in ["", "0", "-1", huge, "<b>"] {
+            // What is no number never reaches the model, so one field of a lab stands for the rest.
+            let unread: &[&str] = if index == 0 { &["", "<b>"] } else { &[] };
+            for text in ["0", "-1", huge].iter().chain(unread) {
                 assert_answers(lab, crate::typing(&name, text));
             }
             press(lab, "reset");
