@@ -7,7 +7,7 @@
    * @property {(module: WebAssembly.Module, glueUrl: string) => void} start
    * @property {(text: string, options: string) => Report | Promise<Report>} solve
    *
-   * @typedef {[json: string, numbers: Float64Array]} Report
+   * @typedef {string | [json: string, numbers: Float64Array]} Report
    */
 
   /** Each follows the name of what cannot run. */
@@ -148,7 +148,9 @@
   /** @param {unknown} options */
   const asJson = (options) => {
     try {
-      return JSON.stringify(options === undefined || options === null ? {} : options, faithful) || "";
+      const plain = JSON.stringify(options === undefined || options === null ? {} : options) || "";
+      // A replacer takes three times as long, and most options have no use for one.
+      return plain.includes("null") || plain.includes(":{") ? JSON.stringify(options, faithful) : plain;
     } catch {
       // The solver then reports that the options cannot be read.
       return "";
@@ -161,13 +163,15 @@
    * @param {object} [options]
    */
   const solve = async (text, options) => {
-    const [json, numbers] = await (await loading).solve(typeof text === "string" ? text : "", asJson(options));
+    const report = await (await loading).solve(typeof text === "string" ? text : "", asJson(options));
+    if (typeof report === "string") return JSON.parse(report);
+    const [json, numbers] = report;
     const result = JSON.parse(json);
-    const width = result.columns ? result.columns.length : 0;
+    const width = result.columns.length;
     for (let start = 0; start < numbers.length; start += width) {
       const row = [];
       for (let at = start; at < start + width; at++) row.push(Number.isFinite(numbers[at]) ? Number(numbers[at]) : null);
-      if (result.rows) result.rows.push(row);
+      result.rows.push(row);
     }
     return result;
   };

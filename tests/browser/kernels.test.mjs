@@ -66,22 +66,34 @@ function generated(count, seed) {
   });
 }
 
+/** A model gets a kernel for its loop only once it has done some work, as in so many runs. */
+const WARMING = 25;
+
 /** Runs of the kinds whose whole loop is a kernel, with and without times to report. */
 function uneventful(count, seed) {
-  const pace = [{ method: "rk4", step: 0.01 }, { method: "heun", step: 0.02 }, ...["dopri5", "dop853", "auto"].map((method) => ({ method, atol: 1e-9, rtol: 1e-9, check: false }))];
-  const plain = generated(count, seed).filter(([text]) => !/when|t - 0.3|y\[9\]/.test(text));
-  return plain.map(([text], index) => [text, { ...pace[index % 5], maxSteps: 400, at: [undefined, [1.234, 3], [3]][index % 3] }]);
+  const adaptive = ["dopri5", "dop853", "auto", "radau5"].flatMap((method) => [1e-9, undefined].map((atol) => ({ method, atol, rtol: 1e-9, check: false })));
+  const paces = [{ method: "rk4", step: 0.01 }, { method: "heun", step: 0.02 }, ...adaptive];
+  const plain = generated(count, seed).filter(([text]) => !/t - 0.3|y\[9\]/.test(text));
+  return plain.map(([text], index) => [text, { ...paces[index % paces.length], maxSteps: 400, at: [undefined, [1.234, 3], [3]][index % 3] }, WARMING]);
 }
+
+const MAPS = [
+  "x[n+1] = if random() < 0.4 then x[n]/2 else x[n] + random(); x[0] = 1; n in 0..300",
+  "x[n+2] = x[n+1] x[n] + 1/n; x[1] = 1; x[2] = 1.01; n in 1..99",
+].map((text) => [text, { seed: 7 }, WARMING]);
 
 test("generated models give the same bits as kernels and, where compiling is forbidden, interpreted", () =>
   visit("about.html", { prepare: watching }, async (page) => {
-    const cases = [...generated(600, 1), ...uneventful(500, 2)];
+    const cases = [...generated(600, 1), ...uneventful(500, 2), ...MAPS];
     const solveAll = (isForbidden) =>
       page.evaluate(
         async ([inputs, settings]) => {
           Object.assign(window.kernels, settings);
           const results = [];
-          for (const [text, options] of inputs) results.push(await window.slopewise.solve(text, options));
+          for (const [text, options, warming = 0] of inputs) {
+            for (let run = 0; run < warming && !settings.isForbidden; run++) await window.slopewise.solve(text, options);
+            results.push(await window.slopewise.solve(text, options));
+          }
           return { ...window.kernels, results: results.map((result) => JSON.stringify(result)) };
         },
         [cases, { isForbidden, made: 0 }],

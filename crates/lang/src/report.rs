@@ -59,7 +59,8 @@ impl Request {
 }
 
 pub fn solved_json(solved: &Solved, at: Option<&[f64]>) -> String {
-    let mut bytes = Vec::new();
+    const USUAL: usize = 512;
+    let mut bytes = Vec::with_capacity(USUAL);
     // Writing to memory cannot fail.
     let _ = write_json(solved, at, &mut bytes);
     String::from_utf8(bytes).unwrap_or_default()

@@ -16,6 +16,11 @@ pub fn split(value: f64, digits: usize) -> (String, i32) {
 
 /// The nearest number with `digits` significant figures.
 pub fn round_to(value: f64, digits: usize) -> f64 {
+    // Writing out a whole number takes the formatter's slowest way.
+    let whole = value.abs() as u64;
+    if whole as f64 == value.abs() && whole.checked_ilog10().is_some_and(|power| (power as usize) < digits) {
+        return value;
+    }
     format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value)
 }
 

@@ -1,6 +1,6 @@
 //! Choosing the next step from the error of the last.
 
-use crate::cruise::{Term, Test};
+use crate::cruise::{Memory, Term, Test};
 use crate::methods::Step;
 use crate::rhs::Rhs;
 use crate::{Method, Scaling};
@@ -13,6 +13,8 @@ pub const BLIND: f64 = 64.0;
 /// An error counts as at least this, and the one before it as at least that.
 const LEAST_ERROR: f64 = 1e-30;
 const LEAST_LAST_ERROR: f64 = 0.01;
+/// An implicit step grows by this factor or not at all, since an unchanged one keeps its factorised matrices.
+const WORTH_FACTORING: f64 = 1.2;
 
 /// Keeps the local error near the tolerance (Hairer, Nørsett and Wanner I, II.4).
 pub struct Controller {
@@ -49,7 +51,7 @@ fn power_in_cruise(x: Term, exponent: f64) -> Term {
         0.125 => x.sqrt().sqrt().sqrt(),
         _ => return x.pow(exponent),
     };
-    if exponent < 0.0 { x.scribe().number(1.0) / root } else { root }
+    if exponent < 0.0 { root.reciprocal() } else { root }
 }
 
 /// What to multiply a step by, for its error to come just within the tolerance.
@@ -125,8 +127,7 @@ impl Controller {
             factor *=
                 lesser(size / last_size * power(larger(last_error, LEAST_LAST_ERROR) / error, exponent), 1.0);
         }
-        // An unchanged step keeps its factorised matrices.
-        if is_implicit && (1.0..1.2).contains(&factor) {
+        if is_implicit && (1.0..WORTH_FACTORING).contains(&factor) {
             factor = 1.0;
         }
         let next = size * factor.clamp(LEAST_FACTOR, if self.just_rejected { 1.0 } else { MOST_FACTOR });
@@ -153,17 +154,14 @@ impl Controller {
 /// The size, whether the last attempt was rejected, the last size and error, and the longest step.
 type Carried<T> = [T; 5];
 
-/// The same rules for an explicit method in a cruise.
+/// The same rules in a cruise.
 impl Controller {
     /// `None` until a whole step has been accepted.
-    pub fn carried(&self) -> Option<Carried<f64>> {
-        let (last_size, last_error) = self.last?;
-        Some([self.size?, self.just_rejected.into(), last_size, last_error, self.longest])
-    }
-
-    pub fn resume(&mut self, [size, just_rejected, last_size, last_error, _]: Carried<f64>) {
-        (self.size, self.just_rejected, self.last) =
-            (Some(size), just_rejected != 0.0, Some((last_size, last_error)));
+    pub fn carry(&mut self, memory: &mut Memory) -> Option<()> {
+        let (last_size, last_error) = self.last.as_mut()?;
+        memory.number(self.size.as_mut()?).flag(&mut self.just_rejected).number(last_size).number(last_error);
+        memory.given([self.longest]);
+        Some(())
     }
 
     /// The end of the step. It stops before one that lands on `stop`, or is blind.
@@ -191,6 +189,9 @@ impl Controller {
             let trend =
                 size / last_size * power_in_cruise(last_error.larger(LEAST_LAST_ERROR) / error, exponent);
             factor = factor * trend.lesser(1.0);
+        }
+        if method.is_implicit() {
+            factor = h.scribe().choose(!factor.below(1.0) & factor.below(WORTH_FACTORING), 1.0, factor);
         }
         let most = h.scribe().choose(just_rejected.equals(0.0), MOST_FACTOR, 1.0);
         next.keep(size * factor.larger(LEAST_FACTOR).lesser(most));

@@ -54,7 +54,7 @@ mod tolerance;
 
 pub use batch::{Batch, Task};
 pub use control::{LEAST_FACTOR, MOST_FACTOR, SAFETY};
-pub use cruise::{Cruise, Instruction, Operation, Relation};
+pub use cruise::{Cruise, Function, Instruction, Operation, Plan, Relation};
 pub use integrator::Integrator;
 pub use message::Names;
 pub use methods::{

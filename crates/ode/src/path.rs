@@ -7,6 +7,7 @@
 //! The vectors b are the step's *bends*. A straight line has none and a cubic has two, and whatever they
 //! are the curve passes exactly through both rows.
 
+use crate::cruise::Term;
 use crate::{Enclosure, Sweep};
 
 /// The most bends that any method writes.
@@ -135,6 +136,35 @@ impl Piece<'_> {
                 }
             }
         }
+    }
+}
+
+/// A [`Piece`] in a cruise.
+pub(crate) struct PieceInCruise<'a, 's> {
+    pub t0: Term<'s>,
+    pub t1: Term<'s>,
+    pub y0: &'a [Term<'s>],
+    pub y1: &'a [Term<'s>],
+    pub bends: &'a [Term<'s>],
+}
+
+impl<'s> PieceInCruise<'_, 's> {
+    pub fn state_at(&self, t: Term<'s>) -> Vec<Term<'s>> {
+        let (scribe, n) = (t.scribe(), self.y0.len());
+        let theta = (t - self.t0) / (self.t1 - self.t0);
+        let (rest, is_early) = (scribe.number(1.0) - theta, theta.at_most(0.5));
+        let value = |i: usize| {
+            let nested =
+                |sum: Term<'s>, k: usize| self.bends[k * n + i] + sum * if k % 2 == 0 { theta } else { rest };
+            let bend = (0..self.bends.len() / n).rev().fold(scribe.number(0.0), nested);
+            let rise = self.y1[i] - self.y0[i];
+            scribe.choose(
+                is_early,
+                self.y0[i] + theta * (rise + rest * bend),
+                self.y1[i] - rest * (rise - theta * bend),
+            )
+        };
+        (0..n).map(value).collect()
     }
 }
 

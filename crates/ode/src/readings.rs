@@ -1,6 +1,6 @@
 //! Which steps need a curve through them, when the caller has said where the solution will be read.
 
-use crate::cruise::{Term, Test};
+use crate::cruise::{Memory, Term, Test};
 use crate::diagnosis::blow_up::{REACH, doubt_at_end};
 use crate::methods::Step;
 use crate::rhs::Rhs;
@@ -42,8 +42,9 @@ impl Readings {
                     || (context.end - step.end).abs() <= REACH * doubt_at_end(rhs))
     }
 
-    pub fn carried(&mut self, rhs: &Rhs, step: &Step) -> [f64; 3] {
-        [self.next(rhs, step).unwrap_or(f64::INFINITY), rhs.context.start.abs(), REACH * doubt_at_end(rhs)]
+    pub fn carry(&mut self, memory: &mut Memory, rhs: &Rhs, step: &Step) {
+        let next = self.next(rhs, step).unwrap_or(f64::INFINITY);
+        memory.given([next, rhs.context.start.abs(), REACH * doubt_at_end(rhs)]);
     }
 
     /// Stops before a step that is read, and otherwise tells whether it needs its curve.

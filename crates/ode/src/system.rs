@@ -144,9 +144,19 @@ pub trait System {
         false
     }
 
-    /// Carries out a cruise's instructions until they stop, with branches live, and returns true. Returning false, with nothing
+    /// Carries out a cruise's instructions until they stop, and returns true. Returning false, with nothing
     /// changed, leaves every step of the run to the integrator.
     fn cruise(&mut self, cruise: &mut Cruise) -> bool {
+        false
+    }
+
+    /// The same for two cruises of one number, as [`Integrator::advance_abreast`](crate::Integrator::advance_abreast)
+    /// offers them. They go through the instructions together, and both end when either stops. Returning false has each
+    /// offered alone.
+    fn cruise_abreast(systems: [&mut Self; 2], cruises: [&mut Cruise; 2]) -> bool
+    where
+        Self: Sized,
+    {
         false
     }
 

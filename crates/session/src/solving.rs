@@ -6,8 +6,10 @@ use study::{Interrupted, Meter, meter};
 
 /// How many times faster numbers are handed over as they are than written out.
 const AS_THEY_ARE: usize = 8;
+/// Up to so many are sooner written out than given an array of their own.
+const FEW: usize = 16;
 
-/// What the command line would print as JSON, but with the rows taken out and laid end to end.
+/// What the command line would print as JSON. Unless its rows are few, they are taken out and laid end to end.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     pub json: String,
@@ -39,7 +41,7 @@ impl Solving {
     /// # Errors
     /// When the meter calls the work off. Another call carries on from there.
     pub fn advance(&mut self, meter: &mut dyn Meter) -> Result<(), Interrupted> {
-        meter::advance(&mut self.run, meter)
+        meter::advance(&mut self.run, None, meter)
     }
 
     pub fn progress(&self) -> f64 {
@@ -53,6 +55,9 @@ impl Solving {
         let numbers = at.map_or(solved.len(), <[f64]>::len) * solved.model().columns().len();
         if !meter.allows(numbers / AS_THEY_ARE) {
             return Err(Interrupted);
+        }
+        if numbers <= FEW {
+            return Ok(Report { json: report::solved_json(&solved, at), rows: Vec::new() });
         }
         Ok(Report { json: report::solved_json(&solved, Some(&[])), rows: rows_end_to_end(&solved, at) })
     }

@@ -58,11 +58,13 @@ pub fn diagram(
     // Enough for a picture.
     let settings = within(1e-6, 1e-9, MOST_STEPS);
     let mut diagram = Diagram::default();
-    for at in range.grid(pieces(&model)) {
+    let places: Vec<f64> = range.grid(pieces(&model)).collect();
+    let mut runs = input.runs(&model, &places, &settings);
+    for &at in &places {
         study.tick((at - range.low()) / range.width())?;
         let mut values = match model.is_discrete() {
             true => input.set(&model, at).map_or(Vec::new(), |model| late_values(&model, quantity)),
-            false => match input.run(study, at, &settings)? {
+            false => match runs.next(study)? {
                 Ok(solved) if solved.outcome.kind == OutcomeKind::Finished => {
                     late_maxima(study, &solved, quantity)?
                 }

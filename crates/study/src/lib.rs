@@ -17,6 +17,7 @@ pub mod profile;
 mod quantity;
 pub mod response;
 pub mod runaway;
+pub mod runs;
 pub mod sample;
 pub mod scalar;
 pub mod scaling;

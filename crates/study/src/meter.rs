@@ -1,14 +1,11 @@
 //! Long work reports to a meter, which may call it off.
 
-use lang::{Run, Solved};
+use lang::{Model, Run};
 
 /// The most steps between two reports, for one unknown.
 const LONGEST_STRETCH: u64 = 2048;
-/// The first stretch is this many times shorter.
-const FIRST_SHARE: u64 = 64;
-/// In a model of so few operations, a short run would spend a good part of its time in pausing, so it starts further on.
-const LIGHT: usize = 60;
-const FIRST_SHARE_IF_LIGHT: u64 = 4;
+/// The first stretch is of about so many of the model's operations, since a short run must not spend its time in pausing.
+const FIRST_OPERATIONS: usize = 4096;
 
 pub trait Meter {
     /// Whether to go on, given the share of the present run that is done.
@@ -31,43 +28,43 @@ impl Meter for Unlimited {
 #[derive(Debug, PartialEq)]
 pub struct Interrupted;
 
-pub fn finish(
-    mut run: Run,
-    unknowns: usize,
-    observer: Option<&mut dyn ode::Observer>,
-    meter: &mut dyn Meter,
-) -> Result<Solved, Interrupted> {
-    advance_from(FIRST_SHARE, &mut run, unknowns, observer, meter).map(|()| run.finish())
-}
-
-/// Takes a run that stands alone to its end. After an interruption, another call carries on.
-pub fn advance(run: &mut Run, meter: &mut dyn Meter) -> Result<(), Interrupted> {
-    let model = run.model();
-    let is_light = model.operations() <= LIGHT && !model.has_events() && model.boundary().is_none();
-    let (share, unknowns) =
-        (if is_light { FIRST_SHARE_IF_LIGHT } else { FIRST_SHARE }, model.unknowns().len());
-    advance_from(share, run, unknowns, None, meter)
-}
-
-/// Goes to the end in stretches that start short, because one step of a large model can take milliseconds.
-fn advance_from(
-    first_share: u64,
+/// Takes a run to its end. After an interruption, another call carries on.
+pub fn advance(
     run: &mut Run,
-    unknowns: usize,
     mut observer: Option<&mut dyn ode::Observer>,
     meter: &mut dyn Meter,
 ) -> Result<(), Interrupted> {
-    let longest = (LONGEST_STRETCH / unknowns.max(1) as u64).max(1);
-    let mut stretch = longest.div_ceil(first_share);
+    let mut stretches = stretches(run.model());
     while meter.proceed(run.progress()) {
         let done = match &mut observer {
-            Some(observer) => run.advance_observed(stretch, *observer),
-            None => run.advance(stretch),
+            Some(observer) => run.advance_observed(stretches(), *observer),
+            None => run.advance(stretches()),
         };
         if done {
             return Ok(());
         }
-        stretch = (stretch + stretch.div_ceil(2)).min(longest);
     }
     Err(Interrupted)
+}
+
+/// Takes two runs as far as they go together.
+pub fn advance_abreast([one, other]: [&mut Run; 2], meter: &mut dyn Meter) -> Result<(), Interrupted> {
+    let mut stretches = stretches(one.model());
+    while meter.proceed(one.progress()) {
+        if Run::advance_abreast([one, other], stretches()) {
+            return Ok(());
+        }
+    }
+    Err(Interrupted)
+}
+
+/// Gives the steps before each report. They start few, because one step of a large model can take milliseconds.
+fn stretches(model: &Model) -> impl FnMut() -> u64 + use<> {
+    let unknowns = model.unknowns().len().max(1);
+    let longest = (LONGEST_STRETCH / unknowns as u64).max(1);
+    let mut stretch = ((FIRST_OPERATIONS / unknowns / model.operations().max(1)) as u64).clamp(1, longest);
+    move || {
+        let next = (stretch + stretch.div_ceil(2)).min(longest);
+        std::mem::replace(&mut stretch, next)
+    }
 }

@@ -30,8 +30,9 @@ impl Analysis for Scaling {
     fn run(&self, study: &mut Study) -> Studied<Vec<Work>> {
         let (input, mut all) = (Input::Parameter(self.parameter.clone()), Vec::new());
         let budget = self.settings.max_steps.unwrap_or(u64::MAX);
-        for &size in &self.sizes {
-            all.push(match input.run(study, size, &self.settings)? {
+        let mut runs = input.runs(&study.model, &self.sizes, &self.settings);
+        for _ in &self.sizes {
+            all.push(match runs.next(study)? {
                 Ok(solved) if solved.outcome.kind.is_success() => {
                     Work::Done { steps: solved.stats.steps, evaluations: solved.stats.evaluations }
                 }

@@ -46,6 +46,12 @@ pub(crate) fn within(rtol: f64, atol: f64, most_steps: u64) -> Settings {
     Settings { rtol: Some(rtol), atol: Some(atol), max_steps: Some(most_steps), ..Settings::default() }
 }
 
+/// A study makes many runs, often during a drag, so it checks only those that ask.
+pub(crate) fn begin(model: &Model, settings: &Settings) -> Result<Run, Vec<Diagnostic>> {
+    let (check, bounded) = (settings.check.or(Some(false)), Some(settings.is_bounded()));
+    Run::new(model, &Settings { check, bounded, ..settings.clone() })
+}
+
 impl Analysis for Settings {
     type Finding = Solved;
 
@@ -124,10 +130,16 @@ impl<'a> Study<'a> {
         settings: &Settings,
         observer: Option<&mut dyn Observer>,
     ) -> Studied<Solved> {
-        // A study makes many runs, often during a drag, so it checks only those that ask.
-        let (check, bounded) = (settings.check.or(Some(false)), Some(settings.is_bounded()));
-        let run = Run::new(model, &Settings { check, bounded, ..settings.clone() }).map_err(Halt::Refused)?;
-        Ok(meter::finish(run, model.unknowns().len(), observer, self.meter)?)
+        self.finish(begin(model, settings).map_err(Halt::Refused)?, observer)
+    }
+
+    pub(crate) fn finish(&mut self, mut run: Run, observer: Option<&mut dyn Observer>) -> Studied<Solved> {
+        meter::advance(&mut run, observer, self.meter)?;
+        Ok(run.finish())
+    }
+
+    pub(crate) fn advance_abreast(&mut self, runs: [&mut Run; 2]) -> Studied {
+        Ok(meter::advance_abreast(runs, self.meter)?)
     }
 
     /// Call this before working through many numbers with no chance to [`tick`](Self::tick).

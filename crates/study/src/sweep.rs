@@ -1,7 +1,8 @@
 //! A model run again and again, as one of its numbers goes through a range.
 
-use crate::{Halt, Studied, Study};
-use lang::{Diagnostic, Model, Settings, Solved};
+use crate::runs::Runs;
+use crate::study::begin;
+use lang::{Diagnostic, Model, Settings};
 use numeric::rounding::round_to;
 
 /// Rounding to so many digits takes the round-off out of a swept value.
@@ -27,18 +28,10 @@ impl Input {
         }
     }
 
-    /// One run of a sweep. A value that is refused does not stop the others, and no run is kept.
-    pub fn run(
-        &self,
-        study: &mut Study,
-        value: f64,
-        settings: &Settings,
-    ) -> Studied<Result<Solved, Vec<Diagnostic>>> {
-        let model = self.set(&study.model, value).map_err(Halt::Refused);
-        match model.and_then(|model| study.solve(&model, settings, None)) {
-            Err(Halt::Refused(errors)) => Ok(Err(errors)),
-            solved => solved.map(Ok),
-        }
+    /// A run for each of the values.
+    pub fn runs<'a>(&'a self, model: &Model, values: &'a [f64], settings: &'a Settings) -> Runs<'a> {
+        let model = model.clone();
+        Runs::new(values.len(), move |index| begin(&self.set(&model, values[index])?, settings))
     }
 }
 
@@ -70,9 +63,9 @@ mod tests {
     fn a_parameter_or_a_start_is_set_and_a_refusal_is_a_finding() {
         let (model, mut meter) =
             (lang::compile("k = 1; y' = -k y; y(0) = 2; t in 0..1").unwrap(), crate::Unlimited);
-        let mut study = Study::new(model, &mut meter);
+        let mut study = crate::Study::new(model.clone(), &mut meter);
         let mut end = |input: Input| {
-            let solved = input.run(&mut study, 3.0, &Settings::default()).unwrap().ok()?;
+            let solved = input.runs(&model, &[3.0], &Settings::default()).next(&mut study).unwrap().ok()?;
             Some(solved.state(solved.len() - 1)[0])
         };
         assert!((end(Input::Parameter("k".into())).unwrap() - 2.0 * libm::exp(-3.0)).abs() < 1e-7);

@@ -26,15 +26,14 @@ enum Spell {
     TooLong,
 }
 
-/// Gives a pair, or a promise of one: the JSON that the command line would print but with no rows, and the
-/// rows end to end. `options` are JSON.
+/// Gives a [`Report`], or a promise of one: its JSON alone, or a pair of that and its rows. `options` are JSON.
 #[wasm_bindgen]
 pub fn solve(text: String, options: String) -> JsValue {
     let began = now();
     let mut spell = match Solving::begin(&text, &options)
         .map_or_else(Spell::Done, |solving| work(solving, began, began))
     {
-        Spell::Done(report) => return as_pair(&report),
+        Spell::Done(report) => return handed_over(&report),
         unfinished => Some((unfinished, Job::Solve { text, options })),
     };
     let promise = Promise::new(&mut |resolve, reject| {
@@ -56,8 +55,12 @@ fn work(mut solving: Solving, began: f64, resumed: f64) -> Spell {
     }
 }
 
-fn as_pair(Report { json, rows }: &Report) -> JsValue {
-    Array::of2(&json.into(), &Float64Array::from(&rows[..])).into()
+fn handed_over(Report { json, rows }: &Report) -> JsValue {
+    if rows.is_empty() {
+        json.into()
+    } else {
+        Array::of2(&json.into(), &Float64Array::from(&rows[..])).into()
+    }
 }
 
 impl Call {
@@ -91,7 +94,7 @@ impl Call {
 
     fn settle(&self, report: Option<Report>) {
         let _ = match report {
-            Some(report) => self.resolve.call1(&JsValue::NULL, &as_pair(&report)),
+            Some(report) => self.resolve.call1(&JsValue::NULL, &handed_over(&report)),
             None => {
                 self.reject.call1(&JsValue::NULL, &js_sys::Error::new("The worker for this run was lost."))
             }

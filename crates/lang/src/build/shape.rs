@@ -9,13 +9,14 @@ use super::conditions::{Curve, Given, Placed};
 use super::events::{Event, Target};
 use super::{Boundary, Builder, Lag, Member};
 use crate::diagnostic::{Fault, Span, fault, shorten};
-use crate::emit::{Batches, Cruises, Swarm};
+use crate::emit::{self, Batches, Cruises, Swarm};
 use crate::graph::{Careful, Id, Inputs, NAN, Node, Op, Program, Slots, ZERO, uses};
 use crate::methods::Methods;
 use crate::model::Parameter;
 use crate::start::DEFAULT_LENGTH;
 use crate::syntax::ast::Body;
 use crate::syntax::characters::canonical;
+use ode::Function;
 
 pub struct Shape {
     pub text: Rc<str>,
@@ -102,7 +103,7 @@ pub struct Programs {
     careful_rates: OnceCell<Careful>,
     careful_columns: OnceCell<Careful>,
     pub batches: Batches,
-    pub cruises: Cruises,
+    cruises: Cruises,
     pub swarm: Swarm,
 }
 
@@ -129,13 +130,30 @@ impl Shape {
         })
     }
 
-    /// Writes the Jacobian row by row. Its program gives the one column that the inputs select.
-    pub fn jacobian(&self, inputs: &Inputs, out: &mut [f64]) {
-        let program = self.programs.jacobian.get_or_init(|| {
+    /// Lends the model's loops, and what they evaluate.
+    pub fn with_cruises<R>(&self, work: impl FnOnce(&Cruises, &emit::Programs) -> R) -> R {
+        let of = |function| match function {
+            Function::Slope => &self.programs.slope,
+            Function::Jacobian => self.jacobian_column(),
+            Function::Guards => &self.programs.guards,
+            Function::Margins => &self.programs.switches,
+            Function::Divisors => &self.programs.divisors,
+        };
+        work(&self.programs.cruises, &emit::Programs { of: &of, switches: &self.switch_ops })
+    }
+
+    /// The program of the column that its inputs select.
+    fn jacobian_column(&self) -> &Program {
+        self.programs.jacobian.get_or_init(|| {
             let graph = &mut self.builder.borrow_mut().graph;
             let derivatives = graph.directional_derivatives(&self.rates);
             Program::new(graph, &derivatives, &self.slots).hot()
-        });
+        })
+    }
+
+    /// Writes the Jacobian row by row. Its program gives the one column that the inputs select.
+    pub fn jacobian(&self, inputs: &Inputs, out: &mut [f64]) {
+        let program = self.jacobian_column();
         let n = self.rates.len();
         for (column, out) in out.chunks_mut(n).enumerate().take(n) {
             program.evaluate(&Inputs { selected: column, ..*inputs }, out);

@@ -23,8 +23,18 @@ pub const ADD: Arithmetic = Arithmetic(|wasm| wasm.f64_add(), |wasm| wasm.f64x2_
 pub const SUBTRACT: Arithmetic = Arithmetic(|wasm| wasm.f64_sub(), |wasm| wasm.f64x2_sub());
 pub const MULTIPLY: Arithmetic = Arithmetic(|wasm| wasm.f64_mul(), |wasm| wasm.f64x2_mul());
 pub const DIVIDE: Arithmetic = Arithmetic(|wasm| wasm.f64_div(), |wasm| wasm.f64x2_div());
+pub const FLOOR: Arithmetic = Arithmetic(|wasm| wasm.f64_floor(), |wasm| wasm.f64x2_floor());
+/// These give a test, which for a pair is a mask.
+pub const LESS: Arithmetic = Arithmetic(|wasm| wasm.f64_lt(), |wasm| wasm.f64x2_lt());
+pub const AT_MOST: Arithmetic = Arithmetic(|wasm| wasm.f64_le(), |wasm| wasm.f64x2_le());
+pub const EQUAL: Arithmetic = Arithmetic(|wasm| wasm.f64_eq(), |wasm| wasm.f64x2_eq());
+pub const BOTH: Arithmetic = Arithmetic(|wasm| wasm.i32_and(), |wasm| wasm.v128_and());
+pub const EITHER: Arithmetic = Arithmetic(|wasm| wasm.i32_or(), |wasm| wasm.v128_or());
+pub const NOT: Arithmetic = Arithmetic(|wasm| wasm.i32_eqz(), |wasm| wasm.v128_not());
+/// The first of two values if the test after them holds, and otherwise the second.
+pub const SELECT: Arithmetic = Arithmetic(|wasm| wasm.select(), |wasm| wasm.v128_bitselect());
 
-/// A local that holds an address, a count or a truth.
+/// A local that holds an address or a count.
 #[derive(Clone, Copy)]
 pub struct Pointer(usize);
 
@@ -148,6 +158,40 @@ impl Code {
         let local = self.locals.len() - 1;
         self.write(|wasm| wasm.local_set(local as u32));
         Pointer(local)
+    }
+
+    /// Moves the test on the stack to a new local.
+    pub fn keep_test(&mut self) -> Value {
+        if self.paired { self.keep() } else { Value::Local(self.keep_pointer().0) }
+    }
+
+    /// Makes the test on the stack one that a branch can take: for a pair, whether it holds for either.
+    pub fn any(&mut self) -> &mut Code {
+        if self.paired { self.write(|wasm| wasm.v128_any_true()) } else { self }
+    }
+
+    /// Pushes a single number, or one of a pair.
+    fn lane(&mut self, value: Value, lane: u8) -> &mut Code {
+        if self.paired {
+            self.get(value).write(|wasm| wasm.f64x2_extract_lane(lane))
+        } else {
+            self.get(value)
+        }
+    }
+
+    /// Stores that so many numbers past an address.
+    pub fn store_lane(&mut self, value: Value, lane: u8, to: Pointer, index: usize) {
+        self.pointer(to).lane(value, lane).write(|wasm| wasm.f64_store(at::<f64>(index * size_of::<f64>())));
+    }
+
+    /// Calls a [helper](Callee::Helper), for each of a pair in turn.
+    pub fn helper(&mut self, place: usize, [i, j]: [usize; 2], [a, b]: [Value; 2]) -> &mut Code {
+        self.integer(i).integer(j).lane(a, 0).lane(b, 0).call(Callee::Helper(place));
+        if self.paired {
+            self.write(|wasm| wasm.f64x2_splat()).integer(i).integer(j).lane(a, 1).lane(b, 1);
+            self.call(Callee::Helper(place)).write(|wasm| wasm.f64x2_replace_lane(1));
+        }
+        self
     }
 
     /// Reads the address or count that lies so many bytes into a struct.

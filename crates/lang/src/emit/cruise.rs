@@ -1,174 +1,143 @@
-//! A run's whole loop as one kernel, written from the instructions that `ode` gives. Every register is a local, and the
-//! model is written out at each stage.
+//! A run's whole loop as one kernel, for one run or for two abreast.
 
-use ode::{Cruise, Instruction, Operation, Relation};
-use wasm_encoder::BlockType;
+use std::cell::Cell;
 
-use super::code::{ADD, Callee, Code, DIVIDE, GREATER, LESSER, MAGNITUDE, MULTIPLY, SQRT, SUBTRACT};
-use super::code::{OUT, Pointer, STATE, Value};
-use super::host::Kernels;
-use super::program::Writer;
-use crate::graph::{Inputs, Program};
+use ode::{Cruise, Function, Instruction, Operation, Relation};
 
-/// Written out sixteen times, a larger model no longer fits in the processor's cache.
-const LARGEST_PROGRAM: usize = 160;
+use super::host::{Frame, Kernels};
+use super::looping::{self, Programs};
+use crate::graph::Inputs;
 
-extern "C" fn power(_: u32, _: u32, base: f64, exponent: f64) -> f64 {
-    libm::pow(base, exponent)
+/// Making the kernel takes as long as thousands of ordinary steps, so a model lets this many offers go by.
+const PATIENCE: u32 = 48;
+/// No cruise of `ode` has this number.
+const ITERATION: usize = usize::MAX / 2;
+
+/// One run's part in a loop.
+struct Lane<'a> {
+    inputs: Inputs<'a>,
+    memory: &'a mut [f64],
+    rows: &'a mut [f64],
 }
 
+/// The loops of one model, whose programs must be the same at every call. Each function takes one run or two, and returns
+/// false if there is no kernel.
 #[derive(Default)]
-pub struct Cruises(Kernels);
+pub struct Cruises {
+    kernels: Kernels,
+    offers: Cell<u32>,
+}
 
 impl Cruises {
-    /// The programs must be the same at every call. Returns false if there is no kernel.
+    /// The cruises have one number.
     #[allow(unsafe_code)]
-    pub fn run(&self, [slope, divisors]: [&Program; 2], inputs: &Inputs, cruise: &mut Cruise) -> bool {
-        let frame = |program: &Program| {
-            program.emitted().filter(|_| program.size() <= LARGEST_PROGRAM)?.frame(inputs)
+    pub fn run<const LANES: usize>(&self, programs: &Programs, runs: [(Inputs, &mut Cruise); LANES]) -> bool {
+        let number = runs[0].1.number;
+        if runs.iter().any(|run| run.1.number != number || run.1.memory.len() != runs[0].1.memory.len()) {
+            return false;
+        }
+        let plan = runs[0].1.plan();
+        let mut lanes = runs.map(|(inputs, cruise)| Lane {
+            inputs: Inputs { branches: cruise.branches, ..inputs },
+            memory: cruise.memory,
+            rows: cruise.rows,
+        });
+        // SAFETY: only `ode` can make a cruise, and it has room for all that its instructions read and write.
+        unsafe { self.call(programs, number, &|| plan.instructions(), &mut lanes) }
+    }
+
+    /// Iterates a map from each of these inputs into its rows, up to a state that is not finite. Gives the steps taken.
+    #[allow(unsafe_code)]
+    pub fn iterate<const LANES: usize>(
+        &self,
+        programs: &Programs,
+        runs: [(Inputs, &mut [f64]); LANES],
+    ) -> Option<usize> {
+        let n = (programs.of)(Function::Slope).outputs();
+        let steps = runs.iter().map(|run| run.1.len() / n).min()? as f64;
+        let mut memories = runs.each_ref().map(|(inputs, _)| [&[steps, inputs.t], inputs.state].concat());
+        memories.iter().all(|memory| memory.len() == 2 + n).then_some(())?;
+        let lanes =
+            runs.into_iter().zip(&mut memories).map(|((inputs, rows), memory)| Lane { inputs, memory, rows });
+        // SAFETY: a row is written for each of the steps, and the memory is as the instructions have it.
+        let has_run =
+            unsafe { self.call(programs, ITERATION, &|| iteration(n), &mut lanes.collect::<Vec<_>>()) };
+        has_run.then(|| (steps - memories[0][0]) as usize)
+    }
+
+    /// # Safety
+    /// The lanes' memories are of one length, and they and the rows reach as far as the instructions read and write.
+    #[allow(unsafe_code)]
+    unsafe fn call(
+        &self,
+        programs: &Programs,
+        number: usize,
+        instructions: &dyn Fn() -> Vec<Instruction>,
+        lanes: &mut [Lane],
+    ) -> bool {
+        // The runs have no delays, and their inputs are whole, so the slope's frame serves every program.
+        let frame = |lane: &Lane| (programs.of)(Function::Slope).emitted()?.frame(&lane.inputs);
+        let (Some(first), Some(last)) = (lanes.first().and_then(frame), lanes.last().and_then(frame)) else {
+            return false;
         };
-        // A run that cruises has no delays or frozen switches, so its programs can share a frame.
-        let Some(frame) = frame(slope).filter(|_| divisors.size() <= LARGEST_PROGRAM) else { return false };
-        let (rows, memory) = (cruise.rows.as_mut_ptr(), cruise.memory.as_mut_ptr());
-        self.0.with(cruise.number, &|code| write(code, [slope, divisors], cruise), |kernel| {
-            // SAFETY: only `ode` can make a cruise, and it has room for all that its instructions read and write.
-            unsafe { kernel.call(&frame, 0.0, rows, memory) }
+        if self.offers.get() < PATIENCE {
+            self.offers.set(self.offers.get() + 1);
+            return true;
+        }
+        let (count, carried, is_live) =
+            (lanes.len(), lanes[0].memory.len(), lanes[0].inputs.branches.is_empty());
+        let write = |code: &mut _| looping::write(code, programs, &instructions(), [count, carried], is_live);
+        self.kernels.with(2 * number + count - 1, &write, |kernel| match lanes {
+            // SAFETY: as the caller has promised.
+            [lane] => unsafe {
+                kernel.call(&first, 0.0, [lane.rows.as_mut_ptr()].as_ptr().cast(), lane.memory.as_mut_ptr())
+            },
+            [one, other] => {
+                let parameters = pairs(one.inputs.parameters, other.inputs.parameters);
+                let (branches, mut memory) =
+                    (pairs(one.inputs.branches, other.inputs.branches), pairs(one.memory, other.memory));
+                let frame = Frame {
+                    mode: [first.mode[0], last.mode[0]],
+                    seed: [first.seed[0], last.seed[0]],
+                    parameters: parameters.as_ptr().cast(),
+                    branches: branches.as_ptr().cast(),
+                    ..first
+                };
+                let rows = [one.rows.as_mut_ptr(), other.rows.as_mut_ptr()];
+                // SAFETY: the same, with everything but the rows in pairs.
+                unsafe { kernel.call(&frame, 0.0, rows.as_ptr().cast(), memory.as_mut_ptr().cast()) };
+                for ((one, other), pair) in one.memory.iter_mut().zip(&mut *other.memory).zip(memory) {
+                    [*one, *other] = pair;
+                }
+            }
+            _ => {}
         })
     }
 }
 
-struct Loop<'a> {
-    slope: Writer<'a>,
-    divisors: Writer<'a>,
-    /// The local of each register that has been met.
-    numbers: Vec<Option<Value>>,
-    tests: Vec<Option<Pointer>>,
+fn pairs(one: &[f64], other: &[f64]) -> Vec<[f64; 2]> {
+    one.iter().zip(other).map(|(&one, &other)| [one, other]).collect()
 }
 
-fn write(code: &mut Code, [slope, divisors]: [&Program; 2], cruise: &Cruise) -> Option<()> {
-    let carried: Vec<Value> =
-        (0..cruise.memory.len()).map(|place| code.get(Value::Memory(OUT, place)).keep()).collect();
-    let mut own = Loop {
-        slope: Writer::new(code, slope, true)?,
-        divisors: Writer::new(code, divisors, true)?,
-        numbers: carried.iter().copied().map(Some).collect(),
-        tests: Vec::new(),
-    };
-    code.write(|wasm| wasm.block(BlockType::Empty).loop_(BlockType::Empty));
-    own.write(code, &cruise.instructions(), 0)?;
-    code.write(|wasm| wasm.end().end());
-    for (place, &value) in carried.iter().enumerate() {
-        code.copy(value, Value::Memory(OUT, place));
+/// A step of a map. It carries the steps that are left, the index and the state.
+fn iteration(n: usize) -> Vec<Instruction> {
+    use Instruction::*;
+    let (left, index, state, next) = (0, 1, 2..2 + n, 2 + n..2 + 2 * n);
+    let [one, largest, goes_on, fewer, later] = std::array::from_fn(|k| next.end + k);
+    let mut list = vec![
+        Number(one, 1.0),
+        Number(largest, f64::MAX),
+        Relate(goes_on, Relation::AtMost, one, left),
+        StopUnless(goes_on),
+        Evaluate(next.clone().collect(), Function::Slope, index, state.clone().collect()),
+    ];
+    for (value, size) in next.clone().zip((later + 1..).step_by(2)) {
+        let is_finite = size + 1;
+        list.push(Apply(size, Operation::Magnitude, value, value));
+        list.extend([Relate(is_finite, Relation::AtMost, size, largest), StopUnless(is_finite)]);
     }
-    Some(())
-}
-
-fn place<T: Clone>(list: &mut Vec<Option<T>>, register: usize) -> &mut Option<T> {
-    list.resize(list.len().max(register + 1), None);
-    &mut list[register]
-}
-
-impl Loop<'_> {
-    fn number(&self, register: usize) -> Option<Value> {
-        *self.numbers.get(register)?
-    }
-
-    fn test(&self, register: usize) -> Option<Pointer> {
-        *self.tests.get(register)?
-    }
-
-    /// Moves the value on the stack to a register.
-    fn set(&mut self, code: &mut Code, register: usize) {
-        let local = *place(&mut self.numbers, register).get_or_insert_with(|| code.locals(1));
-        code.set(local);
-    }
-
-    /// `depth` counts the conditions that are open within the loop.
-    fn write(&mut self, code: &mut Code, instructions: &[Instruction], depth: u32) -> Option<()> {
-        for instruction in instructions {
-            match *instruction {
-                Instruction::Number(to, number) => {
-                    *place(&mut self.numbers, to) = Some(Value::Number(number))
-                }
-                Instruction::Weight(to, number) => {
-                    *place(&mut self.numbers, to) = Some(Value::Static(number))
-                }
-                Instruction::Copy(to, from) => self.set(code.get(self.number(from)?), to),
-                Instruction::Apply(to, operation, a, b) => {
-                    self.set(apply(code, operation, self.number(a)?, self.number(b)?), to)
-                }
-                Instruction::Relate(to, relation, a, b) => {
-                    *place(&mut self.tests, to) = Some(self.relate(code, relation, a, b)?.keep_pointer())
-                }
-                Instruction::Slope(ref to, t, ref y) | Instruction::Divisors(ref to, t, ref y) => {
-                    let [given, found] = [y.len(), to.len()].map(|length| code.locals(length));
-                    for (i, &register) in y.iter().enumerate() {
-                        code.copy(self.number(register)?, given.entry(i));
-                    }
-                    let writer = if matches!(instruction, Instruction::Slope(..)) {
-                        &self.slope
-                    } else {
-                        &self.divisors
-                    };
-                    writer.write(code, self.number(t)?, given, found);
-                    to.iter()
-                        .enumerate()
-                        .for_each(|(i, &to)| *place(&mut self.numbers, to) = Some(found.entry(i)));
-                }
-                Instruction::If(test, ref then) => {
-                    code.pointer(self.test(test)?).write(|wasm| wasm.if_(BlockType::Empty));
-                    self.write(code, then, depth + 1)?;
-                    code.write(|wasm| wasm.end());
-                }
-                Instruction::StopUnless(test) => {
-                    code.pointer(self.test(test)?).write(|wasm| wasm.i32_eqz().br_if(depth + 1));
-                }
-                Instruction::Again => _ = code.write(|wasm| wasm.br(depth)),
-                Instruction::Write(offset, from) => {
-                    _ = code.copy(self.number(from)?, Value::Memory(STATE, offset))
-                }
-                Instruction::Advance(numbers) => code.move_on(STATE, numbers),
-            }
-        }
-        Some(())
-    }
-
-    fn relate<'c>(&self, code: &'c mut Code, relation: Relation, a: usize, b: usize) -> Option<&'c mut Code> {
-        match relation {
-            Relation::Less | Relation::AtMost | Relation::Equal => {
-                code.get(self.number(a)?).get(self.number(b)?)
-            }
-            Relation::Both | Relation::Either => code.pointer(self.test(a)?).pointer(self.test(b)?),
-            Relation::Not => code.pointer(self.test(a)?),
-        };
-        Some(code.write(|wasm| match relation {
-            Relation::Less => wasm.f64_lt(),
-            Relation::AtMost => wasm.f64_le(),
-            Relation::Equal => wasm.f64_eq(),
-            Relation::Both => wasm.i32_and(),
-            Relation::Either => wasm.i32_or(),
-            Relation::Not => wasm.i32_eqz(),
-        }))
-    }
-}
-
-fn apply(code: &mut Code, operation: Operation, a: Value, b: Value) -> &mut Code {
-    match operation {
-        Operation::Add => code.get(a).get(b).apply(ADD),
-        Operation::Subtract => code.get(a).get(b).apply(SUBTRACT),
-        Operation::Multiply => code.get(a).get(b).apply(MULTIPLY),
-        Operation::Divide => code.get(a).get(b).apply(DIVIDE),
-        Operation::SquareRoot => code.get(a).apply(SQRT),
-        Operation::Magnitude => code.get(a).apply(MAGNITUDE),
-        Operation::Power => {
-            code.integer(0).integer(0).get(a).get(b).call(Callee::Helper(power as *const () as usize))
-        }
-        // Only pairs have an instruction that chooses without a branch.
-        Operation::Larger | Operation::Lesser => {
-            code.paired = true;
-            code.get(a).get(b).apply(if operation == Operation::Larger { GREATER } else { LESSER });
-            code.paired = false;
-            code.write(|wasm| wasm.f64x2_extract_lane(0))
-        }
-    }
+    list.extend([Apply(fewer, Operation::Subtract, left, one), Apply(later, Operation::Add, index, one)]);
+    list.extend([Write(0, next.clone().collect()), Advance(n), Copy(left, fewer), Copy(index, later)]);
+    list.extend(state.zip(next).map(|(to, from)| Copy(to, from)));
+    list
 }

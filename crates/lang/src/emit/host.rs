@@ -25,10 +25,13 @@ pub unsafe fn set_host(host: Host) {
     let _ = HOST.set(host);
 }
 
-/// What every kernel may read beside its time and state.
+/// What every kernel may read beside its time and state. For two runs abreast, the mode, the seed, each parameter and each
+/// branch is a pair.
 #[repr(C)]
 pub struct Frame {
-    pub mode: f64,
+    pub mode: [f64; 2],
+    /// Its bits.
+    pub seed: [f64; 2],
     pub selected: f64,
     pub parameters: *const f64,
     pub branches: *const f64,

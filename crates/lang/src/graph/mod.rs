@@ -19,7 +19,7 @@ use std::rc::Rc;
 
 pub use careful::{Approach, Careful};
 pub use enclose::Encloser;
-pub use op::Op;
+pub use op::{Op, random};
 pub use program::{Inputs, Instruction, Past, Program, Slots};
 pub use spline::Spline;
 

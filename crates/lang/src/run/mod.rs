@@ -127,6 +127,24 @@ impl Run {
         self.advance_by(steps, Some(observer))
     }
 
+    /// Attempts at most this many steps of two runs at once, which is quicker where they are of one model's kernels.
+    /// Returns whether they can go no further together. Each is still to be [advanced](Run::advance) to its end, and comes
+    /// out as it would alone.
+    pub fn advance_abreast([one, other]: [&mut Run; 2], steps: u64) -> bool {
+        let is_eventful = one.model.has_events() || other.model.has_events();
+        match (&mut one.work, &mut other.work) {
+            (Work::Discrete(one), Work::Discrete(other)) => {
+                Recurrence::advance_all([one, other], steps) < steps
+            }
+            // The memory that events take is looked at only in a run that goes alone.
+            (Work::Continuous(one), Work::Continuous(other)) if !is_eventful => Integrator::advance_abreast(
+                [one, other].map(|legs| (&mut legs.integrator, &mut legs.system)),
+                steps,
+            ),
+            _ => true,
+        }
+    }
+
     fn advance_by(&mut self, mut steps: u64, mut observer: Option<&mut dyn Observer>) -> bool {
         let legs = match &mut self.work {
             Work::Discrete(recurrence) => return recurrence.advance(steps),

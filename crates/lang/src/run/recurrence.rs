@@ -1,9 +1,14 @@
 //! Iterates a difference equation.
 
+use std::rc::Rc;
+
 use super::outcome::{Culprit, Outcome, OutcomeKind};
 use crate::graph::Inputs;
 use crate::model::Model;
 use crate::print::number;
+
+/// Room is made for at most so many numbers before they are known.
+const MOST_AHEAD: usize = 1 << 16;
 
 pub struct Recurrence {
     model: Model,
@@ -51,13 +56,39 @@ impl Recurrence {
     }
 
     pub fn advance(&mut self, steps: u64) -> bool {
-        for _ in 0..steps {
+        for _ in Recurrence::advance_all([self], steps)..steps {
             if self.outcome.is_some() {
                 break;
             }
             self.outcome = self.step().err();
         }
         self.outcome.is_some()
+    }
+
+    /// Takes up to so many uneventful steps of each in a kernel, if there is one, and gives how many.
+    pub fn advance_all<const LANES: usize>(mut runs: [&mut Recurrence; LANES], steps: u64) -> u64 {
+        let (shape, n) = (runs[0].model.shape.clone(), runs[0].model.unknowns().len());
+        if runs.iter().any(|run| run.outcome.is_some() || !Rc::ptr_eq(&shape, &run.model.shape)) {
+            return 0;
+        }
+        let room = n * runs.iter().map(|run| run.room()).fold(steps, u64::min) as usize;
+        let lanes = runs.each_mut().map(|run| {
+            let (t, end) = (run.time(run.len() - 1), run.states.len());
+            run.states.resize(end + room, 0.0);
+            let (past, rows) = run.states.split_at_mut(end);
+            (Inputs { seed: run.seed, ..run.model.inputs(t, &past[end - n..]) }, rows)
+        });
+        let taken = shape.with_cruises(|cruises, programs| cruises.iterate(programs, lanes)).unwrap_or(0);
+        runs.iter_mut().for_each(|run| run.states.truncate(run.states.len() - room + n * taken));
+        taken as u64
+    }
+
+    /// How many more steps surely meet no limit.
+    fn room(&self) -> u64 {
+        let (n, steps) = (self.model.unknowns().len(), self.len() - 1);
+        let numbers = (self.max_memory / size_of::<f64>()).saturating_sub(self.states.len()).min(MOST_AHEAD);
+        let in_span = (self.model.span().1 - self.time(steps)) as u64;
+        in_span.min(self.max_steps.saturating_sub(steps as u64)).min((numbers / n) as u64)
     }
 
     pub fn ending(&self, kind: OutcomeKind, words: &str) -> Outcome {

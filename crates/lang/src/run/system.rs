@@ -1,5 +1,7 @@
 //! A model as the integrator sees it.
 
+use std::rc::Rc;
+
 use numeric::linear::all_finite;
 use ode::{Action, Batch, Cruise, Delay, Guard, Point, Region, Sparsity, Sweep};
 
@@ -69,6 +71,18 @@ impl System {
 
     fn inputs<'a>(&'a self, at: &Point<'a>) -> Inputs<'a> {
         inputs(at, &self.parameters, self.mode)
+    }
+
+    fn cruise_all<const LANES: usize>(runs: [(&System, &mut Cruise); LANES]) -> bool {
+        let shape = &runs[0].0.model.shape;
+        // A loop would watch a guard that is spent.
+        runs.iter().all(|(own, _)| own.spent.is_empty() && Rc::ptr_eq(shape, &own.model.shape))
+            && shape.with_cruises(|cruises, programs| {
+                let runs = runs.map(|(own, cruise)| {
+                    (Inputs::new(0.0, own.model.initial_state(), &own.parameters, own.mode), cruise)
+                });
+                cruises.run(programs, runs)
+            })
     }
 
     /// Whether some delay is zero.
@@ -145,11 +159,11 @@ impl ode::System for System {
     }
 
     fn cruise(&mut self, cruise: &mut Cruise) -> bool {
-        let (inputs, programs) = (
-            Inputs::new(0.0, self.model.initial_state(), &self.parameters, self.mode),
-            &self.model.shape.programs,
-        );
-        programs.cruises.run([&programs.slope, &programs.divisors], &inputs, cruise)
+        System::cruise_all([(self, cruise)])
+    }
+
+    fn cruise_abreast([one, other]: [&mut Self; 2], [first, second]: [&mut Cruise; 2]) -> bool {
+        System::cruise_all([(one, first), (other, second)])
     }
 
     fn is_lipschitz(&self) -> bool {

@@ -60,25 +60,25 @@ pub fn eigenvectors(matrix: &[f64], eigenvalue: f64, multiplicity: usize) -> Opt
     is_sound.then(|| (0..n).filter(|column| !pivots.contains(column)).map(vector).collect())
 }
 
+/// The passes of the power method that only turn the vector towards the fastest mode, and those that count.
+pub const POWER_PASSES: [u32; 2] = [2, 6];
+
 /// Roughly the size of the largest eigenvalue, by the power method. `scratch` holds three vectors.
 pub fn spectral_radius(matrix: &[f64], band: &Band, scratch: &mut [f64]) -> f64 {
-    // The first passes only turn the vector towards the fastest mode.
-    const WARM_UP: u32 = 2;
-    const COUNTED: u32 = 6;
-    let n = scratch.len() / 3;
+    let (n, [warm_up, counted]) = (scratch.len() / 3, POWER_PASSES);
     let (vector, image) = scratch[..2 * n].split_at_mut(n);
     vector.iter_mut().enumerate().for_each(|(i, x)| *x = irregular(i));
     let mut log_growth = 0.0;
-    for pass in 0..WARM_UP + COUNTED {
+    for pass in 0..warm_up + counted {
         image.iter_mut().enumerate().for_each(|(row, x)| *x = band.product(matrix, row, vector));
         let growth = largest(image);
         if growth == 0.0 {
             return 0.0;
         }
         vector.iter_mut().zip(&*image).for_each(|(x, image)| *x = image / growth);
-        log_growth += if pass < WARM_UP { 0.0 } else { libm::log(growth) };
+        log_growth += if pass < warm_up { 0.0 } else { libm::log(growth) };
     }
-    libm::exp(log_growth / f64::from(COUNTED))
+    libm::exp(log_growth / f64::from(counted))
 }
 
 /// Scales rows and columns by powers of two until they have like sizes, which keeps the eigenvalues and

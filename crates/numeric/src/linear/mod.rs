@@ -10,7 +10,9 @@ mod staircase;
 mod vector;
 
 pub use band::Band;
-pub use eigen::{eigenvalues, eigenvalues_into, eigenvectors, hessenberg_eigenvalues, spectral_radius};
+pub use eigen::{
+    POWER_PASSES, eigenvalues, eigenvalues_into, eigenvectors, hessenberg_eigenvalues, spectral_radius,
+};
 pub use lu::{Lu, solve};
 pub use pattern::Pattern;
 pub use rank::CompletePivoting;

@@ -1,62 +1,55 @@
 //! A cruise along a fixed mesh.
 
-use super::{Course, Cruise, Memory, Scribe, Stages};
+use super::{Course, Memory, Scribe, Stages, Start, Tried};
 use crate::diagnosis::stability::StabilityWatch;
 use crate::mesh::Mesh;
 use crate::methods::Step;
-use crate::rhs::Rhs;
+use crate::rhs::Context;
 
 pub fn write(scribe: &Scribe, Course { method, unknowns, width, is_sampled, .. }: Course) {
     let Some(tableau) = method.tableau() else { return };
-    let [t, index, last, start, h] = scribe.carried();
-    let stability = scribe.carried();
+    let [steps, evaluations, most, first, origin, h, t] = scribe.carried();
     let [y, slope] = [(); 2].map(|()| scribe.carried_vector(unknowns));
+    let stability = scribe.carried();
 
-    scribe.stop_unless(index.below(last));
+    scribe.stop_unless(steps.below(most));
     StabilityWatch::cruise(stability, &slope);
-    let next = index + 1.0;
-    let mut stages = Stages::attempt(tableau, [t, h, start + next * h], &y, &slope);
+    let next = steps + 1.0;
+    let end = origin + (first + next) * h;
+    let start = Start { scribe, t, h, end, y, slope, evaluations: scribe.variable(evaluations) };
+    let mut stages = Stages::attempt(tableau, &start);
+    start.move_to(&stages.result(), &stages.accept());
     // No diagnosis of a fixed-step run looks back, so rows that will not be read need not be stored.
     if !is_sampled {
-        stages.write_curve();
-        stages.write_row(width);
+        start.write_bends(&stages.bends());
+        start.write_row(&stages.result(), width);
     }
-    stages.keep();
-    index.keep(next);
+    steps.keep(next);
+    evaluations.keep(start.evaluations);
     scribe.commit();
 }
 
-/// Takes at most `most` steps, none of which reaches `until`. Gives how many, or `None` if the system will not.
-pub fn run(
-    rhs: &mut Rhs,
+/// For at most `most` steps, none of which reaches `until`. Gives how many have been taken, or `None` if none can be.
+pub fn carry(
+    memory: &mut Memory,
+    context: &mut Context,
     course: Course,
     step: &mut Step,
-    mesh: &Mesh,
-    stability: Option<&mut StabilityWatch>,
+    (mesh, stability): (&Mesh, Option<&mut StabilityWatch>),
     (most, until): (u64, f64),
 ) -> Option<u64> {
-    let Some((index, h, room)) = mesh.ahead(rhs.context, step, until) else { return Some(0) };
-    let (calm, watched) = StabilityWatch::carried(stability.as_deref());
-    let last = index + (most.min(calm) as f64).min(room);
-    let mut memory = Memory::new();
-    memory.put(&[step.t, index, last, rhs.context.start, h]).put(&watched).put(&step.y).put(&step.slope);
-    let rows = if course.is_sampled { &mut [] } else { rhs.context.path.spare() };
-    rhs.system.cruise(&mut Cruise::new(course, memory.all(), rows)).then_some(())?;
-
-    let [t, reached, ..] = memory.take::<5>();
-    let (steps, watched) = ((reached - index) as u64, memory.take());
-    stability.into_iter().for_each(|stability| stability.resume(steps, watched));
-    step.t = t;
-    memory.take_into(&mut step.y);
-    memory.take_into(&mut step.slope);
-    let (tableau, context) = (course.method.tableau()?, &mut rhs.context);
+    let (first, h, room) = mesh.ahead(context, step, until)?;
+    let most = (most.min(StabilityWatch::calm(stability.as_deref())) as f64).min(room);
+    let [steps, evaluations] = memory.tallies();
+    memory.given([most, first, context.start, h]);
+    memory.number(&mut step.t).numbers(&mut step.y).numbers(&mut step.slope);
+    StabilityWatch::carry(stability, memory, steps);
     match course.is_sampled {
-        true if steps > 0 => context.path.push(t, &step.y, &[]),
+        true if steps > 0 => context.path.push(step.t, &step.y, &[]),
         true => {}
         false => context.path.advance(steps as usize),
     }
-    let [attempt, end, curve] = tableau.evaluations();
     context.stats.steps += steps;
-    context.stats.evaluations += steps * (attempt + end + if course.is_sampled { 0 } else { curve });
+    context.stats.evaluations += evaluations;
     Some(steps)
 }

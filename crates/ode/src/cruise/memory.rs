@@ -1,44 +1,76 @@
-//! What a cruise carries, laid end to end. It is read back, and by the instructions, in the order in which it was put.
+//! What a cruise carries, laid end to end.
+//!
+//! Each part of a run has one function, `carry`, that names its numbers in the order of its instructions. It is called
+//! once to load them before the cruise, and once more to take them back.
 
-/// More than any cruise carries.
-const ROOM: usize = 64;
-
+#[derive(Default)]
 pub struct Memory {
-    numbers: [f64; ROOM],
-    length: usize,
-    read: usize,
+    numbers: Vec<f64>,
+    /// The place of the next number to be taken back. None while loading.
+    next: Option<usize>,
 }
 
 impl Memory {
-    pub fn new() -> Self {
-        Self { numbers: [0.0; ROOM], length: 0, read: 0 }
+    pub fn begin_loading(&mut self) {
+        const USUAL: usize = 64;
+        self.numbers.clear();
+        self.numbers.reserve(USUAL);
+        self.next = None;
+    }
+
+    pub fn begin_unloading(&mut self) {
+        self.next = Some(0);
+    }
+
+    pub fn is_unloading(&self) -> bool {
+        self.next.is_some()
+    }
+
+    pub fn all(&mut self) -> &mut [f64] {
+        &mut self.numbers
     }
 
     #[inline]
-    pub fn put(&mut self, numbers: &[f64]) -> &mut Self {
-        for &number in numbers {
-            self.numbers[self.length] = number;
-            self.length += 1;
+    pub fn number(&mut self, number: &mut f64) -> &mut Self {
+        match &mut self.next {
+            Some(next) => (*number, *next) = (self.numbers[*next], *next + 1),
+            None => self.numbers.push(*number),
         }
         self
     }
 
-    pub fn all(&mut self) -> &mut [f64] {
-        &mut self.numbers[..self.length]
+    #[inline(never)]
+    pub fn numbers(&mut self, numbers: &mut [f64]) -> &mut Self {
+        numbers.iter_mut().for_each(|number| _ = self.number(number));
+        self
     }
 
+    /// Numbers that the cruise only reads.
     #[inline]
-    pub fn take<const COUNT: usize>(&mut self) -> [f64; COUNT] {
-        let mut numbers = [0.0; COUNT];
-        self.take_into(&mut numbers);
-        numbers
+    pub fn given<const COUNT: usize>(&mut self, mut numbers: [f64; COUNT]) -> &mut Self {
+        self.numbers(&mut numbers)
     }
 
+    /// Counts that start from 0.
     #[inline]
-    pub fn take_into(&mut self, numbers: &mut [f64]) {
-        for number in numbers {
-            *number = self.numbers[self.read];
-            self.read += 1;
-        }
+    pub fn tallies<const COUNT: usize>(&mut self) -> [u64; COUNT] {
+        let mut tallies = [0.0; COUNT];
+        self.numbers(&mut tallies);
+        tallies.map(|tally| tally as u64)
+    }
+
+    pub fn count(&mut self, count: &mut u32) -> &mut Self {
+        let mut number = f64::from(*count);
+        self.number(&mut number);
+        *count = number as u32;
+        self
+    }
+
+    /// As 0 or 1.
+    pub fn flag(&mut self, flag: &mut bool) -> &mut Self {
+        let mut number = f64::from(*flag);
+        self.number(&mut number);
+        *flag = number != 0.0;
+        self
     }
 }

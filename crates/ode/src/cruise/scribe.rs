@@ -1,8 +1,8 @@
 //! Writes a cruise's instructions from ordinary formulas.
 
-use super::{Instruction, Operation, Relation};
+use super::{Function, Instruction, Operation, Relation};
 use std::cell::{Cell, RefCell};
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[derive(Default)]
 pub struct Scribe {
@@ -41,11 +41,13 @@ impl Scribe {
         self.instructions.into_inner()
     }
 
+    #[inline(never)]
     fn add(&self, instruction: Instruction) {
         self.instructions.borrow_mut().push(instruction);
     }
 
-    fn fresh(&self) -> Term<'_> {
+    /// A register that is carried or, after those, one that must be set before it is read.
+    pub fn fresh(&self) -> Term<'_> {
         Term(self, self.registers.replace(self.registers.get() + 1))
     }
 
@@ -54,62 +56,95 @@ impl Scribe {
         std::array::from_fn(|_| self.fresh())
     }
 
+    #[inline(never)]
     pub fn carried_vector(&self, length: usize) -> Vec<Term<'_>> {
         (0..length).map(|_| self.fresh()).collect()
     }
 
+    #[inline(never)]
     pub fn number(&self, value: f64) -> Term<'_> {
         let term = self.fresh();
         self.add(Instruction::Number(term.1, value));
         term
     }
 
+    #[inline(never)]
     pub fn weight(&self, value: &'static f64) -> Term<'_> {
         let term = self.fresh();
         self.add(Instruction::Weight(term.1, value));
         term
     }
 
+    #[inline(never)]
     fn apply(&self, operation: Operation, a: usize, b: usize) -> Term<'_> {
         let term = self.fresh();
         self.add(Instruction::Apply(term.1, operation, a, b));
         term
     }
 
+    #[inline(never)]
     fn relate(&self, relation: Relation, a: usize, b: usize) -> Test<'_> {
         let test = Test(self, self.fresh().1);
         self.add(Instruction::Relate(test.1, relation, a, b));
         test
     }
 
-    pub fn slope(&self, t: Term, y: &[Term]) -> Vec<Term<'_>> {
-        let slope = self.carried_vector(y.len());
-        self.add(Instruction::Slope(registers(&slope), t.1, registers(y)));
-        slope
-    }
-
-    pub fn divisors(&self, count: usize, t: Term, y: &[Term]) -> Vec<Term<'_>> {
+    pub fn evaluate(&self, function: Function, count: usize, t: Term, y: &[Term]) -> Vec<Term<'_>> {
         let values = self.carried_vector(count);
-        self.add(Instruction::Divisors(registers(&values), t.1, registers(y)));
+        if count > 0 {
+            self.add(Instruction::Evaluate(registers(&values), function, t.1, registers(y)));
+        }
         values
     }
 
+    pub fn slope(&self, t: Term, y: &[Term]) -> Vec<Term<'_>> {
+        self.evaluate(Function::Slope, y.len(), t, y)
+    }
+
+    pub fn sum<'s>(&'s self, terms: &[Term<'s>]) -> Term<'s> {
+        terms.iter().copied().reduce(Add::add).unwrap_or_else(|| self.number(0.0))
+    }
+
+    pub fn sum_of_squares<'s>(&'s self, terms: &[Term<'s>]) -> Term<'s> {
+        self.sum(&terms.iter().map(|&term| term * term).collect::<Vec<_>>())
+    }
+
+    pub fn root_mean_square<'s>(&'s self, terms: &[Term<'s>]) -> Term<'s> {
+        (self.sum_of_squares(terms) / terms.len() as f64).sqrt()
+    }
+
+    #[inline(never)]
     pub fn stop_unless(&self, test: Test) {
         self.add(Instruction::StopUnless(test.1));
     }
 
     /// Stops too if their sum overflows, which costs only time.
-    pub fn stop_unless_finite(&self, terms: &[Term]) {
-        if let Some(total) = terms.iter().copied().reduce(Add::add) {
-            self.stop_unless(total.abs().at_most(f64::MAX));
-        }
+    pub fn stop_unless_finite<'s>(&'s self, terms: &[Term<'s>]) {
+        self.stop_unless(self.sum(terms).is_finite());
+    }
+
+    /// What is [kept](Term::keep) within a list must be committed within it.
+    fn list(&self, write: &mut dyn FnMut()) -> Vec<Instruction> {
+        let (outer, pending) = (self.instructions.take(), self.pending.borrow().len());
+        write();
+        self.pending.borrow_mut().truncate(pending);
+        self.instructions.replace(outer)
     }
 
     pub fn when(&self, test: Test, then: &mut dyn FnMut()) {
-        let outer = self.instructions.take();
-        then();
-        let inner = self.instructions.replace(outer);
-        self.add(Instruction::If(test.1, inner));
+        self.add(Instruction::If(test.1, self.list(then), Vec::new()));
+    }
+
+    /// `write` is told whether the test holds, and so is called twice.
+    pub fn either(&self, test: Test, write: &mut dyn FnMut(bool)) {
+        self.add(Instruction::If(test.1, self.list(&mut || write(true)), self.list(&mut || write(false))));
+    }
+
+    /// Once, and again while the test that it gives holds.
+    pub fn repeat<'s>(&'s self, write: &mut dyn FnMut() -> Test<'s>) {
+        let mut test = 0;
+        let list = self.list(&mut || test = write().1);
+        self.add(Instruction::Repeat(list, test));
     }
 
     /// A copy that can be [set](Term::set) within [`Scribe::when`].
@@ -125,17 +160,15 @@ impl Scribe {
         chosen
     }
 
-    /// Makes what was to be [kept](Term::keep) so, now that nothing more can stop the attempt, and starts the next.
+    /// Makes what was to be [kept](Term::keep) so, now that nothing more can stop the attempt.
     pub fn commit(&self) {
-        self.instructions.borrow_mut().extend(self.pending.take());
-        self.add(Instruction::Again);
+        self.instructions.borrow_mut().extend_from_slice(&self.pending.borrow());
     }
 
     /// From `offset` on in the next row. Adding 0 is what [`Path::push`](crate::path::Path::push) does.
     pub fn write(&self, offset: usize, terms: &[Term]) {
-        for (place, &term) in (offset..).zip(terms) {
-            self.add(Instruction::Write(place, (term + 0.0).1));
-        }
+        let terms: Vec<Term> = terms.iter().map(|&term| term + 0.0).collect();
+        self.add(Instruction::Write(offset, registers(&terms)));
     }
 
     pub fn advance(&self, width: usize) {
@@ -165,9 +198,34 @@ impl<'s> Term<'s> {
     }
 
     /// Sets it at the [commit](Scribe::commit), to what `value` is now.
+    #[inline(never)]
     pub fn keep(self, value: impl Operand) {
         let now = self.0.variable(value);
         self.0.pending.borrow_mut().push(Instruction::Copy(self.1, now.1));
+    }
+
+    pub fn keep_all(carried: &[Term], values: &[Term]) {
+        carried.iter().zip(values).for_each(|(carried, &value)| carried.keep(value));
+    }
+
+    pub fn reciprocal(self) -> Self {
+        self.0.number(1.0) / self
+    }
+
+    pub fn ln(self) -> Self {
+        self.with(Operation::Logarithm, self)
+    }
+
+    pub fn exp(self) -> Self {
+        self.with(Operation::Exponential, self)
+    }
+
+    pub fn is_finite(self) -> Test<'s> {
+        self.abs().at_most(f64::MAX)
+    }
+
+    pub fn is_nan(self) -> Test<'s> {
+        !self.equals(self)
     }
 
     pub fn abs(self) -> Self {
@@ -219,6 +277,13 @@ macro_rules! arithmetic {
 }
 
 arithmetic!(Add::add is Add, Sub::sub is Subtract, Mul::mul is Multiply, Div::div is Divide);
+
+impl Neg for Term<'_> {
+    type Output = Self;
+    fn neg(self) -> Self {
+        self.with(Operation::Negate, self)
+    }
+}
 
 impl BitAnd for Test<'_> {
     type Output = Self;

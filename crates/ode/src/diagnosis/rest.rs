@@ -3,7 +3,7 @@
 //! The true solution arrives in a finite time and stays. A method overshoots by about its tolerance for ever
 //! after, in tiny steps, unless the unknown is put exactly where its slope is zero.
 
-use crate::cruise::Term;
+use crate::cruise::{Memory, Term};
 use crate::methods::Step;
 use crate::rhs::{Branches, Context, Rhs};
 
@@ -40,8 +40,8 @@ impl RestFinder {
     }
 
     /// How many steps may follow so many before one that is due.
-    pub fn carried(steps: u64) -> [f64; 1] {
-        [(INTERVAL - 1 - steps % INTERVAL) as f64]
+    pub fn carry(memory: &mut Memory, steps: u64) {
+        memory.given([(INTERVAL - 1 - steps % INTERVAL) as f64]);
     }
 
     /// Stops before a step after which it would be due. `steps` counts those of the cruise.

@@ -1,7 +1,7 @@
 //! Watching a fixed step for modes that it amplifies and the equation does not.
 
 use super::spectrum::Spectrum;
-use crate::cruise::Term;
+use crate::cruise::{Memory, Term};
 use crate::methods::Step;
 use crate::path::Path;
 use crate::rhs::Rhs;
@@ -96,23 +96,27 @@ impl StabilityWatch {
         self.early_checks < FREE_CHECKS + self.steps / STEPS_FOR_A_CHECK
     }
 
-    /// How many steps may pass without a check, and what a cruise needs in order to stop at a surge.
-    pub fn carried(watch: Option<&Self>) -> (u64, [f64; 2]) {
-        let Some(watch) = watch.filter(|watch| watch.proven.is_none()) else {
-            return (u64::MAX, [0.0, f64::INFINITY]);
-        };
+    /// How many steps may pass without a check, but for a surge.
+    pub fn calm(watch: Option<&Self>) -> u64 {
+        let Some(watch) = watch.filter(|watch| watch.proven.is_none()) else { return u64::MAX };
         let calm = watch.next_check.saturating_sub(watch.steps);
-        match watch.heeds_surges() {
-            true => (calm, [watch.last_speed, SURGE]),
-            false => (
-                calm.min(STEPS_FOR_A_CHECK - watch.steps % STEPS_FOR_A_CHECK),
-                [watch.last_speed, f64::INFINITY],
-            ),
+        if watch.heeds_surges() {
+            calm
+        } else {
+            calm.min(STEPS_FOR_A_CHECK - watch.steps % STEPS_FOR_A_CHECK)
         }
     }
 
-    pub fn resume(&mut self, steps: u64, [last_speed, _]: [f64; 2]) {
-        (self.steps, self.last_speed) = (self.steps + steps, last_speed);
+    /// What a cruise needs in order to stop at a surge. It has taken so many `steps`.
+    pub fn carry(watch: Option<&mut Self>, memory: &mut Memory, steps: u64) {
+        match watch.filter(|watch| watch.proven.is_none()) {
+            Some(watch) => {
+                let surge = if watch.heeds_surges() { SURGE } else { f64::INFINITY };
+                memory.number(&mut watch.last_speed).given([surge]);
+                watch.steps += steps;
+            }
+            None => _ = memory.given([0.0, f64::INFINITY]),
+        }
     }
 
     pub fn cruise<'s>([last_speed, surge]: [Term<'s>; 2], slope: &[Term<'s>]) {

@@ -1,7 +1,7 @@
 //! Noticing when stability, and not accuracy, sets the step of an adaptive method.
 
 use super::spectrum::Spectrum;
-use crate::cruise::{Term, Test};
+use crate::cruise::{Memory, Term, Test};
 use crate::methods::Step;
 use crate::rhs::Rhs;
 use crate::{Complex, Method};
@@ -62,7 +62,7 @@ impl StiffnessWatch {
         self.score = if misfit { self.score.saturating_add(1) } else { self.score.saturating_sub(1) };
     }
 
-    pub fn carried(&self, is_auto: bool, is_warned: bool) -> [f64; 7] {
+    pub fn carry(&mut self, memory: &mut Memory, is_auto: bool, is_warned: bool) {
         let alarm = if is_auto {
             TO_SWITCH
         } else if is_warned {
@@ -72,45 +72,37 @@ impl StiffnessWatch {
         };
         // `auto` looks at every step.
         let rest = if is_auto { 0 } else { CALM_INTERVAL };
-        [
-            self.reach,
-            self.score.into(),
-            self.calm.min(rest).into(),
-            rest.into(),
-            alarm.into(),
-            self.limit,
-            self.share,
-        ]
+        self.calm = self.calm.min(rest);
+        memory.number(&mut self.reach).count(&mut self.score).count(&mut self.calm);
+        memory.given([rest.into(), alarm.into(), self.limit, self.share]);
     }
 
-    pub fn resume(&mut self, [reach, score, calm, ..]: [f64; 7]) {
-        (self.reach, self.score, self.calm) = (reach, score as u32, calm as u32);
-    }
-
-    /// As [`skips`](Self::skips) and [`note`](Self::note) for an explicit step, but stops short of a switch or a warning.
-    /// `rate` gives the size of the fastest eigenvalue, if the method shows it.
+    /// As [`skips`](Self::skips) and [`note`](Self::note), but stops short of a switch or a warning. `is_unhindered` is
+    /// `None` for an implicit step, and `rate` gives the size of the fastest eigenvalue.
     pub fn cruise<'s>(
         carried: [Term<'s>; 7],
         h: Term<'s>,
-        is_unhindered: Test<'s>,
-        rate: &dyn Fn() -> Option<Term<'s>>,
+        is_unhindered: Option<Test<'s>>,
+        rate: &dyn Fn() -> Term<'s>,
     ) {
         let ([mean, score, calm, rest, alarm, limit, share], scribe) = (carried, h.scribe());
         let [new_mean, new_score, new_calm] =
             [mean, score, (calm - 1.0).larger(0.0)].map(|now| scribe.variable(now));
         scribe.when(new_calm.equals(0.0), &mut || {
             let reach = scribe.variable(0.0);
-            scribe.when(!is_unhindered, &mut || {
-                reach.set(rate().unwrap_or_else(|| scribe.number(f64::NAN)) * h.abs())
-            });
+            let mut look = || reach.set(rate() * h.abs());
+            match is_unhindered {
+                Some(is_unhindered) => scribe.when(!is_unhindered, &mut look),
+                None => look(),
+            }
             scribe.stop_unless_finite(&[reach]);
             scribe.when(score.equals(0.0) & reach.below(share * 0.5 * limit), &mut || new_calm.set(rest));
             new_mean.set(mean + (reach.lesser(limit * 2.0) - mean) * LATEST);
-            new_score.set(scribe.choose(
-                new_mean.above(share * limit),
-                score + 1.0,
-                (score - 1.0).larger(0.0),
-            ));
+            let misfit = match is_unhindered {
+                Some(_) => new_mean.above(share * limit),
+                None => new_mean.below(limit * COMFORTABLE),
+            };
+            new_score.set(scribe.choose(misfit, score + 1.0, (score - 1.0).larger(0.0)));
             scribe.stop_unless(new_score.below(alarm));
         });
         mean.keep(new_mean);

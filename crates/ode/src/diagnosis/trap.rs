@@ -1,6 +1,6 @@
 //! Noticing a run that crawls: its steps never collapse, but they get nowhere.
 
-use crate::cruise::Term;
+use crate::cruise::{Memory, Term};
 use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
 use numeric::linear::all_finite;
@@ -80,12 +80,8 @@ impl TrapWatch {
         (self.sightings >= CONFIRMATIONS).then_some(Crawl::Trapped(self.since))
     }
 
-    pub fn carried(&self) -> [f64; 2] {
-        [self.attempts, self.sightings].map(f64::from)
-    }
-
-    pub fn resume(&mut self, carried: [f64; 2]) {
-        [self.attempts, self.sightings] = carried.map(|count| count as u32);
+    pub fn carry(&mut self, memory: &mut Memory) {
+        memory.count(&mut self.attempts).count(&mut self.sightings);
     }
 
     /// As [`after_attempt`](Self::after_attempt), but stops where that would look at f.

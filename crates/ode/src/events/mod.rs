@@ -2,12 +2,14 @@
 //!
 //! `scan` searches a step for the first crossing, and this file sets the watch again after one.
 
+mod cruise;
 mod scan;
 mod steady;
 mod track;
 mod vet;
 pub mod zeno;
 
+pub use cruise::WatchesInCruise;
 pub use scan::Crossing;
 use track::Track;
 pub use track::{Change, Role};

@@ -13,7 +13,7 @@ use crate::rhs::Rhs;
 use numeric::illinois::Illinois;
 
 /// Where a window is sampled. The spacing is uneven so that no periodic function can hide between samples.
-const FRACTIONS: [f64; 4] = [0.2271, 0.4862, 0.7639, 1.0];
+pub(super) const FRACTIONS: [f64; 4] = [0.2271, 0.4862, 0.7639, 1.0];
 /// The most windows tried with care in one step.
 const MAX_WINDOWS: u32 = 400;
 /// Crossings this close, relative to the time or the step, differ only by rounding and are simultaneous.

@@ -6,6 +6,8 @@ use crate::{Direction, Guard};
 const FLIPS: u32 = 12;
 /// Flips under this share of the span apart are in a hurry.
 const HURRY: f64 = 1e-4;
+/// A function that has been larger, as near a pole, counts as this large.
+pub(super) const LARGEST_SIZE: f64 = 1e3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -36,7 +38,7 @@ pub struct Track {
     /// How much rounding can change it, and how much the tolerance can.
     pub noise: f64,
     pub play: f64,
-    /// The largest magnitude that it has had (a guard: since it was last on its level), up to 1000.
+    /// The largest magnitude that it has had (a guard: since it was last on its level).
     pub size: f64,
     /// A divisor: the least magnitude that it has had in the present step.
     pub least: f64,
@@ -149,7 +151,7 @@ impl Track {
     pub fn move_to(&mut self, value: f64) -> bool {
         // Comparisons pass over NaN as `max` and `min` do, and in wasm they cost far less.
         if value.abs() > self.size {
-            self.size = value.abs().min(1e3);
+            self.size = value.abs().min(LARGEST_SIZE);
         }
         if value.abs() < self.least {
             self.least = value.abs();

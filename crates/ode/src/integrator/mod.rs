@@ -113,8 +113,7 @@ struct Run {
     /// None if every step needs its curve.
     readings: Option<Readings>,
     thinning: Thinning,
-    /// None once it is known that this run never cruises.
-    cruising: Option<Cruising>,
+    cruising: Cruising,
     events: Vec<Event>,
     warnings: Vec<Warning>,
     started: bool,
@@ -217,7 +216,7 @@ impl Integrator {
             watch,
             readings: read_at.map(|times| Readings::new(times, context.direction)),
             thinning: Thinning::new(options, &context, adapts),
-            cruising: Some(Cruising::new()),
+            cruising: Cruising::new(),
             events: Vec::new(),
             warnings: Vec::new(),
             started: false,
@@ -256,11 +255,42 @@ impl Integrator {
             let mut rhs = Rhs { system, context: &mut self.context, observer };
             let mut left = budget;
             while left > 0 && self.outcome.is_none() {
-                left -= 1 + self.run.cruise(&mut rhs, left - 1);
+                let course = self.run.board(&mut rhs, left - 1);
+                left -= 1 + course.map_or(0, |course| self.run.cruise(&mut rhs, course));
                 self.outcome = self.run.attempt(&mut rhs).err();
             }
         }
         self.outcome.is_some()
+    }
+
+    /// As [`advance`](Self::advance) for two runs, until either has ended. Where both may cruise alike, they are offered
+    /// to [`System::cruise_abreast`]. Each run comes out as it would alone.
+    pub fn advance_abreast<S: System>(mut runs: [(&mut Integrator, &mut S); 2], budget: u64) -> bool {
+        let mut left = budget;
+        while left > 0 && runs.iter().all(|(own, _)| own.outcome.is_none()) {
+            let courses =
+                runs.each_mut().map(|(own, system)| own.with(*system, |run, rhs| run.board(rhs, left - 1)));
+            let [(one, first), (other, second)] = &mut runs;
+            let went_abreast = courses[0].zip(courses[1]).is_some_and(|(course, other_course)| {
+                let mut one = one.run.cruising.offer(course, &mut one.context);
+                let mut other = other.run.cruising.offer(other_course, &mut other.context);
+                one.number == other.number && S::cruise_abreast([first, second], [&mut one, &mut other])
+            });
+            let mut most = 0;
+            for ((own, system), course) in runs.iter_mut().zip(courses) {
+                own.outcome = own.with(*system, |run, rhs| {
+                    let finish = if went_abreast { Run::land } else { Run::cruise };
+                    most = most.max(course.map_or(0, |course| finish(run, rhs, course)));
+                    run.attempt(rhs).err()
+                });
+            }
+            left -= 1 + most;
+        }
+        runs.iter().any(|(own, _)| own.outcome.is_some())
+    }
+
+    fn with<R>(&mut self, system: &mut dyn System, work: impl FnOnce(&mut Run, &mut Rhs) -> R) -> R {
+        work(&mut self.run, &mut Rhs { system, context: &mut self.context, observer: None })
     }
 
     /// The time reached.
@@ -311,13 +341,16 @@ impl Run {
         }
     }
 
+    /// The memory that it holds.
+    #[inline]
+    fn bytes(&self, context: &Context) -> usize {
+        context.path.bytes() + self.events.len() * size_of::<Event>() + self.crossings * size_of::<f64>()
+    }
+
     /// Ends the run unless so many more rows and events fit in memory.
     #[inline]
     fn make_room(&self, context: &Context, rows: usize, events: usize) -> Flow {
-        let bytes = context.path.bytes()
-            + rows * context.path.row_bytes()
-            + (self.events.len() + events) * size_of::<Event>()
-            + self.crossings * size_of::<f64>();
+        let bytes = self.bytes(context) + rows * context.path.row_bytes() + events * size_of::<Event>();
         if bytes > self.options.max_memory {
             return end(self.step.t, Ending::Limit(Limit::Memory(self.options.max_memory)));
         }

@@ -5,13 +5,12 @@
 
 use super::step::{NewtonFailed, Step, Stepper, weigh};
 use super::tableau::{Interpolant, Tableau};
-use crate::cruise::{Stages, Term};
 use crate::rhs::Rhs;
 use crate::{Batch, Method, Task};
 use numeric::linear::all_finite;
 
 /// The weight of the coarse estimate's square beside the fine one's.
-const COARSE: f64 = 0.01;
+pub const COARSE: f64 = 0.01;
 
 pub struct Explicit {
     method: Method,
@@ -134,50 +133,11 @@ impl Explicit {
         }
         (total + blend).is_finite()
     }
-
-    /// As [`measure_error`](Self::measure_error), given the error that is `allowed` in each unknown.
-    pub fn error_in_cruise<'s>(stages: &Stages<'s>, allowed: &[Term<'s>]) -> Term<'s> {
-        let (scribe, n) = (stages.t.scribe(), allowed.len() as f64);
-        let squares = |estimate: &Vec<Term<'s>>| {
-            sum_of_squares(estimate.iter().zip(allowed).map(|(&error, &allowed)| error / allowed))
-        };
-        let fine = squares(&stages.sums[0]);
-        let coarse = stages.sums.get(1).map(squares);
-        let blend = fine + coarse.unwrap_or(fine) * COARSE;
-        scribe.stop_unless_finite(&[blend]);
-        coarse.map_or_else(
-            || (fine / n).sqrt(),
-            |_| {
-                scribe.stop_unless(!blend.below(f64::MIN_POSITIVE));
-                fine / (blend * n).sqrt()
-            },
-        )
-    }
-
-    /// As [`fastest_rate`](Stepper::fastest_rate).
-    pub fn rate_in_cruise<'s>(
-        tableau: &Tableau,
-        stages: &Stages<'s>,
-        allowed: &[Term<'s>],
-    ) -> Option<Term<'s>> {
-        let (_, state, slope) = &stages.taken[tableau.twin()?];
-        let weights: Vec<Term> =
-            allowed.iter().map(|&allowed| allowed.scribe().number(1.0) / allowed).collect();
-        let apart = |one: &[Term<'s>], other: &[Term<'s>]| {
-            sum_of_squares((0..weights.len()).map(|i| (one[i] - other[i]) * weights[i]))
-        };
-        Some((apart(&stages.end_slope, slope) / apart(&stages.result, state)).sqrt())
-    }
-}
-
-/// Of at least one term.
-fn sum_of_squares<'s>(terms: impl Iterator<Item = Term<'s>>) -> Term<'s> {
-    terms.map(|term| term * term).reduce(|sum, square| sum + square).expect("a system has unknowns")
 }
 
 impl Stepper for Explicit {
-    fn explicit(&self) -> Option<Method> {
-        Some(self.method)
+    fn in_cruise(&self, adapts: bool) -> Option<Method> {
+        (!adapts || self.tableau.matches_both_slopes()).then_some(self.method)
     }
 
     fn attempt(&mut self, rhs: &mut Rhs, step: &mut Step) -> Result<(), NewtonFailed> {

@@ -2,7 +2,7 @@
 
 use numeric::linear::{Band, spectral_radius};
 
-use crate::rhs::Rhs;
+use crate::rhs::{Context, Rhs};
 use crate::{Sparsity, System};
 
 pub struct Jacobian {
@@ -21,9 +21,14 @@ impl Jacobian {
 
     /// Forms it at a point, and counts the work.
     pub fn form(&mut self, rhs: &mut Rhs, t: f64, y: &[f64]) {
-        rhs.context.stats.jacobians += 1;
         rhs.context.stats.evaluations += rhs.jacobian(t, y, self.sparsity.as_ref(), &mut self.entries);
-        for (row, damping) in rhs.context.damping.iter_mut().enumerate() {
+        self.report(rhs.context, 1);
+    }
+
+    /// Tells the run that it has been formed so many times more.
+    pub fn report(&self, context: &mut Context, times: u64) {
+        context.stats.jacobians += times;
+        for (row, damping) in context.damping.iter_mut().enumerate() {
             *damping = self.band.diagonal(&self.entries, row).abs();
         }
     }

@@ -25,11 +25,13 @@ mod verlet;
 use std::fmt;
 
 use catalogue::{CATALOGUE, Entry, Family};
-pub(crate) use explicit::Explicit;
+pub(crate) use explicit::COARSE;
+use explicit::Explicit;
 use general::{Estimate, General};
 use implicit::Rule;
 use jacobian::Jacobian;
 pub use order::{Condition, Failure, HIGHEST_ORDER, Order};
+pub(crate) use radau::RadauInCruise;
 pub use recurrence::Recurrence;
 pub use scheme::{Butcher, Combination, MAX_STAGES, MAX_STEPS, Scheme, SchemeError};
 pub(crate) use step::{NewtonFailed, Step, Stepper};

@@ -1,7 +1,8 @@
 //! The step being attempted, and what every method must be able to do to it.
 
+use crate::cruise::Memory;
 use crate::path::Piece;
-use crate::rhs::Rhs;
+use crate::rhs::{Context, Rhs};
 use crate::{Attempt, Method};
 
 /// The most slopes that any method samples in a step, its interpolant included.
@@ -24,9 +25,14 @@ pub trait Stepper {
         self.interpolate(rhs, step);
     }
 
-    /// The method, if it is an explicit Runge–Kutta one.
-    fn explicit(&self) -> Option<Method> {
+    /// The method, if a cruise can take its steps.
+    fn in_cruise(&self, _adapts: bool) -> Option<Method> {
         None
+    }
+
+    /// What it keeps from step to step, for an adaptive cruise. `None` if it is not ready for one.
+    fn carry(&mut self, _memory: &mut Memory, _context: &mut Context) -> Option<()> {
+        Some(())
     }
 
     /// The step was kept.

@@ -6,9 +6,10 @@
 use std::rc::Rc;
 
 use super::noise::Noise;
-use super::{Allowance, Tolerance};
+use super::{Allowance, Tolerance, ToleranceInCruise};
+use crate::cruise::{Memory, Scribe, Start, Term};
 use crate::methods::Step;
-use crate::rhs::Rhs;
+use crate::rhs::{Context, Rhs};
 use crate::sparsity::SMALL;
 use crate::{Options, Scaling};
 use numeric::linear::{larger, lesser};
@@ -196,8 +197,71 @@ impl Gauge {
         }
     }
 
+    /// `None` while an unknown is spent or in a chain. A cruise that has `moved` has found none dormant.
+    pub fn carry(&mut self, memory: &mut Memory, context: &mut Context, moved: bool) -> Option<()> {
+        (!self.has_chain() && !context.reads_error).then_some(())?;
+        memory.given([self.atol, context.start]).number(&mut self.longest);
+        self.noise.as_mut()?.carry(memory);
+        for record in &mut self.records {
+            (!record.spent).then_some(())?;
+            memory.number(&mut record.low).number(&mut record.high);
+            record.dormant &= !moved;
+        }
+        Some(())
+    }
+
     fn largest_from_zero(&self, step: &Step, h: f64) -> f64 {
         let from_zero = self.records.iter().zip(&step.slope).filter(|(record, _)| record.began_at_zero);
         from_zero.map(|(record, slope)| larger(record.peak(), h * slope.abs())).fold(0.0, larger)
+    }
+}
+
+/// The gauge in a cruise. It stops where noise is to be measured, or an unknown is at 0 or has faded.
+pub struct GaugeInCruise<'s> {
+    scaling: Scaling,
+    /// `atol`, the start of the run, the longest attempt, and how many more need no measurement of noise.
+    carried: [Term<'s>; 4],
+    /// The lowest and highest values of each unknown.
+    ranges: Vec<[Term<'s>; 2]>,
+}
+
+impl<'s> GaugeInCruise<'s> {
+    pub fn carried(scribe: &'s Scribe, n: usize, scaling: Scaling) -> Self {
+        Self { scaling, carried: scribe.carried(), ranges: (0..n).map(|_| scribe.carried()).collect() }
+    }
+
+    pub fn prepare(&self, tolerance: &mut ToleranceInCruise<'s>, start: &Start<'s>, shortest: Term<'s>) {
+        let ([atol, origin, longest, calm], scribe, h) = (self.carried, start.scribe, start.h.abs());
+        let instant = shortest.larger((start.t - origin).abs() * f64::EPSILON) * INSTANT;
+        scribe.stop_unless(calm.above(0.0) & h.above(instant.larger(longest.larger(h) * FIRST_STIR)));
+        calm.keep(calm - 1.0);
+        longest.keep(longest.larger(h));
+        let (asked, mut tightest) = (tolerance.relative, tolerance.relative);
+        for (i, range) in self.ranges.iter().enumerate() {
+            let (y, size, stride) = (start.y[i], start.y[i].abs(), h * start.slope[i].abs());
+            let (low, high) = (range[0].lesser(y), range[1].larger(y));
+            Term::keep_all(range, &[low, high]);
+            let peak = high.larger(-low);
+            scribe.stop_unless(!size.below(UNDERFLOW));
+            let allowance = if self.scaling == Scaling::Relative {
+                scribe.stop_unless(peak.at_most((size + stride) * (1_u64 << (FADING - 1)) as f64));
+                let (reach, relative) = ((high - low).larger(stride) * OFFSET, scribe.variable(asked));
+                scribe.when(reach.below(size), &mut || {
+                    relative.set((asked * (reach / size)).larger(asked.lesser(FINEST)))
+                });
+                tightest = tightest.lesser(relative);
+                [relative, scribe.number(UNDERFLOW), (atol * peak).lesser(atol * reach).larger(UNDERFLOW)]
+            } else {
+                let floor = (atol * peak).lesser(atol).larger(UNDERFLOW);
+                [asked, floor, floor]
+            };
+            Term::keep_all(&std::mem::replace(&mut tolerance.each[i], allowance), &allowance);
+        }
+        std::mem::replace(&mut tolerance.tightest, tightest).keep(tightest);
+    }
+
+    pub fn reject(&self) {
+        let [.., calm] = self.carried;
+        calm.keep(0.0);
     }
 }

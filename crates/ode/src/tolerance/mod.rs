@@ -3,12 +3,14 @@
 //! With [`Scaling::Absolute`] that never changes. Otherwise `gauge` sets it before each attempt, from the sizes
 //! that the unknowns have had and the `noise` in their slopes.
 
+mod cruise;
 mod gauge;
 mod noise;
 
 use std::rc::Rc;
 
-pub use gauge::Gauge;
+pub use cruise::ToleranceInCruise;
+pub use gauge::{Gauge, GaugeInCruise};
 
 use crate::Options;
 

@@ -1,5 +1,6 @@
 //! The error that rounding in f puts into a step, which no shorter step would cure.
 
+use crate::cruise::Memory;
 use crate::methods::Step;
 use crate::rhs::{Branches, Rhs};
 use numeric::linear::irregular;
@@ -49,6 +50,11 @@ impl Noise {
     #[inline]
     pub fn drift(&self, i: usize) -> f64 {
         self.drifts[i]
+    }
+
+    /// While it is calm, it matters to no unknown.
+    pub fn carry(&mut self, memory: &mut Memory) {
+        memory.count(&mut self.calm);
     }
 
     /// Has the next attempt measure it.

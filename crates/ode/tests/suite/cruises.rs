@@ -1,50 +1,110 @@
 //! A cruise gives the integrator's own bits, and a run that is read at given times keeps little.
 
 use ode::{
-    Cruise, Direction, Instruction, Integrator, Method, Operation, Options, Point, Problem, Relation,
-    Solution, System,
+    Action, Cruise, Direction, Function, Guard, Instruction, Integrator, Method, Operation, Options, Point,
+    Problem, Relation, Scaling, Solution, System,
 };
 
 type Field = fn(f64, &[f64], &mut [f64]);
+type Scalar = fn(f64, &[f64]) -> f64;
 
 /// Carries a cruise out one instruction at a time.
-struct Interpreted {
-    slope: Field,
-    divisor: Option<fn(f64, &[f64]) -> f64>,
+struct Interpreted<'a> {
+    case: &'a Case,
+    guards: Vec<Guard>,
     cruises: bool,
     known: Vec<(usize, Vec<Instruction>)>,
     attempts: u64,
 }
 
-enum Jump {
-    Stop,
-    Again,
+struct Stopped;
+
+struct Machine<'a> {
+    registers: Vec<f64>,
+    rows: &'a mut [f64],
+    branches: &'a [f64],
 }
 
-impl Interpreted {
-    fn follow(&self, instructions: &[Instruction], r: &mut [f64], rows: &mut &mut [f64]) -> Result<(), Jump> {
+impl<'a> Interpreted<'a> {
+    fn new(case: &'a Case, cruises: bool) -> Self {
+        let guards = case.guard.iter().map(|_| Guard::new(Direction::Falling, true)).collect();
+        Interpreted { case, guards, cruises, known: Vec::new(), attempts: 0 }
+    }
+
+    fn value(&self, function: Function, t: f64, y: &[f64], branches: &[f64], out: &mut [f64]) {
+        let (case, n) = (self.case, y.len());
+        let branch = |switch: Scalar| branches.first().copied().unwrap_or_else(|| switch(t, y).signum());
+        match function {
+            Function::Slope => {
+                (case.slope)(t, y, out);
+                out[n - 1] -= case.switch.map_or(0.0, branch);
+            }
+            Function::Jacobian => {
+                let (mut here, mut there) = (y.to_vec(), y.to_vec());
+                (case.slope)(t, y, &mut here);
+                for j in 0..n {
+                    let (mut moved, by) = (y.to_vec(), 1e-8 * (y[j].abs() + 1e-6));
+                    moved[j] += by;
+                    (case.slope)(t, &moved, &mut there);
+                    (0..n).for_each(|i| out[i * n + j] = (there[i] - here[i]) / by);
+                }
+            }
+            Function::Guards => out[0] = case.guard.unwrap()(t, y),
+            Function::Margins => out[0] = case.switch.map(|switch| branch(switch) * switch(t, y)).unwrap(),
+            Function::Divisors => out[0] = case.divisor.unwrap()(t, y),
+        }
+    }
+
+    fn ask(&self, function: Function, at: &Point, out: &mut [f64]) {
+        self.value(function, at.t, at.y, at.branches.unwrap_or_default(), out);
+    }
+
+    fn follow(&self, instructions: &[Instruction], machine: &mut Machine) -> Result<(), Stopped> {
         for instruction in instructions {
-            let state = |y: &[usize]| y.iter().map(|&register| r[register]).collect::<Vec<_>>();
+            let r = &mut machine.registers;
             match *instruction {
                 Instruction::Number(to, number) | Instruction::Weight(to, &number) => r[to] = number,
                 Instruction::Copy(to, from) => r[to] = r[from],
                 Instruction::Apply(to, operation, a, b) => r[to] = apply(operation, r[a], r[b]),
                 Instruction::Relate(to, relation, a, b) => r[to] = relate(relation, r[a], r[b]).into(),
-                Instruction::Slope(ref to, t, ref y) => {
-                    let mut slope = state(y);
-                    (self.slope)(r[t], &state(y), &mut slope);
-                    to.iter().zip(slope).for_each(|(&to, slope)| r[to] = slope);
+                Instruction::Evaluate(ref to, function, t, ref y) => {
+                    let (y, mut values): (Vec<_>, _) =
+                        (y.iter().map(|&y| r[y]).collect(), vec![0.0; to.len()]);
+                    self.value(function, r[t], &y, machine.branches, &mut values);
+                    to.iter().zip(values).for_each(|(&to, value)| r[to] = value);
                 }
-                Instruction::Divisors(ref to, t, ref y) => r[to[0]] = self.divisor.unwrap()(r[t], &state(y)),
-                Instruction::If(test, ref then) if r[test] != 0.0 => self.follow(then, r, rows)?,
-                Instruction::StopUnless(test) if r[test] == 0.0 => return Err(Jump::Stop),
-                Instruction::If(..) | Instruction::StopUnless(_) => {}
-                Instruction::Again => return Err(Jump::Again),
-                Instruction::Write(offset, from) => rows[offset] = r[from],
-                Instruction::Advance(numbers) => *rows = &mut std::mem::take(rows)[numbers..],
+                Instruction::If(test, ref then, ref otherwise) => {
+                    self.follow(if r[test] != 0.0 { then } else { otherwise }, machine)?
+                }
+                Instruction::Repeat(ref list, test) => {
+                    while self.follow(list, machine).map(|()| machine.registers[test] != 0.0)? {}
+                }
+                Instruction::StopUnless(test) => (r[test] != 0.0).then_some(()).ok_or(Stopped)?,
+                Instruction::Write(offset, ref from) => {
+                    machine.rows[offset..].iter_mut().zip(from).for_each(|(to, &from)| *to = r[from])
+                }
+                Instruction::Advance(numbers) => {
+                    machine.rows = &mut std::mem::take(&mut machine.rows)[numbers..]
+                }
             }
         }
         Ok(())
+    }
+
+    /// Stops after at most so many attempts, and gives how many it made.
+    fn sail(&mut self, cruise: &mut Cruise, most: u64) -> u64 {
+        let place = self.known.iter().position(|known| known.0 == cruise.number).unwrap_or_else(|| {
+            self.known.push((cruise.number, cruise.plan().instructions()));
+            self.known.len() - 1
+        });
+        let mut machine =
+            Machine { registers: vec![f64::NAN; 4000], rows: cruise.rows, branches: cruise.branches };
+        machine.registers[..cruise.memory.len()].copy_from_slice(cruise.memory);
+        let made =
+            (0..most).take_while(|_| self.follow(&self.known[place].1, &mut machine).is_ok()).count() as u64;
+        cruise.memory.copy_from_slice(&machine.registers[..cruise.memory.len()]);
+        self.attempts += made;
+        made
     }
 }
 
@@ -59,6 +119,9 @@ fn apply(operation: Operation, a: f64, b: f64) -> f64 {
         Operation::Lesser => numeric::linear::lesser(a, b),
         Operation::SquareRoot => a.sqrt(),
         Operation::Magnitude => a.abs(),
+        Operation::Negate => -a,
+        Operation::Logarithm => libm::log(a),
+        Operation::Exponential => libm::exp(a),
     }
 }
 
@@ -73,48 +136,79 @@ fn relate(relation: Relation, a: f64, b: f64) -> bool {
     }
 }
 
-impl System for Interpreted {
+impl System for Interpreted<'_> {
     fn slope(&mut self, at: &Point, out: &mut [f64]) {
-        (self.slope)(at.t, at.y, out);
+        self.ask(Function::Slope, at, out);
+    }
+
+    fn jacobian(&mut self, at: &Point, out: &mut [f64]) -> bool {
+        self.ask(Function::Jacobian, at, out);
+        true
+    }
+
+    fn guards(&self) -> &[Guard] {
+        &self.guards
+    }
+
+    fn guard_values(&mut self, at: &Point, out: &mut [f64]) {
+        self.ask(Function::Guards, at, out);
+    }
+
+    fn fire(&mut self, _: usize, _: &Point, y: &mut [f64]) -> Action {
+        y[1] *= -0.9;
+        Action::Continue
+    }
+
+    fn switches(&self) -> usize {
+        self.case.switch.iter().count()
+    }
+
+    fn choose_branches(&mut self, at: &Point, out: &mut [f64]) {
+        out[0] = self.case.switch.unwrap()(at.t, at.y).signum();
+    }
+
+    fn margins(&mut self, at: &Point, out: &mut [f64]) {
+        self.ask(Function::Margins, at, out);
     }
 
     fn divisors(&self) -> usize {
-        self.divisor.iter().count()
+        self.case.divisor.iter().count()
     }
 
     fn divisor_values(&mut self, at: &Point, out: &mut [f64]) {
-        out[0] = self.divisor.unwrap()(at.t, at.y);
+        self.ask(Function::Divisors, at, out);
     }
 
     fn cruise(&mut self, cruise: &mut Cruise) -> bool {
-        if !self.cruises {
-            return false;
-        }
-        if self.known.is_empty() {
-            self.known.push((cruise.number, cruise.instructions()));
-        }
-        assert_eq!(self.known[0].0, cruise.number);
-        let (mut registers, mut rows) = (vec![f64::NAN; 4000], &mut *cruise.rows);
-        registers[..cruise.memory.len()].copy_from_slice(cruise.memory);
-        while let Err(Jump::Again) = self.follow(&self.known[0].1, &mut registers, &mut rows) {
-            self.attempts += 1;
-        }
-        cruise.memory.copy_from_slice(&registers[..cruise.memory.len()]);
+        self.cruises.then(|| self.sail(cruise, u64::MAX)).is_some()
+    }
+
+    fn cruise_abreast([one, other]: [&mut Self; 2], [first, second]: [&mut Cruise; 2]) -> bool {
+        other.sail(second, one.sail(first, u64::MAX));
         true
     }
 }
 
 struct Case {
     slope: Field,
-    divisor: Option<fn(f64, &[f64]) -> f64>,
+    /// The second unknown is turned back as this falls through 0.
+    guard: Option<Scalar>,
+    /// Its sign is taken from the last slope.
+    switch: Option<Scalar>,
+    divisor: Option<Scalar>,
     start: &'static [f64],
     span: (f64, f64),
 }
 
 const fn case(slope: Field, start: &'static [f64], span: (f64, f64)) -> Case {
-    Case { slope, divisor: None, start, span }
+    Case { slope, guard: None, switch: None, divisor: None, start, span }
 }
 
+const SPRING: Field = |_, y, out| out.copy_from_slice(&[y[1], -y[0]]);
+const ROBERTSON: Field = |_, y, out| {
+    let (slow, fast) = (0.04 * y[0] - 1e4 * y[1] * y[2], 3e7 * y[1] * y[1]);
+    out.copy_from_slice(&[-slow, slow - fast, fast]);
+};
 const LORENZ: Field = |_, y, out| {
     out.copy_from_slice(&[10.0 * (y[1] - y[0]), y[0] * (28.0 - y[2]) - y[1], y[0] * y[1] - y[2] * 8.0 / 3.0])
 };
@@ -124,8 +218,30 @@ const KEPLER: Field = |_, y, out| {
 };
 
 /// Between them they meet every watch.
-const CASES: [Case; 14] = [
+const CASES: [Case; 23] = [
     case(LORENZ, &[1.0, 1.0, 1.0], (0.0, 20.0)),
+    case(ROBERTSON, &[1.0, 0.0, 0.0], (0.0, 1e5)),
+    Case { guard: Some(|_, y| y[0] + 0.2), ..case(SPRING, &[1.0, 0.0], (0.0, 20.0)) },
+    Case { switch: Some(|_, y| y[0]), ..case(SPRING, &[3.0, 0.0], (0.0, -20.0)) },
+    // It slides, and then one that is off for a while and grazes.
+    Case { switch: Some(|_, y| y[1]), ..case(SPRING, &[7.5, 0.1], (0.0, 20.0)) },
+    Case {
+        guard: Some(|t, y| y[0] + 0.999 + 0.0 * (t - 6.0).sqrt()),
+        ..case(SPRING, &[1.0, 0.0], (0.0, 20.0))
+    },
+    Case {
+        guard: Some(|_, y| y[1] + 0.1),
+        divisor: Some(|_, y| y[0] * y[0] + y[1] * y[1]),
+        ..case(KEPLER, &[1.0, 0.0, 0.0, 0.7], (0.0, 12.0))
+    },
+    // Pivots off the diagonal; an offset; and a decay that fades.
+    case(
+        |_, y, out| out.copy_from_slice(&[y[1] - y[2], 1e3 * (y[2] - y[1]), 1e6 * (y[0].cos() - y[2])]),
+        &[1.0, 0.0, 2.0],
+        (0.0, 30.0),
+    ),
+    case(|t, y, out| out[0] = 1e6 - y[0] + (3.0 * t).sin(), &[1e6], (0.0, 20.0)),
+    case(|_, y, out| out.copy_from_slice(&[-y[0], y[0] - 2.0 * y[1]]), &[1.0, 0.0], (0.0, 90.0)),
     case(|t, y, out| out.copy_from_slice(&[y[1], t.cos() - y[0].sin()]), &[0.0, -0.0], (3.0, -40.0)),
     case(|_, y, out| out[0] = y[0] * y[0], &[1.0], (0.0, 2.0)),
     case(|_, y, out| out[0] = y[0] * y[0], &[1.0], (0.0, 1.0)),
@@ -152,8 +268,7 @@ const CASES: [Case; 14] = [
 ];
 
 fn solve(case: &Case, options: &Options, cruises: bool, budget: u64) -> (Solution, u64) {
-    let mut system =
-        Interpreted { slope: case.slope, divisor: case.divisor, cruises, known: Vec::new(), attempts: 0 };
+    let mut system = Interpreted::new(case, cruises);
     let mut run = Integrator::new(&mut system, case.span, case.start, options).unwrap();
     while !run.advance(&mut system, budget) {}
     (run.finish(), system.attempts)
@@ -165,7 +280,10 @@ fn seen(solution: &Solution, options: &Options) -> String {
         (0..solution.len()).map(|row| 0.3 * solution.time(row) + 0.7 * solution.time(row.saturating_sub(1)));
     let times = options.read_at.clone().filter(|_| options.only_read).unwrap_or_else(|| rows.collect());
     let values: Vec<_> = times.iter().map(|&t| (t, solution.value_at(0, t))).collect();
-    format!("{:?}", (&solution.outcome, &solution.warnings, solution.stats, solution.last(), values))
+    format!(
+        "{:?}",
+        (&solution.outcome, &solution.warnings, solution.stats, solution.last(), &solution.events, values)
+    )
 }
 
 #[test]
@@ -173,11 +291,17 @@ fn a_run_is_the_same_whether_or_not_it_cruises() {
     let (mut cruised, mut all) = (0, 0);
     for (index, case) in CASES.iter().enumerate() {
         let (from, length) = (case.span.0, case.span.1 - case.span.0);
-        for method in Method::all().filter(|method| method.tableau().is_some() || *method == Method::AUTO) {
-            for (fine, reading, budget) in
-                [(false, 0, 1000), (true, 0, 37), (false, 1, 5), (true, 2, 1000), (false, 2, 1000)]
-            {
-                let mut options = Options::new(method).with_max_steps(3000);
+        for method in Method::all().filter(|method| method.tableau().is_some() || method.is_adaptive()) {
+            for (fine, reading, budget, scaling) in [
+                (false, 0, 1000, Scaling::Absolute),
+                (true, 0, 37, Scaling::Relative),
+                (false, 1, 5, Scaling::Shrinking),
+                (false, 1, 1000, Scaling::Relative),
+                (true, 2, 1000, Scaling::Absolute),
+                (false, 2, 1000, Scaling::Absolute),
+            ] {
+                let mut options = Options::new(method).with_max_steps(2000);
+                options.scaling = scaling;
                 match method.is_adaptive() && (fine || reading != 2) || method == Method::AUTO {
                     true => options = options.with_tolerances(if fine { 1e-10 } else { 1e-4 }, 1e-9),
                     false => options.step = Some(length.abs() / if fine { 1500.0 } else { 210.3 }),
@@ -201,14 +325,53 @@ fn a_run_is_the_same_whether_or_not_it_cruises() {
 }
 
 #[test]
-fn an_uneventful_run_cruises_nearly_all_the_way() {
-    for options in [
-        Options::new(Method::RK4).with_step(2e-4),
-        Options::new(Method::DOP853).with_tolerances(1e-12, 1e-12),
+fn a_run_cruises_nearly_all_the_way_between_its_events() {
+    let tight = |method| Options::new(method).with_tolerances(1e-12, 1e-12);
+    let mut auto = tight(Method::AUTO);
+    auto.scaling = Scaling::Relative;
+    for (index, options) in [
+        (0, Options::new(Method::RK4).with_step(2e-4)),
+        (0, tight(Method::DOP853)),
+        (0, auto),
+        (1, tight(Method::RADAU5)),
+        (1, tight(Method::AUTO)),
+        (2, tight(Method::DOPRI5)),
+        (3, tight(Method::RADAU5)),
     ] {
-        let (solution, attempts) = solve(&CASES[0], &options, true, u64::MAX);
-        assert!(attempts as f64 > 0.95 * solution.stats.steps as f64, "{attempts} of {:?}", solution.stats);
+        let (solution, attempts) = solve(&CASES[index], &options, true, u64::MAX);
+        let stats = solution.stats;
+        assert!(
+            attempts as f64 > 0.85 * stats.steps as f64,
+            "case {index}, {options:?}: {attempts} of {stats:?}"
+        );
     }
+}
+
+#[test]
+fn two_runs_abreast_come_out_as_they_do_alone() {
+    let mut together = 0;
+    for pair in CASES.windows(2) {
+        for method in [Method::RK4, Method::AUTO, Method::RADAU5] {
+            let options = Options::new(method).with_tolerances(1e-7, 1e-9).with_max_steps(1000);
+            let [mut one, mut other] = [&pair[0], &pair[1]].map(|case| {
+                let mut system = Interpreted::new(case, true);
+                (Integrator::new(&mut system, case.span, case.start, &options).unwrap(), system)
+            });
+            while !Integrator::advance_abreast([(&mut one.0, &mut one.1), (&mut other.0, &mut other.1)], 90) {
+            }
+            together += one.1.attempts.min(other.1.attempts);
+            for (mut run, mut system) in [one, other] {
+                while !run.advance(&mut system, 1000) {}
+                let alone = solve(system.case, &options, false, 1000).0;
+                assert!(
+                    seen(&run.finish(), &options) == seen(&alone, &options),
+                    "{method:?}, {:?}",
+                    alone.outcome
+                );
+            }
+        }
+    }
+    assert!(together > 2000, "{together}");
 }
 
 #[test]

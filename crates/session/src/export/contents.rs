@@ -23,9 +23,10 @@ pub fn prepare(spec: &Spec, state: &State, export: Export, meter: &mut dyn Meter
             solution(&mut Context::new(spec, state, model, Pass::Checked, meter)).map(Errand::Solution)
         }
         Export::Scipy => {
-            let trial = Script::trial(&model).map_err(Stop::Refused)?;
-            let trial = meter::finish(trial, model.unknowns().len(), None, meter).map_err(Halt::from)?;
-            Ok(Errand::Script { text: state.text.clone(), set: state.moved(), verdict: Verdict::of(&trial) })
+            let mut trial = Script::trial(&model).map_err(Stop::Refused)?;
+            meter::advance(&mut trial, None, meter).map_err(Halt::from)?;
+            let verdict = Verdict::of(&trial.finish());
+            Ok(Errand::Script { text: state.text.clone(), set: state.moved(), verdict })
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Many runs of a random difference equation.
 
-use crate::{Quantity, Studied, Study, sample};
+use crate::runs::Runs;
+use crate::study::begin;
+use crate::{Halt, Quantity, Studied, Study, sample};
 use lang::Settings;
 
 /// More single runs would only fill a picture in.
@@ -24,9 +26,12 @@ pub fn run(
     seed: u64,
 ) -> Studied<Ensemble> {
     let mut found = Ensemble { tallies: vec![Tally::default(); times.len()], kept: Vec::new(), failed: 0 };
+    let model = study.model.clone();
+    let mut all = Runs::new(runs, |run| {
+        begin(&model, &Settings { seed: Some(seed.wrapping_add((run as u64) << 32)), ..Settings::default() })
+    });
     for run in 0..runs {
-        let settings = Settings { seed: Some(seed.wrapping_add((run as u64) << 32)), ..Settings::default() };
-        let solved = study.solve(&study.model.clone(), &settings, None)?;
+        let solved = all.next(study)?.map_err(Halt::Refused)?;
         found.failed += usize::from(!solved.outcome.kind.is_success());
         let values = sample::values_at(study, &solved, quantity, times)?;
         found.tallies.iter_mut().zip(&values).for_each(|(tally, &value)| tally.add(value));

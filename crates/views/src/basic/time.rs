@@ -206,10 +206,10 @@ impl Time {
         let is_wanted = !self.starts.is_empty() && context.is_as_declared();
         let Some(unknown) = first.unknown.filter(|_| is_wanted) else { return Ok(()) };
         let (settings, mut points) = (context.settings(method), Vec::new());
-        for &start in &self.starts {
-            let Ok(solved) = Input::Start(unknown).run(&mut context.study, start, &settings)? else {
-                continue;
-            };
+        let input = Input::Start(unknown);
+        let mut runs = input.runs(&context.model, &self.starts, &settings);
+        for _ in &self.starts {
+            let Ok(solved) = runs.next(&mut context.study)? else { continue };
             points.extend(curve::against_time(context, &solved, first, context.adapts(method))?);
             points.push(plot::GAP);
         }

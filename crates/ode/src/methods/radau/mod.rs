@@ -2,10 +2,15 @@
 //! II, section IV.8). The unknowns of a step are Z, the stages less the starting state.
 
 pub(super) mod coefficients;
+mod cruise;
+mod elimination;
+
+pub use cruise::RadauInCruise;
 
 use super::jacobian::Jacobian;
 use super::step::{NewtonFailed, Step, Stepper};
-use crate::rhs::{Branches, Rhs};
+use crate::cruise::Memory;
+use crate::rhs::{Branches, Context, Rhs};
 use crate::sparsity::SMALL;
 use crate::{Complex, Method, NewtonIterate, Scaling};
 use coefficients::*;
@@ -16,6 +21,16 @@ const ADAPTIVE_ITERATIONS: u32 = 7;
 const FIXED_ITERATIONS: u32 = 100;
 /// An iteration that rounding has brought to a halt is good enough within this many tolerances.
 const HALTED: f64 = 0.1;
+
+/// A correction under this share of an unknown is rounding.
+const ROUNDING: f64 = 10.0 * f64::EPSILON;
+/// If corrections shrink by less than this factor, the next step forms a new Jacobian.
+const SLOW: f64 = 1e-3;
+
+/// How many tolerances an adaptive run's iteration may leave.
+fn aim(rtol: f64) -> f64 {
+    rtol.sqrt().clamp(0.0, 0.03)
+}
 
 /// The first three vectors of length `n`.
 #[inline]
@@ -164,9 +179,8 @@ impl Radau {
         last_resort: bool,
     ) -> Result<(), NewtonFailed> {
         let rtol = rhs.tolerance().relative;
-        let rounding = 10.0 * f64::EPSILON / rhs.context.tolerance.tightest;
-        let target =
-            if self.adapts { larger(rtol.sqrt().clamp(0.0, 0.03), rounding) } else { 10.0 * rounding };
+        let rounding = ROUNDING / rhs.context.tolerance.tightest;
+        let target = if self.adapts { larger(aim(rtol), rounding) } else { 10.0 * rounding };
         let limit = if self.adapts { ADAPTIVE_ITERATIONS } else { FIXED_ITERATIONS };
         self.guess::<N>(step);
         let mut last = f64::NAN;
@@ -178,7 +192,7 @@ impl Radau {
             let left = norm * rate / (1.0 - rate);
             let stagnant = iteration > 0 && norm <= rounding || last_resort && rate >= 1.0 && norm <= 1e-3;
             if norm == 0.0 || stagnant || rate < 1.0 && left <= target {
-                self.slow = iteration > 1 && rate > 1e-3;
+                self.slow = iteration > 1 && rate > SLOW;
                 return Ok(());
             }
             let hopeless = rate >= 1.0 || (iteration + 1..limit).fold(left, |left, _| left * rate) > target;
@@ -301,6 +315,14 @@ impl Stepper for Radau {
             *previous = Previous { start: step.y[i], bends: [step.bends[i], step.bends[n + i]] };
         }
         (self.stale, self.fresh, self.retrying) = (self.slow, false, false);
+    }
+
+    fn in_cruise(&self, adapts: bool) -> Option<Method> {
+        (adapts && self.z.len() <= cruise::MOST_UNKNOWNS).then_some(self.method)
+    }
+
+    fn carry(&mut self, memory: &mut Memory, context: &mut Context) -> Option<()> {
+        self.carry_state(memory, context)
     }
 
     fn restart(&mut self) {

@@ -75,9 +75,10 @@ impl View for Sweep {
         let mut family = time_plot::empty(context, quantity.caption());
         let (mut extent, mut ends, mut failures) = (None, Vec::new(), Vec::new());
         let width = if values.len() > 20 { 1.0 } else { 1.5 };
+        let mut runs = knob.input.runs(&context.model, &values, &settings);
         for (index, &value) in values.iter().enumerate() {
             let mut end = [value, f64::NAN];
-            match knob.input.run(&mut context.study, value, &settings)? {
+            match runs.next(&mut context.study)? {
                 Ok(solved) if solved.is_blank() => failures.push((value, solved.outcome.message)),
                 Ok(solved) => {
                     let points = curve::against_time(context, &solved, &quantity, context.adapts(method))?;
