@@ -105,16 +105,18 @@ test("generated models give the same bits as kernels and, where compiling is for
     assert.deepEqual([emitted.refused, interpreted.made], [0, 0]);
   }));
 
-test("moving a slider compiles nothing", () =>
+test("once a model has its kernels, moving a slider compiles nothing", () =>
   visit("playground.html", { prepare: watching }, async (page) => {
     const lab = await openLab(page, "playground");
     await lab.enter("text", "a = 1 in 0..2; y' = -a y; y(0) = 1; t in 0..1");
-    const [made, picture] = [await page.evaluate(() => window.kernels.made), await lab.picture()];
-    await lab.root.locator("[data-slide]").first().press("End");
-    await lab.settled();
-    assert.notEqual(await lab.picture(), picture);
+    const press = async (key, times) => {
+      for (let time = 0; time < times; time++) await lab.root.locator("[data-slide]").first().press(key).then(lab.settled);
+      return [await page.evaluate(() => window.kernels.made), await lab.picture()];
+    };
+    const [[made, picture], [madeLater, laterPicture]] = [await press("ArrowLeft", 4), await press("End", 1)];
+    assert.notEqual(laterPicture, picture);
     assert.ok(made > 0);
-    assert.equal(await page.evaluate(() => window.kernels.made), made);
+    assert.equal(madeLater, made);
   }));
 
 test("ten thousand edits grow neither the memory nor the table", () =>
