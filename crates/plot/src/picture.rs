@@ -38,9 +38,7 @@ pub fn picture(
     let layers = [Drawing::still(figure, &layout), Drawing::moving(figure, &layout, moment)];
     let (strokes, [width, height]): (Vec<_>, _) =
         (layers.iter().flat_map(Drawing::strokes).collect(), layout.size);
-    let mut tried = GRAINS.iter().map(|grain| (grain.fineness, grain.shapes(&strokes))).peekable();
-    while tried.len() > 1 && tried.next_if(|(_, shapes)| shapes.len() > MOST_BYTES).is_some() {}
-    let (fineness, shapes) = tried.next().filter(|(_, shapes)| shapes.len() <= MOST_BYTES_AT_ALL)?;
+    let (fineness, shapes) = finest_that_fits(&strokes)?;
     let rigid = if figure.equal { format!(r#" viewBox="0 0 {width} {height}""#) } else { String::new() };
     Some(format!(
         r#"<svg class="{class}" aria-hidden="true"{rigid}><svg viewBox="0 0 {} {}" preserveAspectRatio="none">{shapes}</svg>{}</svg>"#,
@@ -48,6 +46,19 @@ pub fn picture(
         height * fineness,
         strokes.iter().filter_map(|stroke| words(stroke, layout.size, escape)).collect::<String>()
     ))
+}
+
+/// The shapes, and their units in a pixel.
+fn finest_that_fits(strokes: &[&Stroke]) -> Option<(f64, String)> {
+    let [finer @ .., coarsest] = GRAINS;
+    for grain in finer {
+        let shapes = grain.shapes(strokes);
+        if shapes.len() <= MOST_BYTES {
+            return Some((grain.fineness, shapes));
+        }
+    }
+    let shapes = coarsest.shapes(strokes);
+    (shapes.len() <= MOST_BYTES_AT_ALL).then_some((coarsest.fineness, shapes))
 }
 
 fn words(stroke: &Stroke, [width, height]: Point, escape: fn(&str) -> String) -> Option<String> {

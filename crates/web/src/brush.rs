@@ -43,7 +43,6 @@ fn paint_bulk(context: &CanvasRenderingContext2d, bulk: Bulk, theme: &Theme) -> 
         }
         Bulk::Discs { discs, colour } => {
             context.set_fill_style_str(colour);
-            // A path that is one circle is painted far faster than a path of many.
             for ((x, y), radius) in discs {
                 context.begin_path();
                 context.arc(x.into(), y.into(), radius, 0.0, TAU).ok()?;

@@ -1,10 +1,10 @@
 //! Shows a plot's particles.
 
-use crate::dom;
+use crate::{brush, dom};
 use lab::Flow;
 use plot::Layout;
 use session::{Lab, Particles};
-use wasm_bindgen::{Clamped, JsCast};
+use wasm_bindgen::Clamped;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
 pub struct Stream {
@@ -35,8 +35,7 @@ impl Stream {
     pub fn draw(&self, onto: &CanvasRenderingContext2d) -> Option<()> {
         let Particles { pixels, place, size, .. } = &self.particles;
         let image = ImageData::new_with_u8_clamped_array(Clamped(pixels), size[0] as u32).ok()?;
-        let context: CanvasRenderingContext2d = self.canvas.get_context("2d").ok()??.unchecked_into();
-        context.put_image_data(&image, 0.0, 0.0).ok()?;
+        brush::context_of(&self.canvas)?.put_image_data(&image, 0.0, 0.0).ok()?;
         onto.draw_image_with_html_canvas_element(&self.canvas, place[0], place[1]).ok()
     }
 }

@@ -1,8 +1,8 @@
 //! Some of a lab's plots on one canvas off the page, with the legends and readings that the page sets in HTML.
 
-use crate::dom;
 use crate::mount::Mounted;
 use crate::surface::Surface;
+use crate::{brush, dom};
 use lab::{Html, Plot};
 use plot::{Colour, Marker, Moment, Point, Theme};
 use session::export::{Face, Line};
@@ -94,7 +94,7 @@ impl Stage {
         let bottom = head + self.size[1] - LINE - 2.0 * MARGIN;
         let canvas: HtmlCanvasElement = dom::create("canvas");
         dom::resize(&canvas, [u32::from(self.pixels[0]), ((bottom + foot + MARGIN) * ratio) as u32]);
-        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.dyn_into().ok()?;
+        let context = brush::context_of(&canvas)?;
         context.set_fill_style_str(&self.name(Colour::Raised));
         context.fill_rect(0.0, 0.0, f64::from(canvas.width()), f64::from(canvas.height()));
         context
