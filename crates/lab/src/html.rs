@@ -19,6 +19,11 @@ impl Html {
         Self(markup.into())
     }
 
+    /// Text as it must be written in markup that is made elsewhere.
+    pub fn escape(text: &str) -> String {
+        html!("{}", text).0
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

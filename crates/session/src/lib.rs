@@ -28,7 +28,7 @@ pub use action::Action;
 pub use changes::{Change, Changes, changes};
 pub use history::caret_after;
 pub use job::{Answer, Job};
-pub use markup::html;
+pub use markup::{html, html_with_pictures};
 pub use news::Words;
 pub use particles::Particles;
 pub use session::Lab;

@@ -107,9 +107,9 @@ pub fn svg(lab: &Lab, panel: usize, theme: &Theme) -> Option<File> {
             ));
         left += length + MARGIN;
     }
-    let escape = |text: &str| html!("{}", text).as_str().into();
     let layout = Layout::new(&plot.figure, PICTURE_SIZE);
-    let figure = plot::svg(&plot.figure, &layout, theme, Moment { time: lab.time(), row: None }, escape);
+    let figure =
+        plot::svg(&plot.figure, &layout, theme, Moment { time: lab.time(), row: None }, Html::escape);
     let (above, head) = lines(&above, 0, theme);
     let (below, foot) = lines(&below, head + top + height, theme);
     let (width, height) = (width + 2 * MARGIN, head + top + height + foot + 2 * MARGIN);

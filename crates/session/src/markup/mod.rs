@@ -34,11 +34,16 @@ use workbench::workbench;
 
 /// Everything inside the lab's element.
 pub fn html(lab: &Lab) -> Html {
-    let parts = if lab.spec.is_workbench() { workbench(lab) } else { in_a_lesson(lab) };
+    html_with_pictures(lab, &[])
+}
+
+/// The same, with what stands over each panel's canvas until that is painted. A workbench has none.
+pub fn html_with_pictures(lab: &Lab, pictures: &[Html]) -> Html {
+    let parts = if lab.spec.is_workbench() { workbench(lab) } else { in_a_lesson(lab, pictures) };
     html!(r#"{}<div class="announcer" role="status" data-own></div>"#, parts)
 }
 
-fn in_a_lesson(lab: &Lab) -> Html {
+fn in_a_lesson(lab: &Lab, pictures: &[Html]) -> Html {
     let spec = &lab.spec;
     let (front, back): (Vec<_>, Vec<_>) = lab.controls().into_iter().partition(|control| control.in_front);
     let methods = method_menus(lab);
@@ -60,7 +65,7 @@ fn in_a_lesson(lab: &Lab) -> Html {
         above,
         lab.display.preface,
         lab.is_stale().then_some(" stale"),
-        panels(lab, &|_| true),
+        panels(lab, pictures, &|_| true),
         progress(lab),
         transport(lab),
         front,

@@ -5,9 +5,9 @@ use lab::{Change, Command, Content, Framing, Gesture, Html, Panel, Plot, Style, 
 use plot::Marker;
 
 /// Those of the views that are wanted.
-pub(super) fn panels(lab: &Lab, is_wanted: &dyn Fn(usize) -> bool) -> Html {
+pub(super) fn panels(lab: &Lab, pictures: &[Html], is_wanted: &dyn Fn(usize) -> bool) -> Html {
     let wanted = lab.display.panels.iter().enumerate().filter(|(_, panel)| is_wanted(panel.view));
-    wanted.map(|(index, each)| panel(lab, index, each)).collect()
+    wanted.map(|(index, each)| panel(lab, index, each, pictures.get(index))).collect()
 }
 
 /// Buttons that pan and zoom a plot, for those who do not drag it.
@@ -49,13 +49,13 @@ fn data(lab: &Lab, view: usize, plot: &Plot) -> Html {
     )
 }
 
-fn panel(lab: &Lab, index: usize, panel: &Panel) -> Html {
+fn panel(lab: &Lab, index: usize, panel: &Panel, picture: Option<&Html>) -> Html {
     let (kind, legend, content) = match &panel.content {
         Content::Plot(plot) => {
             let framing = lab.can_frame(index).then(|| framing_buttons(lab, index));
             let data = lab.as_data.contains(&index).then(|| data(lab, panel.view, plot));
             let switch = data_switch(index, data.is_some());
-            ("plot", legend(plot), html!("{}{}", switch, canvas(plot, framing, data)))
+            ("plot", legend(plot), html!("{}{}", switch, canvas(plot, picture, framing, data)))
         }
         Content::Text(text) => {
             let name = if panel.title.is_empty() { "Result".into() } else { panel.title.plain() };
@@ -91,18 +91,19 @@ fn data_switch(panel: usize, is_on: bool) -> Html {
     )
 }
 
-fn canvas(plot: &Plot, framing: Option<Html>, data: Option<Html>) -> Html {
+fn canvas(plot: &Plot, picture: Option<&Html>, framing: Option<Html>, data: Option<Html>) -> Html {
     let handles = plot.handles.iter().enumerate().map(|(index, handle)| {
         html!(r#"<button type="button" class="handle" data-handle="{}" aria-label="{}: drag, or use the arrow keys"></button>"#, index, handle.label)
     });
     let gesture =
         plot.gesture.map(|gesture| if gesture == Gesture::Click { " clickable" } else { " drawable" });
     html!(
-        r#"<div class="panel-plot{}{}{}"><canvas role="img" aria-label="{}"></canvas>{}{}{}</div>"#,
+        r#"<div class="panel-plot{}{}{}"><canvas role="img" aria-label="{}"></canvas>{}{}{}{}</div>"#,
         gesture,
         framing.is_some().then_some(" framed"),
         plot.turning.is_some().then_some(" turnable"),
         plot.description,
+        picture,
         handles.collect::<Html>(),
         framing.map(|buttons| html!(r#"{}<div class="probe" aria-hidden="true" data-live></div>"#, buttons)),
         data,

@@ -121,7 +121,7 @@ fn section(lab: &Lab, section: &Section, is_paired: bool) -> Html {
         section.title,
         section.caption,
         control_group(lab, &above),
-        panels(lab, &|view| is_within(Some(view))),
+        panels(lab, &[], &|view| is_within(Some(view))),
         control_group(lab, &controls),
         point_rows(lab, &|view| is_within(Some(view))),
         view_notes(lab, is_within),

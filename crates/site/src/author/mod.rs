@@ -63,7 +63,7 @@ pub(crate) fn lab_html(block: &Block, source: &str) -> Result<String, Problem> {
         lab.spec.id,
         lab.spec.id,
         wire::to_text(&lab.block()),
-        lab::Html::trusted(pictures::with_pictures(&lab))
+        session::html_with_pictures(&lab, &pictures::of(&lab))
     );
     Ok(element.as_str().into())
 }

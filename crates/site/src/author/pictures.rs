@@ -2,7 +2,7 @@
 //!
 //! The lengths are those of `www/styles/lab.css`, in pixels, and `tests/browser/pictures.test.mjs` holds the two together.
 
-use lab::{Panel, html};
+use lab::{Html, Panel};
 use plot::{Moment, Point};
 use session::Lab;
 
@@ -36,24 +36,21 @@ fn narrow_size(panels: &[Panel], index: usize) -> Point {
     [width, highest.min(panels[index].rounded_height().into())]
 }
 
-/// The lab's markup. The browser's own has no pictures, so they go when it first paints the canvases.
-pub(super) fn with_pictures(lab: &Lab) -> String {
-    const END: &str = "</canvas>";
-    let mut markup = session::html(lab).as_str().to_owned();
+/// For each panel. The browser's own markup has no pictures, so they go when it first paints the canvases.
+pub(super) fn of(lab: &Lab) -> Vec<Html> {
     // A workbench's plots take whatever room the window has.
-    for (index, panel) in lab.display.panels.iter().enumerate().filter(|_| !lab.spec.is_workbench()) {
-        let start = markup.find(&format!(r#" data-panel="{index}""#));
-        let place = start.and_then(|start| Some(start + markup[start..].find(END)? + END.len()));
-        let (Some(plot), Some(place)) = (panel.as_plot(), place) else { continue };
-        let (moment, escape) =
-            (Moment { time: lab.time(), row: None }, |text: &str| html!("{}", text).as_str().into());
-        let panels = &lab.display.panels;
+    if lab.spec.is_workbench() {
+        return Vec::new();
+    }
+    let (panels, moment) = (&lab.display.panels, Moment { time: lab.time(), row: None });
+    let pair = |(index, panel): (usize, &Panel)| {
+        let Some(plot) = panel.as_plot() else { return Html::default() };
         let sizes = [
             ("picture wide-picture", wide_size(panels, index)),
             ("picture narrow-picture", narrow_size(panels, index)),
         ];
-        let pictures = sizes.map(|(class, size)| plot::picture(&plot.figure, size, moment, class, escape));
-        markup.insert_str(place, &pictures.into_iter().flatten().collect::<String>());
-    }
-    markup
+        let picture = |(class, size)| plot::picture(&plot.figure, size, moment, class, Html::escape);
+        sizes.into_iter().filter_map(picture).map(Html::trusted).collect()
+    };
+    panels.iter().enumerate().map(pair).collect()
 }
