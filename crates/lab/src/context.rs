@@ -6,10 +6,10 @@ use crate::kinds::Kinds;
 use crate::state::{State, Window};
 use crate::{Html, Spec, describe, settings, style};
 use lang::{Diagnostic, Model, Settings, Solved};
+use numeric::SortedMap;
 use ode::Method;
 use plot::{Interval, Point};
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use study::{Halt, Meter, Quantity, Study};
 
@@ -61,7 +61,7 @@ pub struct Context<'a> {
     pub dials: Dials<'a>,
     /// What views declare for the others, each with its view's index.
     pub(crate) declarations: Vec<(usize, Box<dyn Any>)>,
-    tables: BTreeMap<TypeId, usize>,
+    tables: SortedMap<TypeId, usize>,
     pass: Pass,
 }
 
@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
             study,
             dials,
             declarations,
-            tables: BTreeMap::new(),
+            tables: SortedMap::new(),
             pass,
         }
     }
@@ -205,7 +205,7 @@ impl<'a> Context<'a> {
 
     /// The one table of `T`s, for rows that light points in other views. It is that of the first view to ask.
     pub fn table_of<T: Any>(&mut self) -> usize {
-        *self.tables.entry(TypeId::of::<T>()).or_insert(self.view)
+        *self.tables.get_or_insert_with(TypeId::of::<T>(), || self.view)
     }
 
     pub fn say(&mut self, tone: Tone, text: Html) {

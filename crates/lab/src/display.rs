@@ -1,9 +1,9 @@
 //! What a lab shows, as plain data that can cross from a worker.
 
 use crate::{Clock, Control, Html, Series, Style, number, style};
+use numeric::SortedMap;
 use plot::{Colour, Figure, Layout, Mark, Marker, Point, Shape};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Display {
@@ -19,7 +19,7 @@ pub struct Display {
     pub controls: Vec<Control>,
     pub clock: Option<Clock>,
     /// What the views found, by name: for goals and tests.
-    pub measures: BTreeMap<String, f64>,
+    pub measures: SortedMap<String, f64>,
     /// The index of the last view that could not show the model.
     pub unsuited: Option<usize>,
     pub downloads: Vec<Download>,

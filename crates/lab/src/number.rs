@@ -147,7 +147,7 @@ pub fn conjugates(z: ode::Complex) -> Html {
 }
 
 /// Numbers by name, which an author's expressions may use.
-pub type Known = std::collections::BTreeMap<String, f64>;
+pub type Known = numeric::SortedMap<String, f64>;
 
 /// Writes each known number in place of its name.
 pub fn substitute(text: &str, known: &Known) -> String {

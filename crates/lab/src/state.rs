@@ -2,10 +2,10 @@
 
 use crate::upload::{ANSWER, Upload};
 use lang::{Diagnostic, Model};
+use numeric::SortedMap;
 use ode::Method;
 use plot::{Interval, Point};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use survey::{Answers, Reading};
 
 /// Starts the name of each dial that changes what an axis means, and so ends a zoom.
@@ -21,15 +21,15 @@ pub struct State {
     /// Whether adaptive methods choose their own steps.
     pub adapt: bool,
     /// The numbers that have been moved from their defaults, by the keys in [`key`].
-    pub numbers: BTreeMap<String, f64>,
+    pub numbers: SortedMap<String, f64>,
     /// The key of the entry that was chosen from each menu, which outlasts a change in the others.
-    pub choices: BTreeMap<String, String>,
+    pub choices: SortedMap<String, String>,
     /// What has been typed in fields of words or formulas, by the keys in [`key`]. None is empty.
-    pub texts: BTreeMap<String, String>,
+    pub texts: SortedMap<String, String>,
     /// What has been clicked or drawn on each view, by its index.
-    pub points: BTreeMap<usize, Vec<Point>>,
+    pub points: SortedMap<usize, Vec<Point>>,
     /// Where the student has panned or zoomed, by a view's index and a panel's place within the view.
-    pub windows: BTreeMap<(usize, usize), Window>,
+    pub windows: SortedMap<(usize, usize), Window>,
     pub upload: Option<Upload>,
     /// The observations to fit, as they were typed, pasted or loaded.
     pub table: String,

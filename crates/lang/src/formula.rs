@@ -1,7 +1,7 @@
 //! Expressions evaluated along a model's solutions.
 
+use numeric::SortedMap;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ const FORMULAS_KEPT: usize = 2000;
 
 /// The formulas that have been read, by their text, so that a slider reads none again. They lack their model,
 /// which would hold itself for ever.
-pub(crate) type Formulas = RefCell<HashMap<String, (Id, Rc<Program>, Rc<str>)>>;
+pub(crate) type Formulas = RefCell<SortedMap<String, (Id, Rc<Program>, Rc<str>)>>;
 
 /// An expression in the names of a model. Cloning is cheap.
 #[derive(Clone)]

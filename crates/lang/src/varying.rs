@@ -1,5 +1,6 @@
 //! A model's rates as functions of one parameter as well as of the state.
 
+use numeric::SortedMap;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -10,7 +11,7 @@ use crate::model::Model;
 use crate::start::setting_key;
 
 /// The programs that are kept with a text, by the parameter and those that follow it.
-pub(crate) type Variations = RefCell<HashMap<Vec<usize>, Rc<Variation>>>;
+pub(crate) type Variations = RefCell<SortedMap<Vec<usize>, Rc<Variation>>>;
 
 pub(crate) struct Variation {
     by_parameter: Program,
@@ -67,7 +68,7 @@ impl Varying {
                 followers,
             })
         };
-        let variation = shape.variations.borrow_mut().entry(moved).or_insert_with(make).clone();
+        let variation = shape.variations.borrow_mut().get_or_insert_with(moved, make).clone();
         Ok(Varying { model: model.clone(), index, variation, values: model.start.values.clone().into() })
     }
 

@@ -18,11 +18,13 @@ pub mod roots;
 pub mod rounding;
 pub mod significance;
 mod sort;
+mod sorted;
 pub mod split_mix;
 pub mod wide;
 
 pub use interval::Interval;
 pub use sort::Sort;
+pub use sorted::{SortedMap, SortedSet};
 
 pub type Complex = num_complex::Complex64;
 

@@ -1,7 +1,7 @@
 //! Number fields, whose text is kept as it was typed.
 
 use lab::{Control, Kind, number, settings};
-use std::collections::BTreeMap;
+use numeric::SortedMap;
 
 pub(crate) struct Typed {
     pub text: String,
@@ -24,7 +24,7 @@ impl Typed {
 #[derive(Default)]
 pub(crate) struct Fields {
     /// By the key of the number.
-    pub typed: BTreeMap<String, Typed>,
+    pub typed: SortedMap<String, Typed>,
 }
 
 impl Fields {

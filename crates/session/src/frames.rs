@@ -1,6 +1,6 @@
 //! Panning and zooming. A window belongs to one plot of one view, and overrides the view's own choice.
 
-use lab::{Display, Framing, State, Window};
+use lab::{Display, Framing, Panel, Spec, State, Window};
 
 /// A button's share of the window.
 const PAN: f64 = 0.25;
@@ -24,4 +24,19 @@ pub(crate) fn moved(state: &State, display: &Display, panel: usize, framing: Fra
         Framing::Up => [x, y.shifted(PAN)],
         Framing::Fit => return None,
     })
+}
+
+/// Whether the student may pan and zoom a panel.
+pub(crate) fn is_free(spec: &Spec, display: &Display, panel: usize) -> bool {
+    let plot = display.panels.get(panel).and_then(Panel::as_plot);
+    spec.is_workbench() && plot.is_some_and(|plot| plot.figure.ruled == [true; 2])
+}
+
+/// With no window, the view chooses its own again.
+pub(crate) fn set(spec: &Spec, state: &mut State, display: &Display, panel: usize, window: Option<Window>) {
+    let Some(key) = key(display, panel).filter(|_| is_free(spec, display, panel)) else { return };
+    match window {
+        Some(window) => state.windows.insert(key, window),
+        None => state.windows.remove(&key),
+    };
 }

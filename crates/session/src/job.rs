@@ -1,20 +1,19 @@
 //! A piece of work that can be tried on the page's thread and, if it is long, sent to a worker.
 
 use crate::export::{Export, prepare};
-use crate::{Report, Solving};
+use crate::{PackedBlock, Report, Solving};
 use errand::Errand;
 use lab::{Display, Pass, State, Stop};
 use lang::Diagnostic;
 use serde::{Deserialize, Serialize};
 use study::{Halt, Interrupted, Meter};
-use views::Block;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Job {
-    Lab(Box<(Block, State)>),
+    Lab(Box<(PackedBlock, State)>),
     /// The same again with its runs checked, once the input rests.
-    Check(Box<(Block, State)>),
-    Export(Box<(Block, State)>, Export),
+    Check(Box<(PackedBlock, State)>),
+    Export(Box<(PackedBlock, State)>, Export),
     /// A call of `window.slopewise.solve`, with its options as JSON.
     Solve {
         text: String,

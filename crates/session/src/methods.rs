@@ -41,3 +41,11 @@ pub fn copy(state: &mut State, name: &str, model: &Model) -> Option<String> {
     state.methods.truncate(MOST_METHODS);
     Some(Written::exactly(scheme).text(&name))
 }
+
+/// The first that is not chosen yet: one of the model's own, or else a built-in tableau.
+pub(crate) fn unused(state: &State, model: Option<&Model>) -> Option<Method> {
+    let used = state.methods(model);
+    let own = model.into_iter().flat_map(|model| model.methods().unwrap_or_default());
+    let mut all = own.chain(Method::all().filter(|method| method.tableau().is_some()));
+    all.find(|method| used.iter().all(|used| used.name() != method.name()))
+}

@@ -1,8 +1,8 @@
 //! The points that a student clicks, draws or types on a plot.
 
 use lab::{Display, Gesture, Html, Plot, State, html, key, number};
+use numeric::SortedMap;
 use plot::{Axis, Point, Scale};
-use std::collections::BTreeMap;
 
 /// The oldest clicks make way for new ones.
 pub(crate) const MOST_CLICKS: usize = 30;
@@ -12,7 +12,7 @@ pub(crate) const LONGEST_STROKE: usize = 4000;
 #[derive(Default)]
 pub(crate) struct Points {
     /// By view and axis.
-    pub texts: BTreeMap<(usize, usize), String>,
+    pub texts: SortedMap<(usize, usize), String>,
     /// The view and axis that kept the last point from being added, and why.
     pub problem: Option<((usize, usize), Html)>,
 }
@@ -40,7 +40,7 @@ impl Points {
         };
         if keeps_strokes && begins {
             state.numbers.remove(&key::dial(key::REVEAL));
-            let points = state.points.entry(view).or_default();
+            let points = state.points.get_or_insert_with(view, Vec::new);
             // The oldest strokes make way for the new one.
             while points.len() > LONGEST_STROKE * 3 / 4 {
                 points.drain(
@@ -55,7 +55,7 @@ impl Points {
             self.clear(state, Some(view));
         }
         self.problem = None;
-        let points = state.points.entry(view).or_default();
+        let points = state.points.get_or_insert_with(view, Vec::new);
         if points.last() == Some(&at) || points.len() >= LONGEST_STROKE {
             return;
         }

@@ -4,23 +4,25 @@ use crate::editor::Editor;
 use crate::fields::{Fields, Typed};
 use crate::history::{Cause, History};
 use crate::inbox::Inbox;
-use crate::points::{self, Points};
+use crate::points::Points;
 use crate::share::{Effect, MOST_METHODS, Sharing, Snapshot, capture, link};
-use crate::{Action, Answer, Job, frames, methods};
+use crate::{Action, Answer, Job, PackedBlock, frames, methods, pointer};
 use errand::{Errand, Reply};
 use lab::{
-    AXIS, Change, Check, Control, Display, Field, Html, Kind, Placed, Player, Plot, Share, Spec, State,
-    Track, Window, key, settings,
+    AXIS, Change, Check, Control, Display, Field, Html, Kind, Placed, Player, Plot, Share, Spec, State, key,
+    settings,
 };
-use ode::Method;
+use numeric::SortedSet;
 use plot::Point;
-use std::collections::BTreeSet;
-use views::{AnyView, Block};
+use std::rc::Rc;
+use views::AnyView;
 
 /// Owns the parts, and does what concerns several of them.
 pub struct Lab {
-    pub spec: Spec,
-    pub views: Vec<Placed<AnyView>>,
+    block: PackedBlock,
+    /// These two are the block's own.
+    pub spec: Rc<Spec>,
+    pub views: Rc<[Placed<AnyView>]>,
     pub state: State,
     /// The last good one. It stays, dimmed, while something is wrong.
     pub display: Display,
@@ -36,17 +38,19 @@ pub struct Lab {
     pub(crate) fields: Fields,
     pub(crate) points: Points,
     /// The panels that are shown as words and numbers.
-    pub(crate) as_data: BTreeSet<usize>,
+    pub(crate) as_data: SortedSet<usize>,
     /// How the last export went.
     pub(crate) export_note: Html,
 }
 
 impl Lab {
-    pub fn new(Block { spec, views }: Block) -> Self {
+    pub fn new(block: impl Into<PackedBlock>) -> Self {
+        let block = block.into();
         let mut lab = Self {
-            state: capture::opening(&spec, &views),
-            spec,
-            views,
+            state: capture::opening(&block.spec, &block.views),
+            spec: block.spec.clone(),
+            views: block.views.clone(),
+            block,
             display: Display::default(),
             refusal: Vec::new(),
             busy: false,
@@ -57,15 +61,15 @@ impl Lab {
             inbox: Inbox::default(),
             fields: Fields::default(),
             points: Points::default(),
-            as_data: BTreeSet::new(),
+            as_data: SortedSet::new(),
             export_note: Html::default(),
         };
         lab.compile();
         lab
     }
 
-    pub fn block(&self) -> Block {
-        Block { spec: self.spec.clone(), views: self.views.clone() }
+    pub fn block(&self) -> PackedBlock {
+        self.block.clone()
     }
 
     /// What must be read before the [job](Self::job).
@@ -209,23 +213,20 @@ impl Lab {
 
     /// Whether the student may pan and zoom this panel.
     pub fn can_frame(&self, panel: usize) -> bool {
-        self.spec.is_workbench() && self.plot(panel).is_some_and(|plot| plot.figure.ruled == [true; 2])
+        frames::is_free(&self.spec, &self.display, panel)
     }
 
     /// Whether dragging a handle to a place would take any of its sliders to another notch.
     pub fn would_move(&self, panel: usize, handle: usize, to: Point) -> bool {
-        let Some(handle) = self.plot(panel).and_then(|plot| plot.handles.get(handle)) else { return false };
-        handle.bindings.iter().any(|binding| {
-            let notch = |at| Some(self.track(&binding.key)?.nearest(binding.value(at)));
-            notch(to) != notch(handle.at)
-        })
+        let Some(handle) = pointer::handle(&self.display, panel, handle) else { return false };
+        let controls = self.controls();
+        pointer::notches(handle, &controls, to) != pointer::notches(handle, &controls, handle.at)
     }
 
     /// Whether an action only lengthens a stroke that will be written into the model, so that nothing needs solving.
     pub fn only_traces(&self, action: &Action) -> bool {
         let Action::Point { panel, .. } = action else { return false };
-        let view = self.display.panels.get(*panel).and_then(|panel| self.views.get(panel.view));
-        view.is_some_and(|placed| placed.view.as_ref().stroke_writer(&self.state).is_some())
+        pointer::is_written(&self.views, &self.display, &self.state, *panel)
     }
 
     /// Switches a plot between its picture and its words and numbers. Nothing needs solving again.
@@ -289,20 +290,22 @@ impl Lab {
     fn apply(&mut self, action: Action) -> Option<()> {
         match action {
             Action::Enter { field, text } => self.enter(field, text),
-            Action::Slide { name, position } => self.set(&name, self.track(&name)?.value(position)),
+            Action::Slide { name, position } => {
+                self.set(&name, pointer::track(&self.controls(), &name)?.value(position))
+            }
             Action::Press(change) => self.change(change)?,
             Action::Drag { panel, handle, to } => self.drag(panel, handle, to)?,
             Action::Point { panel, at, begins } => {
                 let view = self.display.panels.get(panel)?.view;
                 self.points.add(&mut self.state, &self.display, view, at, begins);
-                if self.only_traces(&action)
-                    && let lab::Content::Plot(plot) = &mut self.display.panels[panel].content
-                {
-                    plot.trace(self.state.points.get(&view)?);
+                if self.only_traces(&action) {
+                    pointer::trace(&mut self.display, &self.state, panel)?;
                 }
             }
             Action::Lift { panel } => self.write_stroke(self.display.panels.get(panel)?.view, true)?,
-            Action::Frame { panel, window } => self.frame(panel, Some(window))?,
+            Action::Frame { panel, window } => {
+                frames::set(&self.spec, &mut self.state, &self.display, panel, Some(window))
+            }
             Action::Load { name, bytes } => self.state.load(name, bytes),
             Action::LoadTable { name, bytes } => self.inbox.put(name, bytes),
         }
@@ -361,7 +364,8 @@ impl Lab {
                 self.append(&block);
             }
             Change::Frame(panel, framing) => {
-                self.frame(panel, frames::moved(&self.state, &self.display, panel, framing))?
+                let window = frames::moved(&self.state, &self.display, panel, framing);
+                frames::set(&self.spec, &mut self.state, &self.display, panel, window);
             }
             Change::AddPoint(view) => {
                 // It goes on the end of a stroke, so that a curve can be given by its corners.
@@ -375,10 +379,7 @@ impl Lab {
                 self.fields.typed.clear();
             }
             Change::AddMethod if methods < MOST_METHODS => {
-                let used = self.state.methods(self.editor.model.as_ref());
-                let own = self.editor.model.iter().flat_map(|model| model.methods().unwrap_or_default());
-                let mut all = own.chain(Method::all().filter(|method| method.tableau().is_some()));
-                let unused = all.find(|method| used.iter().all(|used| used.name() != method.name()))?;
+                let unused = methods::unused(&self.state, self.editor.model.as_ref())?;
                 self.state.methods.push(unused.name().into());
             }
             Change::RemoveMethod(index) if methods > 1 && index < methods => {
@@ -438,13 +439,6 @@ impl Lab {
         self.fields.forget(&axis);
     }
 
-    fn track(&self, key: &str) -> Option<Track> {
-        match self.controls().into_iter().find(|control| control.key == key)?.kind {
-            Kind::Slider(track) => Some(track),
-            _ => None,
-        }
-    }
-
     fn set(&mut self, key: &str, value: f64) {
         self.fields.typed.remove(key);
         if !value.is_finite() {
@@ -473,39 +467,20 @@ impl Lab {
     }
 
     fn drag(&mut self, panel: usize, handle: usize, to: Point) -> Option<()> {
-        for binding in self.plot(panel)?.handles.get(handle)?.bindings.clone() {
-            if let Some(track) = self.track(&binding.key) {
-                self.set(&binding.key, track.nearest(binding.value(to)));
-            }
-        }
+        let notches = pointer::notches(pointer::handle(&self.display, panel, handle)?, &self.controls(), to);
+        notches.iter().for_each(|(key, value)| self.set(key, *value));
         // A scene's handles stand where things start, so the thing itself must be brought there.
-        if self.views.get(self.display.panels[panel].view)?.view.as_ref().rewinds() {
+        if pointer::owner(&self.views, &self.display, panel)?.rewinds() {
             self.player.frame = 0.0;
         }
         Some(())
     }
 
-    /// With no window, the view chooses its own again.
-    fn frame(&mut self, panel: usize, window: Option<Window>) -> Option<()> {
-        let key = frames::key(&self.display, panel).filter(|_| self.can_frame(panel))?;
-        self.state.windows.remove(&key);
-        self.state.windows.extend(window.map(|window| (key, window)));
-        Some(())
-    }
-
-    /// Writes the points of a view into the text, if it takes them so. Points that are being
-    /// typed are kept, for the next to join.
     fn write_stroke(&mut self, view: usize, is_finished: bool) -> Option<()> {
-        let owner = self.views.get(view)?.view.as_ref();
-        let (write, draws_start) = (owner.stroke_writer(&self.state)?, owner.draws_start());
-        let figure = &points::taking_plot(&self.display, view)?.figure;
-        let window = [figure.x.shown, figure.y.shown];
-        let points = &mut self.state.points;
-        let stroke = if is_finished { points.remove(&view)? } else { points.get(&view)?.clone() };
-        let text = write(&self.text(), self.editor.model.as_ref()?, &stroke, window)?;
-        drop(write);
+        let Self { views, display, editor, state, .. } = self;
+        let (text, time) = pointer::with_stroke(views, display, editor, state, view, is_finished)?;
         self.edit(text);
-        self.player.seek(self.display.clock.as_ref()?, if draws_start { 0.0 } else { f64::INFINITY });
+        self.player.seek(self.display.clock.as_ref()?, time);
         Some(())
     }
 }

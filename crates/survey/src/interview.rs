@@ -1,13 +1,13 @@
 //! The menus about a file: each is filled from what the file plainly says, or left for the student.
 
 use crate::units::{Unit, is_spelling, words};
+use numeric::SortedMap;
 use serde::{Deserialize, Serialize};
 use sheet::Column;
 use sheet::number::{self, Decimal};
-use std::collections::BTreeMap;
 
 /// The option that the student chose, by the key of each [`Ask`].
-pub type Answers = BTreeMap<String, usize>;
+pub type Answers = SortedMap<String, usize>;
 
 /// One thing for the student to confirm or choose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::{dom, events, export, field, morph, playback, share};
 use errand::{Errand, Reply};
 use lab::{Bench, Html};
 use session::share::{Desk, Keeper};
-use session::{Action, Answer, Job, Lab, wire};
+use session::{Action, Answer, Job, Lab, PackedBlock, wire};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use web_sys::Element;
@@ -85,13 +85,15 @@ pub fn as_bench(lab: Option<Shared>, mark: impl FnOnce(Option<&dyn Bench>)) {
 }
 
 pub fn mount(element: Element) {
-    let Some(spec) = element.get_attribute("data-spec").and_then(|text| wire::from_text(&text)) else {
+    let Some(block) =
+        element.get_attribute("data-spec").and_then(|text| wire::from_text::<PackedBlock>(&text))
+    else {
         return;
     };
     let shared = Rc::new_cyclic(|this: &Weak<RefCell<Mounted>>| {
         let handle = Handle(this.clone());
         RefCell::new(Mounted {
-            lab: Lab::new(spec),
+            lab: Lab::new(block),
             desk: None,
             keeper: None,
             is_click_spent: false,

@@ -34,7 +34,7 @@ fn links_in(html: &str) -> Vec<Snapshot> {
 fn version_1_opens_however_the_views_are_ordered() {
     let state = read(LINK).unwrap();
     assert_eq!(state, Record::read(FILE).unwrap().state);
-    let mut spec = playground().block();
+    let mut spec = playground().block().unpacked();
     for _ in 0..2 {
         let lab = restored(&spec, &state);
         assert_eq!(lab.status(), "ready");
@@ -57,7 +57,7 @@ fn version_1_opens_however_the_views_are_ordered() {
 #[test]
 fn menus_that_the_first_release_stored_by_their_words_open_on_the_same_entries() {
     let file = include_str!("../../../crates/session/fixtures/state-1-menu-words.slopewise.txt");
-    let (spec, records) = (playground().block(), Record::read_all(file).unwrap());
+    let (spec, records) = (playground().block().unpacked(), Record::read_all(file).unwrap());
     let labs: Vec<_> = records.iter().map(|record| restored(&spec, &record.state)).collect();
     for lab in &labs {
         for (menu, key) in &lab.state.choices {
@@ -87,7 +87,7 @@ fn a_link_brings_back_all_that_was_done() {
     lab.share(&Share::Close);
     let state = read(&address).unwrap();
     assert_eq!(state.choices, [("dial:axis-phase-up".to_owned(), "q".to_owned())]);
-    let again = restored(&lab.block(), &state);
+    let again = restored(&lab.block().unpacked(), &state);
     assert_eq!(again.snapshot(), lab.snapshot());
     assert_eq!(crate::looks(&again), crate::looks(&lab));
     assert!(!session::html(&again).as_str().contains("<script>"));
@@ -138,7 +138,7 @@ fn extreme_values_in_a_link_do_no_harm() {
             let mut state = start.clone();
             state.numbers.extend(dials.iter().map(|dial| (dial.key.clone(), value)));
             state.numbers.push(("set:nothing".into(), value));
-            for view in &lab.views {
+            for view in lab.views.iter() {
                 let name =
                     format!("{}/{}", view.section, view.view.kind()).trim_start_matches('/').to_owned();
                 state.points.push((name, vec![[value, -value]; 10_000]));
@@ -160,7 +160,7 @@ fn a_lab_opens_in_the_playground_with_its_present_settings() {
          step = { value = 0.25, slider = { linear = [0.1, 1] } }\n[[view]]\nkind = 'values'",
     );
     enter(&mut lab, "set:k", "2");
-    let opened = restored(&playground().block(), &links_in(session::html(&lab).as_str())[0]);
+    let opened = restored(&playground().block().unpacked(), &links_in(session::html(&lab).as_str())[0]);
     // Four steps that each halve the value.
     assert!(session::html(&opened).plain().contains("0.0625"));
 }
@@ -193,7 +193,7 @@ fn the_gallery_holds_every_model_of_the_course_and_each_is_solved_and_drawn() {
             assert_eq!(copies.count(), 1, "{}", lab.spec.id);
         }
     }
-    let spec = playground().block();
+    let spec = playground().block().unpacked();
     let faults = exhibits.iter().filter_map(|state| {
         let lab = restored(&spec, state);
         let is_drawn = lab.display.panels.iter().any(|panel| panel.as_plot().is_some());

@@ -1,7 +1,7 @@
 //! The work on one question, and how two copies of it are joined.
 
+use numeric::{SortedMap, SortedSet};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// Far longer than any answer, and short enough that a paste cannot fill the store.
 pub const LONGEST_ENTRY: usize = 2000;
@@ -23,9 +23,9 @@ pub struct Answered {
     /// The variant in view.
     pub variant: usize,
     /// By variant, for those in which something is typed.
-    pub entries: BTreeMap<usize, Vec<String>>,
+    pub entries: SortedMap<usize, Vec<String>>,
     /// The variants whose solution has been opened.
-    pub solutions_seen: BTreeSet<usize>,
+    pub solutions_seen: SortedSet<usize>,
     /// It was missed or needed its solution, and has not since been answered at the first try.
     pub is_to_revise: bool,
 }
@@ -50,7 +50,8 @@ impl Answered {
     /// What never goes back, and the variant in view if nothing is typed in this one.
     fn join(&mut self, theirs: &Self, may_turn: bool) {
         self.standing = self.standing.max(theirs.standing);
-        self.solutions_seen.extend(&theirs.solutions_seen);
+        self.solutions_seen =
+            self.solutions_seen.iter().chain(theirs.solutions_seen.iter()).copied().collect();
         if may_turn && !self.entries.contains_key(&self.variant) {
             self.variant = theirs.variant;
         }
@@ -62,8 +63,8 @@ impl Answered {
         if self.is_to_revise == base.is_to_revise {
             self.is_to_revise = theirs.is_to_revise;
         }
-        let variants: BTreeSet<usize> = self.entries.keys().chain(theirs.entries.keys()).copied().collect();
-        for variant in variants {
+        let variants: SortedSet<usize> = self.entries.keys().chain(theirs.entries.keys()).copied().collect();
+        for &variant in variants.iter() {
             let [ours, base, theirs] =
                 [&*self, base, theirs].map(|work| work.entries.get(&variant).cloned().unwrap_or_default());
             let field = |entries: &[String], index: usize| entries.get(index).cloned().unwrap_or_default();
@@ -81,7 +82,7 @@ impl Answered {
         self.join(theirs, true);
         let mut differs = false;
         for (variant, entries) in &theirs.entries {
-            let ours = self.entries.entry(*variant).or_insert_with(|| entries.clone());
+            let ours = self.entries.get_or_insert_with(*variant, || entries.clone());
             let is_alike = ours.len() == entries.len();
             for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.is_empty()) {
                 match ours.get_mut(index).filter(|_| is_alike) {
@@ -103,9 +104,9 @@ struct Record {
     #[serde(default)]
     solved_after_solution: bool,
     #[serde(default)]
-    solutions_seen: BTreeSet<usize>,
+    solutions_seen: SortedSet<usize>,
     #[serde(default)]
-    other_entries: BTreeMap<usize, Vec<String>>,
+    other_entries: SortedMap<usize, Vec<String>>,
     /// Written only where it differs from what the other fields suggest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     revise: Option<bool>,
@@ -120,7 +121,7 @@ impl From<Record> for Answered {
         };
         let Record { variant, solutions_seen, .. } = record;
         let mut work =
-            Self { standing, variant, solutions_seen, entries: BTreeMap::new(), is_to_revise: false };
+            Self { standing, variant, solutions_seen, entries: SortedMap::new(), is_to_revise: false };
         work.is_to_revise = record.revise.unwrap_or(work.has_needed_a_solution());
         for (variant, entries) in record.other_entries.into_iter().chain([(variant, record.entries)]) {
             work.set_entries(variant, entries);

@@ -3,9 +3,9 @@
 use super::{Answered, Place, Standing, VERSION, answered, parse, place, save, save_place};
 use lab::number::counted;
 use lab::store::{Store, Trouble};
+use numeric::SortedMap;
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
-use std::collections::BTreeMap;
 
 pub const FILE_NAME: &str = "slopewise-progress.json";
 pub const MOST_BYTES: usize = 2_000_000;
@@ -22,12 +22,12 @@ struct File {
     version: u32,
     place: Option<Place>,
     /// By `LESSON/QUESTION`.
-    questions: BTreeMap<String, Answered>,
+    questions: SortedMap<String, Answered>,
 }
 
 /// The file's text, if there is anything to put in it, and a sentence for the student.
 pub fn export(store: &dyn Store, course: &Course) -> (Option<String>, String) {
-    let (mut questions, mut unread) = (BTreeMap::new(), 0);
+    let (mut questions, mut unread) = (SortedMap::new(), 0);
     for (lesson, ids) in course {
         for id in ids {
             match answered(store, lesson, id) {

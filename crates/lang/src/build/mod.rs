@@ -22,6 +22,7 @@ mod shape;
 mod slips;
 mod sparse;
 
+use numeric::SortedMap;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -124,7 +125,7 @@ pub struct Builder {
     pub scope: Scope,
     pub graph: Graph,
     /// Values set from outside, by canonical name.
-    overrides: HashMap<String, f64>,
+    overrides: SortedMap<String, f64>,
 
     modes: Vec<Name>,
     definitions: Vec<Definition>,

@@ -1,6 +1,6 @@
 //! Multiplies out a method's formulas, into sums of values and slopes with their powers of h.
 
-use std::collections::{BTreeMap, HashMap};
+use numeric::SortedMap;
 
 use super::Constants;
 use crate::diagnostic::{Fault, Span, fault};
@@ -31,17 +31,17 @@ pub enum Symbol {
 
 /// For each symbol and power of h, its coefficient and a place where it is typed.
 #[derive(Clone, Default)]
-pub struct Linear(pub BTreeMap<(Symbol, i32), (f64, Span)>);
+pub struct Linear(pub SortedMap<(Symbol, i32), (f64, Span)>);
 
 impl Linear {
     fn of(symbol: Symbol, power: i32, coefficient: f64, span: Span) -> Linear {
-        Linear([((symbol, power), (coefficient, span))].into())
+        Linear(vec![((symbol, power), (coefficient, span))].into())
     }
 
     /// Adds `other` times a coefficient and a power of h.
     pub fn add(&mut self, other: &Linear, factor: f64, power: i32) {
-        for (&(symbol, own), &(coefficient, span)) in &other.0 {
-            self.0.entry((symbol, own + power)).or_insert((0.0, span)).0 += factor * coefficient;
+        for &((symbol, own), (coefficient, span)) in &other.0 {
+            self.0.get_or_insert_with((symbol, own + power), || (0.0, span)).0 += factor * coefficient;
         }
     }
 
@@ -63,7 +63,7 @@ impl Linear {
 
     /// The coefficient and power of h, if that is all it is.
     fn monomial(&self) -> Option<(f64, i32)> {
-        let (&(_, power), &(coefficient, _)) = self.0.first_key_value()?;
+        let (&(_, power), &(coefficient, _)) = self.0.iter().next()?;
         (self.is_scalar() && self.0.len() == 1).then_some((coefficient, power))
     }
 }
@@ -74,7 +74,7 @@ pub struct Expander<'a> {
     constants: &'a Constants,
     text: &'a str,
     /// What each name stands for, or `None` while that is being worked out.
-    named: HashMap<Name, Option<Linear>>,
+    named: SortedMap<Name, Option<Linear>>,
     /// The arguments of each `f(…)` met so far. They are expanded later, so that a stage can depend on itself.
     pub calls: Vec<(Span, &'a [Expr])>,
     depth: usize,
@@ -82,7 +82,7 @@ pub struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub fn new(own: &'a Own, formulas: &'a [Formula], constants: &'a Constants, text: &'a str) -> Self {
-        Expander { own, formulas, constants, text, named: HashMap::new(), calls: Vec::new(), depth: 0 }
+        Expander { own, formulas, constants, text, named: SortedMap::new(), calls: Vec::new(), depth: 0 }
     }
 
     pub fn expand(&mut self, expr: &'a Expr) -> Result<Linear, Fault> {

@@ -9,7 +9,7 @@ mod ready;
 mod stages;
 mod written;
 
-use std::collections::HashMap;
+use numeric::SortedMap;
 use std::rc::Rc;
 
 use ode::{Butcher, Scheme};
@@ -41,7 +41,7 @@ pub struct Typed {
 }
 
 /// The value of each constant, by where it starts and ends.
-type Constants = HashMap<(u32, u32), f64>;
+type Constants = SortedMap<(u32, u32), f64>;
 
 /// The methods that a text defines, which need no equation. `set` gives some parameters other values.
 pub fn methods(text: &str, set: &[(String, f64)]) -> Result<Vec<ode::Method>, Vec<Diagnostic>> {

@@ -107,7 +107,7 @@ fn solve(balance: &Linear, span: Span) -> Result<(i32, Linear), Fault> {
         ));
     };
     let mut solved = Linear::default();
-    for (&(symbol, own), &(coefficient, span)) in &balance.0 {
+    for &((symbol, own), (coefficient, span)) in &balance.0 {
         if (symbol, own + power) != (Symbol::Value(offset), 0) {
             solved.0.insert((symbol, own + power), (0.0 - coefficient / lead, span));
         }

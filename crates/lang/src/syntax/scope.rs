@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use super::characters::{canonical, spelling};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
 
 impl Name {

@@ -1,10 +1,10 @@
 //! A lab's state as lines of text that every later release must read. `docs/sharing.md` is their definition.
 
 use lab::{Entry, Window, key, settings};
+use numeric::SortedMap;
 use ode::Method;
 use plot::{Interval, Point};
 use sheet::with_plain_breaks;
-use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 1;
 pub(crate) const MOST_METHODS: usize = 5;
@@ -28,7 +28,7 @@ pub struct Snapshot {
     pub windows: Vec<(String, usize, Window)>,
     pub table: String,
     /// By the keys of [`key::TEXTS`].
-    pub texts: BTreeMap<String, String>,
+    pub texts: SortedMap<String, String>,
 }
 
 /// A snapshot as it is stored or filed.
@@ -158,7 +158,7 @@ impl Record {
             "model" => state.text.extend([rest, "\n"]),
             "table" => state.table.extend([rest, "\n"]),
             known if key::TEXTS.contains(&known) => {
-                state.texts.entry(known.into()).or_default().extend([rest, "\n"])
+                state.texts.get_or_insert_with(known.into(), String::new).extend([rest, "\n"])
             }
             "method" | "own-method" => state.methods.push(words.into()),
             "steps" => state.adapt = ["fixed", "adaptive"].iter().position(|word| *word == words)? == 1,

@@ -4,7 +4,6 @@ use super::verdict::EDGE;
 use numeric::{Interval, Point, contour};
 use ode::{Complex, Method};
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 /// The grid covers the whole plane, with half of each line within this distance of the origin.
 const REACH: f64 = 3.0;
@@ -17,7 +16,7 @@ const MOST_KEPT: usize = 40;
 
 /// Closed loops round the region, and its edge. They are found once, as no model changes them.
 pub fn region(method: Method) -> [Vec<Point>; 2] {
-    thread_local!(static KNOWN: RefCell<HashMap<Method, [Vec<Point>; 2]>> = RefCell::default());
+    thread_local!(static KNOWN: RefCell<Vec<(Method, [Vec<Point>; 2])>> = RefCell::default());
     // A typed method may have a region far longer than any built-in one.
     let length = method.theory().and_then(ode::Theory::real_limit).filter(|_| !method.is_built_in());
     let reach = REACH.max(-0.5 * length.unwrap_or(0.0));
@@ -30,10 +29,15 @@ pub fn region(method: Method) -> [Vec<Point>; 2] {
         [region.loops, region.edge].map(|points| points.into_iter().map(unwarp).collect())
     };
     KNOWN.with_borrow_mut(|known| {
+        if let Some((_, region)) = known.iter().find(|(own, _)| *own == method) {
+            return region.clone();
+        }
         if known.len() > MOST_KEPT {
             known.clear();
         }
-        known.entry(method).or_insert_with(find).clone()
+        let region = find();
+        known.push((method, region.clone()));
+        region
     })
 }
 

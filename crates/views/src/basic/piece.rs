@@ -2,9 +2,9 @@
 
 use lab::{Binding, Context, Handle, Rule, Shown, Stop, Style, curve, html, key, number};
 use lang::Solved;
+use numeric::SortedMap;
 use plot::{Body, Colour, Dash, GAP, Link, Mark, Marker, Motion, Point, Shape, Side};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use study::sample;
 
 const MOST_STEP_DOTS: usize = 2000;
@@ -39,7 +39,7 @@ pub struct Piece {
     when: Option<String>,
     /// An index with its first and last value: one shape for each.
     #[serde(default)]
-    each: BTreeMap<String, [String; 2]>,
+    each: SortedMap<String, [String; 2]>,
     drag: Option<Drag>,
 }
 
@@ -131,14 +131,14 @@ impl Piece {
     }
 
     fn members(&self, context: &Context, solved: &Solved) -> Shown<Vec<Self>> {
-        let Some((index, [first, last])) = self.each.first_key_value() else { return Ok(vec![self.clone()]) };
+        let Some((index, [first, last])) = self.each.iter().next() else { return Ok(vec![self.clone()]) };
         let bound = |text| Ok::<_, Stop>(sample::value(solved, &context.quantity(text)?, 0) as i64);
         let (first, last) = (bound(first)?, bound(last)?);
         if last.saturating_sub(first) >= MOST_MEMBERS {
             return Err(Stop::Unsuited(html!("A scene draws at most {} of a kind.", MOST_MEMBERS as usize)));
         }
         let member = |value: i64| {
-            let known = number::Known::from([(index.clone(), value as f64)]);
+            let known = number::Known::from(vec![(index.clone(), value as f64)]);
             let mut member = self.clone();
             for text in member.at.iter_mut().chain(member.to.iter_mut().flatten()).chain(&mut member.when) {
                 *text = number::substitute(text, &known);

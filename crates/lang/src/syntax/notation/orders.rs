@@ -1,5 +1,6 @@
 //! Tells the derivative `y^(4)` from the power.
 
+use numeric::SortedMap;
 use std::collections::{HashMap, HashSet};
 
 use crate::syntax::ast::{ReadAs, Reading};
@@ -116,9 +117,9 @@ pub fn rewrite(lines: &mut [Line], scope: &Scope) {
     }
 
     // Equations come first, since the conditions follow their reading.
-    let mut readings: Vec<HashMap<usize, ReadAs>> = Vec::new();
+    let mut readings: Vec<SortedMap<usize, ReadAs>> = Vec::new();
     for (line, mentions) in lines.iter().zip(&mentions) {
-        let mut found = HashMap::new();
+        let mut found = SortedMap::new();
         let is_open = !is_keyword_line(line) && heads(line.body()).is_empty();
         let is_index = |at: usize| is_indexed(&line.tokens, at) && !line.tokens[at + 1].spaced;
         let mut has_derivative =
@@ -233,7 +234,7 @@ fn mentions(tokens: &[Token], scope: &Scope) -> Vec<Mention> {
     (0..tokens.len()).filter_map(mention).collect()
 }
 
-fn apply(line: &mut Line, found: &HashMap<usize, ReadAs>) {
+fn apply(line: &mut Line, found: &SortedMap<usize, ReadAs>) {
     let (tokens, mut at) = (std::mem::take(&mut line.tokens), 0);
     while let Some(&token) = tokens.get(at) {
         line.tokens.push(token);
