@@ -1,6 +1,8 @@
 // Works a lab's controls, and times what follows.
 
 const SAMPLES = 20;
+/** A hand takes longer than this to reach a lab that has been scrolled to. */
+const REACHING_MS = 250;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 
@@ -31,7 +33,7 @@ async function answerTime(lab, act) {
 /** Small changes that each undo the last: of every slider, or failing that of a number or the equations. */
 function nudges(lab) {
   const find = (selector) => [...lab.querySelectorAll(selector)];
-  const pair = (field, moved) => [moved, field.value].map((value) => () => enter(field, value));
+  const pair = (field, moved) => [moved, field.value].map((value) => ({ field, value }));
   const sliders = find("input[data-slide]").flatMap((slider) => {
     const [value, min, max, step] = [slider.value, slider.min, slider.max, slider.step].map(Number);
     const by = Math.max(step || 0, (max - min) / 100);
@@ -48,10 +50,16 @@ function nudges(lab) {
 /** The time of each answer. None for a lab that has nothing to slide or type. */
 export async function answerTimes(id) {
   const lab = document.querySelector(`[data-lab="${id}"]`);
-  const [acts, times] = [nudges(lab), []];
-  while (acts.length > 0 && times.length < Math.max(SAMPLES, acts.length)) {
-    times.push(await answerTime(lab, acts[times.length % acts.length]));
+  const [all, times] = [nudges(lab), []];
+  const point = (name) => all[0]?.field.type === "range" && lab.dispatchEvent(new PointerEvent(name, { bubbles: true }));
+  await new Promise((resolve) => setTimeout(resolve, REACHING_MS));
+  point("pointerdown");
+  // One slider can take another off the page, which then has nothing to answer.
+  for (let turn = 0; all.some(({ field }) => field.isConnected) && (times.length < SAMPLES || turn < all.length); turn++) {
+    const { field, value } = all[turn % all.length];
+    if (field.isConnected) times.push(await answerTime(lab, () => enter(field, value)));
   }
+  point("pointerup");
   return times;
 }
 

@@ -76,4 +76,4 @@ test("a sweep", () =>
     }
   }));
 
-test("an ensemble of a random map", () => compare("pills.html", "many", (_, take) => take()));
+test("an ensemble of a random map", () => compare("pills.html", "many", (lab, take) => lab.root.getByLabel("runs, as a number").fill("301").then(lab.settled).then(take)));

@@ -121,7 +121,7 @@ export function useSite() {
 export async function settledLab(page, id, timeout = 30_000) {
   const lab = page.locator(`[data-lab="${id}"]`);
   await lab.scrollIntoViewIfNeeded({ timeout });
-  await lab.and(page.locator(':is([data-state="ready"], [data-state="error"]):not([data-painting], [data-checking])')).waitFor({ timeout });
+  await lab.and(page.locator(':is([data-state="ready"], [data-state="error"]):not([data-painting], [data-checking], [data-dragging])')).waitFor({ timeout });
   return lab;
 }
 

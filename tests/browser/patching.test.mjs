@@ -51,6 +51,65 @@ for (const [address, id] of [
     }));
 }
 
+/** Drags a lab's slider through these shares of its range, and tells how the lab stands in the frame of the last. */
+const drag = (lab, name, shares) =>
+  lab.evaluate(
+    async (root, [key, places]) => {
+      root.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+      for (const share of places) {
+        await new Promise(requestAnimationFrame);
+        const slider = root.querySelector(`[data-slide="${key}"]`);
+        slider.value = Number(slider.min) + share * (slider.max - slider.min);
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+        while (root.dataset.state === "running") await new Promise(requestAnimationFrame);
+      }
+      const texts = (selector) => [...root.querySelectorAll(selector)].map((element) => element.textContent);
+      const [notes] = root.querySelectorAll(".lab-notes");
+      return { notes: notes.textContent, isDim: getComputedStyle(notes).opacity < 1, rows: texts("tbody tr"), drawer: texts(".lab-drawer") };
+    },
+    [name, shares],
+  );
+
+const whole = (lab) => lab.evaluate((root) => root.textContent.replace(root.querySelector(".announcer").textContent, ""));
+
+for (const [address, id, viewport] of [
+  ["euler.html", "growth"],
+  ["euler.html", "tea", { width: 360, height: 300 }],
+  ["springs.html", "three-masses", { width: 360, height: 300 }],
+  ["playground.html", "playground", { width: 700, height: 400 }],
+]) {
+  test(`once a drag rests, with the pointer still down, ${id} is as if all had been written`, () =>
+    visit(address, viewport ? { viewport } : {}, async (page) => {
+      const seen = [];
+      for (const isDragged of [false, true]) {
+        await page.evaluate(() => (sessionStorage.clear(), localStorage.clear()));
+        await page.reload();
+        const lab = await settledLab(page, id);
+        const name = await lab.locator("[data-slide]").first().getAttribute("data-slide");
+        await (isDragged ? drag(lab, name, [0.2, 0.05, 0.7, 0.35, 0.3]) : slide(lab, [0.3]));
+        await lab.and(page.locator(":not([data-dragging], [data-behind])")).waitFor();
+        await lab.dispatchEvent("pointerup");
+        await settledLab(page, id);
+        seen.push([await shown(lab), await whole(lab)]);
+      }
+      assert.deepEqual(seen[1], seen[0]);
+    }));
+}
+
+test("in a drag the rows in view keep up, and notes that wait are dimmed", () =>
+  visit("euler.html", {}, async (page) => {
+    const lab = await settledLab(page, "growth");
+    const name = await lab.locator("[data-slide]").first().getAttribute("data-slide");
+    const moving = await drag(lab, name, [0.1, 0.12, 0.14]);
+    await settledLab(page, "growth");
+    const resting = await drag(lab, name, []);
+    assert.ok(resting.rows.length > 40, `${resting.rows.length} rows`);
+    assert.deepEqual(moving.rows.slice(0, 12), resting.rows.slice(0, 12));
+    assert.notEqual(moving.rows[39], resting.rows[39]);
+    assert.notEqual(moving.notes, resting.notes);
+    assert.deepEqual([moving.isDim, resting.isDim], [true, false]);
+  }));
+
 test("a clock's reading goes back with Reset, though the markup is as it was before the clock ran", () =>
   visit("phase-plane.html", {}, async (page) => {
     const lab = await settledLab(page, "pendulum");

@@ -11,6 +11,8 @@ const VOID: [&str; 6] = ["input", "br", "img", "hr", "wbr", "col"];
 const RAW: [&str; 3] = ["textarea", "pre", "noscript"];
 /// Marks an element that a script also writes in, so that the old markup does not tell what it holds.
 const LIVE: &str = " data-live";
+/// Marks one that is left as it stands.
+const OWN: &str = " data-own";
 
 /// How the children of one element change.
 #[derive(Debug, PartialEq)]
@@ -31,12 +33,19 @@ pub enum Change<'a> {
     Text(&'a str),
     Element {
         name: &'a str,
-        /// The opening tag, if its attributes change.
-        tag: Option<&'a str>,
+        attributes: Attributes<'a>,
         /// Whether it is marked `data-plain`.
         is_plain: bool,
         content: Option<Changes<'a>>,
     },
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Attributes<'a> {
+    /// The names and new values of those that change, if nothing else does.
+    Set(Vec<(&'a str, &'a str)>),
+    /// The opening tag, for the browser to read.
+    Tag(&'a str),
 }
 
 /// Text has no tag.
@@ -57,7 +66,8 @@ fn between<'a>(old: &str, new: &'a str, is_plain: bool) -> Changes<'a> {
     let (Some(before), Some(after)) = (nodes(old), nodes(new)) else { return changes };
     changes.count = before.len();
     for (place, (old, node)) in before.into_iter().zip(after).enumerate() {
-        if old.tag != node.tag || old.content != node.content || node.has_live_parts() {
+        let differs = old.tag != node.tag || old.content != node.content || node.has_live_parts();
+        if differs && !(node.tag.contains(OWN) && old.is_same_as(node, is_plain)) {
             let Some(change) = change(old, node, is_plain) else { break };
             changes.changed.push((place, change));
         }
@@ -69,22 +79,50 @@ fn between<'a>(old: &str, new: &'a str, is_plain: bool) -> Changes<'a> {
 /// `None` unless the one can be made into the other where it stands.
 fn change<'a>(old: Node, new: Node<'a>, is_within_plain: bool) -> Option<Change<'a>> {
     let name = name(new.tag);
-    if name != self::name(old.tag) || !(is_within_plain || old.key() == new.key()) {
+    // Nothing tells what an element holds that has been left alone.
+    if !old.is_same_as(new, is_within_plain) || old.tag.contains(OWN) {
         return None;
     }
     if name.is_empty() {
-        return (!new.content.contains(['&', '\r', '\0'])).then_some(Change::Text(new.content));
+        return is_literal(new.content).then_some(Change::Text(new.content));
     }
     let (is_live, is_plain) = (new.tag.contains(LIVE), is_within_plain || new.tag.contains(" data-plain"));
     let differs = is_live || old.content != new.content || new.content.contains(LIVE);
-    if new.tag.contains(" data-own") || (differs && RAW.contains(&name)) {
+    if differs && RAW.contains(&name) {
         return None;
     }
     let content = differs.then(|| between(if is_live { "" } else { old.content }, new.content, is_plain));
-    Some(Change::Element { name, tag: (is_live || old.tag != new.tag).then_some(new.tag), is_plain, content })
+    let attributes =
+        new_values(old.tag, new.tag).filter(|_| !is_live).map_or(Attributes::Tag(new.tag), Attributes::Set);
+    Some(Change::Element { name, attributes, is_plain, content })
+}
+
+/// Whether the browser would read it as it is written.
+fn is_literal(text: &str) -> bool {
+    !text.contains(['&', '\r', '\0'])
+}
+
+/// `None` unless the tags differ only in the literal values of attributes.
+fn new_values<'a>(old: &str, new: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+    let (mut old, mut new, mut values) = (old.split('"'), new.split('"'), Vec::new());
+    loop {
+        let before = new.next().filter(|&before| Some(before) == old.next())?;
+        match (old.next(), new.next()) {
+            (None, None) => return Some(values),
+            (old, new) if old == new => {}
+            (old, new) => values.push((
+                before.strip_suffix('=')?.rsplit(' ').next()?,
+                old.and(new).filter(|new| is_literal(new))?,
+            )),
+        }
+    }
 }
 
 impl<'a> Node<'a> {
+    fn is_same_as(self, other: Node, is_within_plain: bool) -> bool {
+        name(self.tag) == name(other.tag) && (is_within_plain || self.key() == other.key())
+    }
+
     fn has_live_parts(self) -> bool {
         !self.tag.is_empty() && (self.tag.contains(LIVE) || self.content.contains(LIVE))
     }
@@ -143,8 +181,12 @@ mod tests {
                 let path = format!("{path}{place}.");
                 match change {
                     Change::Text(text) => lines.push(format!("{path} {text}")),
-                    Change::Element { tag, content, .. } => {
-                        lines.extend(tag.map(|tag| format!("{path} {tag}")));
+                    Change::Element { attributes, content, .. } => {
+                        match attributes {
+                            Attributes::Set(values) => lines
+                                .extend(values.iter().map(|(name, value)| format!("{path} {name}={value}"))),
+                            Attributes::Tag(tag) => lines.push(format!("{path} {tag}")),
+                        }
                         content.iter().for_each(|content| list(content, &path, lines));
                     }
                 }
@@ -164,7 +206,7 @@ mod tests {
             format!(r#"<p>a<br>b<svg><path d="M0 0"/></svg></p><input value="{value}"><b>é<i>{cell}</i></b>"#)
         };
         assert!(listed(&page("1", "x"), &page("1", "x")).is_empty());
-        assert_eq!(listed(&page("1", "x"), &page("2", "y")), [r#"1. <input value="2">"#, "2.1.0. y"]);
+        assert_eq!(listed(&page("1", "x"), &page("2", "y")), ["1. value=2", "2.1.0. y"]);
         assert_eq!(listed(&page("1", "x"), &page("1", "")), ["2.1.0+ "]);
     }
 
@@ -174,7 +216,7 @@ mod tests {
             let rows = cells.iter().map(|cell| format!(r#"<tr class="r{cell}"><td>{cell}</td></tr>"#));
             format!("<tbody data-plain>{}</tbody>", rows.collect::<String>())
         };
-        let longer = [r#"0.1. <tr class="r3">"#, "0.1.0.0. 3", r#"0.2+ <tr class="r4"><td>4</td></tr>"#];
+        let longer = ["0.1. class=r3", "0.1.0.0. 3", r#"0.2+ <tr class="r4"><td>4</td></tr>"#];
         assert_eq!(listed(&table(&["1", "2"]), &table(&["1", "3", "4"])), longer);
         assert_eq!(listed(&table(&["1", "2"]), &table(&["1"])), ["0.1+ "]);
     }
@@ -186,12 +228,31 @@ mod tests {
             (r#"<p class="one">a</p>"#, r#"<p class="other">a</p>"#),
             (r#"<p class="one" data-key="a">a</p>"#, r#"<p class="one" data-key="b">a</p>"#),
             ("<textarea>\na</textarea>", "<textarea>\nb</textarea>"),
-            (r#"<input value="a" data-own>"#, r#"<input value="b" data-own>"#),
+            ("<p data-own></p>", "<p></p>"),
             ("<p>a</p>", "<p>a"),
             ("<p>a</p>", "a</p><"),
         ] {
             assert_eq!(listed(old, new), [format!("0+ {new}")]);
         }
+    }
+
+    #[test]
+    fn a_tag_is_left_to_the_browser_if_attributes_come_or_go_or_hold_entities() {
+        for new in
+            [r#"<input value="&lt;">"#, r#"<input value="1" checked>"#, r#"<input name="1">"#, "<input>"]
+        {
+            assert_eq!(listed(r#"<input value="1">"#, new), [format!("0. {new}")]);
+        }
+        assert_eq!(
+            listed(r#"<input a="1" b c="2" d="">"#, r#"<input a="1" b c="" d="3 4">"#),
+            ["0. c=", "0. d=3 4"]
+        );
+    }
+
+    #[test]
+    fn what_is_left_alone_does_not_change() {
+        let new = r#"<p class="a" data-own></p><p>y</p>"#;
+        assert_eq!(listed(r#"<p class="a">words</p><p>x</p>"#, new), ["1.0. y"]);
     }
 
     #[test]

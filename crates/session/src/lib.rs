@@ -5,6 +5,7 @@
 //! at build time, so nothing moves when it wakes.
 
 mod action;
+mod backlog;
 mod bench;
 mod changes;
 mod editor;
@@ -27,7 +28,8 @@ mod solving;
 pub mod wire;
 
 pub use action::Action;
-pub use changes::{Change, Changes, changes};
+pub use backlog::Unseen;
+pub use changes::{Attributes, Change, Changes, changes};
 pub use history::caret_after;
 pub use job::{Answer, Job};
 pub use markup::{html, html_with_pictures};

@@ -1,5 +1,6 @@
 //! One lab as the student works it: the state, the last good display, and what is wrong just now.
 
+use crate::backlog::{Backlog, Unseen};
 use crate::editor::Editor;
 use crate::fields::{Fields, Typed};
 use crate::history::{Cause, History};
@@ -35,6 +36,7 @@ pub struct Lab {
     pub history: History,
     pub sharing: Sharing,
     pub inbox: Inbox,
+    pub backlog: Backlog,
     pub(crate) fields: Fields,
     pub(crate) points: Points,
     /// The panels that are shown as words and numbers.
@@ -59,6 +61,7 @@ impl Lab {
             history: History::default(),
             sharing: Sharing::default(),
             inbox: Inbox::default(),
+            backlog: Backlog::default(),
             fields: Fields::default(),
             points: Points::default(),
             as_data: SortedSet::new(),
@@ -168,6 +171,11 @@ impl Lab {
     /// What is wrong with the fields, and why the last job gave no display.
     pub(crate) fn problems(&self) -> impl Iterator<Item = &String> {
         self.fields.problems().chain(&self.refusal)
+    }
+
+    /// Decides what the next markup may leave as it stands. During a drag it is told what cannot be seen.
+    pub fn prepare_markup(&mut self, unseen: Option<Unseen>) {
+        self.backlog.prepare((!self.is_stale()).then_some(&self.display.notes), unseen);
     }
 
     /// The words beside the progress bar.

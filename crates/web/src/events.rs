@@ -1,7 +1,7 @@
 //! Turns a lab's DOM events into actions. Listeners sit on the lab's element, so they outlive its contents.
 
 use crate::mount::{Mounted, Shared};
-use crate::{dom, editing, export, field, framing, playback, pointer, share, upload};
+use crate::{dom, editing, export, field, framing, pace, playback, pointer, share, upload};
 use lab::{Change, Command, Field, Share};
 use session::Action;
 use wasm_bindgen::{JsCast, JsValue};
@@ -48,7 +48,10 @@ pub fn listen(shared: &Shared) {
             mounted.pull.iter_mut().for_each(|pull| pull.is_held = false);
             pointer::let_go(mounted, event)
         });
-        on(&dom::window(), name, |mounted, _| mounted.announcer.release());
+        on(&dom::window(), name, |mounted, _| {
+            pace::rest(mounted);
+            mounted.announcer.release()
+        });
     }
     if shared.borrow().lab.spec.is_workbench() {
         on(&element, "wheel", framing::zoom);

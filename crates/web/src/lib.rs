@@ -25,6 +25,7 @@ mod reading;
 mod recording;
 mod runner;
 mod share;
+mod sight;
 mod solve;
 mod stage;
 mod storage;

@@ -5,7 +5,7 @@
 
 use crate::focus::Focus;
 use crate::{dom, field};
-use session::{Change, Changes};
+use session::{Attributes, Change, Changes};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlTemplateElement, Node};
 
@@ -43,6 +43,10 @@ fn lean(node: &Node) -> &Lean {
 
 fn as_element(node: &Node) -> Option<&Element> {
     (node.node_type() == Node::ELEMENT_NODE).then(|| node.unchecked_ref())
+}
+
+fn is_left_alone(node: &Node) -> bool {
+    as_element(node).is_some_and(|element| element.has_attribute("data-own"))
 }
 
 pub fn morph(element: &Element, html: &str) {
@@ -94,11 +98,16 @@ fn change_children(parent: &Element, changes: &Changes, way: &Way) {
 fn change_node(parent: &Element, node: &Node, change: &Change, way: &Way) -> Option<()> {
     match change {
         Change::Text(text) => (node.node_type() == Node::TEXT_NODE).then(|| node.set_node_value(Some(text))),
-        Change::Element { name, tag, is_plain, content } => {
+        Change::Element { name, attributes: changed, is_plain, content } => {
             let (element, way) = (as_element(node)?, if *is_plain { &PLAIN } else { way });
             element.matches(name).ok()?.then_some(())?;
-            if let Some(tag) = tag {
-                attributes(element, &parsed_in(parent, tag).first_element_child()?, way.live_attributes);
+            match changed {
+                Attributes::Set(values) => {
+                    values.iter().try_for_each(|(name, value)| element.set_attribute(name, value)).ok()?
+                }
+                Attributes::Tag(tag) => {
+                    attributes(element, &parsed_in(parent, tag).first_element_child()?, way.live_attributes)
+                }
             }
             content.iter().for_each(|content| change_children(element, content, way));
             Some(())
@@ -127,7 +136,7 @@ fn children_by_identity(old: &Node, mut cursor: Option<Node>, new: &Node) {
                 remove_until(old, cursor, Some(&found));
                 cursor = found.next_sibling();
                 match as_element(&node) {
-                    Some(new) if new.has_attribute("data-own") => {}
+                    _ if is_left_alone(&node) => {}
                     Some(new) if new.has_attribute("data-plain") => patch(&found, new, &PLAIN),
                     _ => patch(&found, &node, &STATEFUL),
                 }
@@ -145,7 +154,7 @@ fn children_by_place(old: &Node, mut cursor: Option<Node>, new: &Node) {
         wanted = node.next_sibling();
         let here = cursor.take().inspect(|here| cursor = here.next_sibling());
         match here {
-            Some(here) if here.is_equal_node(Some(&node)) => {}
+            Some(here) if here.is_equal_node(Some(&node)) || is_left_alone(&node) => {}
             Some(here) if lean(&here).name() == lean(&node).name() => patch(&here, &node, &PLAIN),
             Some(here) => drop(old.replace_child(&node, &here)),
             None => drop(old.append_child(&node)),

@@ -154,6 +154,7 @@ impl Mounted {
         self.exporter.cancel();
         self.awaited = self.lab.section_opened_by(&action);
         let is_dragged = matches!(action, Action::Slide { .. } | Action::Drag { .. } | Action::Frame { .. });
+        self.pace.follow(&self.element, is_dragged && self.announcer.is_held);
         self.apply(action);
         if !is_dragged {
             self.runner.expect_anything();
@@ -265,6 +266,7 @@ impl Mounted {
         self.playback.start_if_endless(&mut self.lab.player);
         self.write();
         self.painter.lay_out(&self.lab);
+        self.pace.look_again(&self.element);
         let awaited = self.awaited.take_if(|_| !self.lab.busy);
         let with_its_pair = |name| format!("section[data-key='{name}'], section:has(> [data-key='{name}'])");
         if let Some(section) = awaited.and_then(|name| dom::find(&self.element, &with_its_pair(name))) {
@@ -285,6 +287,13 @@ impl Mounted {
             }
             self.written = None;
             return;
+        }
+        self.lab.prepare_markup(self.pace.unseen.clone());
+        let backlog = &self.lab.backlog;
+        for (name, is_so) in
+            [("data-dragging", backlog.unseen.is_some()), ("data-behind", backlog.is_prose_behind)]
+        {
+            let _ = self.element.toggle_attribute_with_force(name, is_so);
         }
         let html = session::html(&self.lab);
         match &self.written {

@@ -66,8 +66,12 @@ impl Painter {
     fn lay_out_and_paint(&mut self, lab: &Lab, is_gradual: bool) {
         let mut spares = std::mem::take(&mut self.surfaces).into_iter();
         for (index, panel) in lab.display.panels.iter().enumerate() {
-            let (element, spare) =
-                (dom::find(&self.element, &format!("[data-panel='{index}']")), spares.next().flatten());
+            let spare = spares.next().flatten();
+            if lab.backlog.hides_panel(index) {
+                self.surfaces.push(spare);
+                continue;
+            }
+            let element = dom::find(&self.element, &format!("[data-panel='{index}']"));
             let placed = element.as_ref().zip(panel.as_plot());
             let mut surface =
                 placed.and_then(|(element, plot)| Surface::new(element, plot, is_gradual, spare));
@@ -124,7 +128,8 @@ impl Painter {
 
     /// A still layer is kept only once it is wanted again, since painting it off the page and copying it costs more.
     fn draw_panel(&mut self, lab: &Lab, index: usize, is_again: bool) {
-        if let (Some(Some(surface)), Some(plot)) = (self.surfaces.get_mut(index), lab.plot(index)) {
+        let plot = lab.plot(index).filter(|_| !lab.backlog.hides_panel(index));
+        if let (Some(Some(surface)), Some(plot)) = (self.surfaces.get_mut(index), plot) {
             if is_again || surface.stream.is_some() || (lab.player.playing && plot.figure.moves()) {
                 surface.keep_still(&self.theme);
             }

@@ -39,6 +39,19 @@ pub(super) fn progress(lab: &Lab) -> Html {
     )
 }
 
+/// An element of this name and class that waits for a drag to rest.
+pub(super) fn left_alone(name: &'static str, class: &'static str) -> Html {
+    html!(r#"<{} class="{}" data-own></{}>"#, name, class, name)
+}
+
+/// Notes in their place.
+pub(super) fn prose(lab: &Lab, notes: &dyn Fn() -> Html) -> Html {
+    match lab.backlog.unseen {
+        Some(_) => left_alone("div", "lab-notes"),
+        None => html!(r#"<div class="lab-notes">{}</div>"#, notes()),
+    }
+}
+
 /// The notes of the views that are wanted. There are none while the input is wrong.
 pub(super) fn view_notes(lab: &Lab, is_wanted: impl Fn(Option<usize>) -> bool) -> Html {
     let wanted = lab.display.notes.iter().filter(|shown| is_wanted(shown.view) && !lab.is_stale());

@@ -20,11 +20,11 @@ mod workbench;
 pub(crate) use panels::swatch_shapes;
 
 use crate::Lab;
-use common::{head, notes, progress};
+use common::{head, left_alone, notes, progress, prose};
 use controls::control_group;
 use downloads::downloads;
 use editor::editor;
-use lab::{Html, html};
+use lab::{Control, Html, html};
 use method_menus::method_menus;
 use panels::panels;
 use points::point_rows;
@@ -46,32 +46,36 @@ pub fn html_with_pictures(lab: &Lab, pictures: &[Html]) -> Html {
 fn in_a_lesson(lab: &Lab, pictures: &[Html]) -> Html {
     let spec = &lab.spec;
     let (front, back): (Vec<_>, Vec<_>) = lab.controls().into_iter().partition(|control| control.in_front);
-    let methods = method_menus(lab);
-    let (front_methods, back_methods) =
-        if spec.choose_methods { (Some(methods), None) } else { (None, Some(methods)) };
-    let front = html!("{}{}{}", control_group(lab, &front), front_methods, point_rows(lab, &|_| true));
-    let back = html!("{}{}", control_group(lab, &back), back_methods);
-    let (above, within, summary) = match spec.editor_first {
-        true => (Some(editor(lab)), None, "Method and step"),
-        false => (None, Some(editor(lab)), "Equations and settings"),
-    };
-    let drawer = spec.has_equations().then(|| {
-            html!(r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}</div></details>"#, summary, within, back)
-        });
+    let methods = spec.choose_methods.then(|| method_menus(lab));
+    let front = html!("{}{}{}", control_group(lab, &front), methods, point_rows(lab, &|_| true));
     html!(
-        r#"{}{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div><div class="lab-notes">{}</div>{}</div>{}{}"#,
+        r#"{}{}{}{}<div class="lab-body{}">{}{}{}<div class="lab-controls">{}</div>{}{}</div>{}{}"#,
         head(lab),
         (lab.sharing.embedded.is_some() || lab.sharing.notice.is_some()).then(|| share_notice(lab)),
-        above,
+        spec.editor_first.then(|| editor(lab)),
         lab.display.preface,
         lab.is_stale().then_some(" stale"),
         panels(lab, pictures, &|_| true),
         progress(lab),
         transport(lab),
         front,
-        notes(lab, |_| true),
+        prose(lab, &|| notes(lab, |_| true)),
         downloads(lab),
-        drawer,
+        spec.has_equations().then(|| drawer(lab, &back)),
         share_line(lab),
+    )
+}
+
+/// Whatever a lesson does not set in front.
+fn drawer(lab: &Lab, controls: &[Control]) -> Html {
+    if lab.backlog.hides_drawer() {
+        return left_alone("details", "lab-drawer");
+    }
+    html!(
+        r#"<details class="lab-drawer"><summary>{}</summary>{}<div class="lab-controls">{}{}</div></details>"#,
+        if lab.spec.editor_first { "Method and step" } else { "Equations and settings" },
+        (!lab.spec.editor_first).then(|| editor(lab)),
+        control_group(lab, controls),
+        (!lab.spec.choose_methods).then(|| method_menus(lab)),
     )
 }

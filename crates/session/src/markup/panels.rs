@@ -50,6 +50,9 @@ fn data(lab: &Lab, view: usize, plot: &Plot) -> Html {
 }
 
 fn panel(lab: &Lab, index: usize, panel: &Panel, picture: Option<&Html>) -> Html {
+    if lab.backlog.hides_panel(index) {
+        return html!(r#"<div data-key="panel {}" data-own></div>"#, index);
+    }
     let (kind, legend, content) = match &panel.content {
         Content::Plot(plot) => {
             let framing = lab.can_frame(index).then(|| framing_buttons(lab, index));
@@ -62,7 +65,9 @@ fn panel(lab: &Lab, index: usize, panel: &Panel, picture: Option<&Html>) -> Html
             let content = html!(
                 r#"<div class="panel-text scrolls" role="group" aria-label="{}" tabindex="0" data-plain>{}</div>"#,
                 name,
-                text
+                lab.backlog
+                    .first_hidden_row(index)
+                    .map_or_else(|| text.clone(), |first| with_rows_until(text, first))
             );
             (if text.as_str().starts_with("<table") { "tabular" } else { "text" }, Html::default(), content)
         }
@@ -81,6 +86,16 @@ fn panel(lab: &Lab, index: usize, panel: &Panel, picture: Option<&Html>) -> Html
         legend,
         content,
     )
+}
+
+/// A table whose later rows are left alone.
+fn with_rows_until(table: &Html, first_hidden: usize) -> Html {
+    const ROW: &str = "<tr data-row";
+    let table = table.as_str();
+    let Some((start, _)) = table.match_indices(ROW).nth(first_hidden) else { return Html::trusted(table) };
+    let end = table[start..].find("</tbody>").map_or(start, |length| start + length);
+    let rows = "<tr data-own></tr>".repeat(table[start..end].matches("</tr>").count());
+    Html::trusted(&[&table[..start], &rows, &table[end..]].concat())
 }
 
 fn data_switch(panel: usize, is_on: bool) -> Html {

@@ -1,7 +1,7 @@
 //! A workbench: the model and its sliders on one side, and on the other a section for each chosen view.
 
 use super::buttons::pressable;
-use super::common::{notes, progress, view_notes};
+use super::common::{notes, progress, prose, view_notes};
 use super::controls::control_group;
 use super::downloads::downloads;
 use super::editor::editor;
@@ -35,8 +35,8 @@ pub(super) fn workbench(lab: &Lab) -> Html {
         control_group(lab, &settings),
     );
     let stage = html!(
-        r#"<div class="bench-stage"><div class="lab-notes">{}</div>{}{}<div class="lab-body{}">{}{}{}</div></div>"#,
-        notes(lab, |view| view.is_none()),
+        r#"<div class="bench-stage">{}{}{}<div class="lab-body{}">{}{}{}</div></div>"#,
+        prose(lab, &|| notes(lab, |view| view.is_none())),
         check_mark(lab),
         progress(lab),
         lab.is_stale().then_some(" stale"),
@@ -114,7 +114,7 @@ fn section(lab: &Lab, section: &Section, is_paired: bool) -> Html {
         false => "",
     };
     html!(
-        r#"<section class="bench-section{}" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div><div class="lab-notes">{}</div></section>"#,
+        r#"<section class="bench-section{}" data-key="{}" aria-label="{}"><h2>{} <span class="words">{}</span></h2>{}{}<div class="lab-controls">{}{}</div>{}</section>"#,
         shape,
         section.name,
         section.title.plain(),
@@ -124,7 +124,7 @@ fn section(lab: &Lab, section: &Section, is_paired: bool) -> Html {
         panels(lab, &[], &|view| is_within(Some(view))),
         control_group(lab, &controls),
         point_rows(lab, &|view| is_within(Some(view))),
-        view_notes(lab, is_within),
+        prose(lab, &|| view_notes(lab, is_within)),
     )
 }
 
