@@ -12,8 +12,10 @@ const MOST_RECALLED: usize = 16;
 /// Stands for a swept parameter, in telling whether the others have changed.
 const ANY_VALUE: f64 = 0.618;
 
-/// A model's text and its parameters, and then an analysis with its finding.
-type Recalled = ((String, Vec<u64>), Box<dyn Any>);
+/// An analysis with its finding. Both lose their types, so that the code that keeps them is compiled once.
+type Found = (Rc<dyn Any>, Rc<dyn Any>);
+/// A model's text and the bits of its parameters, and what was found of it.
+type Recalled = ((String, Vec<u64>), Found);
 thread_local!(static RECENT: RefCell<Vec<Recalled>> = const { RefCell::new(Vec::new()) });
 
 /// Why no finding came.
@@ -41,6 +43,22 @@ pub trait Analysis: PartialEq + 'static {
     fn run(&self, study: &mut Study) -> Studied<Self::Finding>;
 }
 
+/// An [`Analysis`] of any type.
+trait Question: Any {
+    fn is(&self, other: &dyn Any) -> bool;
+    fn answer(&self, study: &mut Study) -> Studied<Rc<dyn Any>>;
+}
+
+impl<A: Analysis> Question for A {
+    fn is(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn answer(&self, study: &mut Study) -> Studied<Rc<dyn Any>> {
+        Ok(Rc::new(self.run(study)?))
+    }
+}
+
 /// A run to these relative and absolute tolerances, which gives up after `most_steps`.
 pub(crate) fn within(rtol: f64, atol: f64, most_steps: u64) -> Settings {
     Settings { rtol: Some(rtol), atol: Some(atol), max_steps: Some(most_steps), ..Settings::default() }
@@ -57,8 +75,7 @@ impl Analysis for Settings {
 pub struct Study<'a> {
     pub model: Model,
     meter: &'a mut dyn Meter,
-    /// Each is an analysis with its finding.
-    findings: Vec<Box<dyn Any>>,
+    findings: Vec<Found>,
 }
 
 impl<'a> Study<'a> {
@@ -67,46 +84,63 @@ impl<'a> Study<'a> {
     }
 
     pub fn find<A: Analysis>(&mut self, analysis: A) -> Studied<Rc<A::Finding>> {
-        let mut earlier = self.findings.iter().filter_map(|kept| kept.downcast_ref::<(A, Rc<A::Finding>)>());
-        if let Some((_, finding)) = earlier.find(|(known, _)| *known == analysis) {
-            return Ok(finding.clone());
-        }
-        let finding = Rc::new(analysis.run(self)?);
-        self.findings.push(Box::new((analysis, finding.clone())));
-        Ok(finding)
+        self.find_or_recall(analysis, None)
     }
 
     /// Keeps a finding that was reached by a shorter way, so that the analysis need not run.
     pub(crate) fn keep<A: Analysis>(&mut self, analysis: A, finding: A::Finding) {
-        self.findings.push(Box::new((analysis, Rc::new(finding))));
+        self.findings.push((Rc::new(analysis), Rc::new(finding)));
     }
 
     /// As [`find`](Self::find), for a question about every value of the parameter `swept`. The last few findings
     /// outlast their studies, so that dragging that parameter repeats nothing.
-    pub fn recall<A: Analysis + Clone>(&mut self, analysis: A, swept: &str) -> Studied<Rc<A::Finding>> {
+    pub fn recall<A: Analysis>(&mut self, analysis: A, swept: &str) -> Studied<Rc<A::Finding>> {
         let Ok(varying) = Varying::new(&self.model, swept) else { return self.find(analysis) };
-        self.recall_at(analysis, varying.parameters(ANY_VALUE))
+        self.find_or_recall(analysis, Some(varying.parameters(ANY_VALUE)))
     }
 
     /// The same for a question about the present values, so that a view's own dials repeat nothing.
-    pub fn remember<A: Analysis + Clone>(&mut self, analysis: A) -> Studied<Rc<A::Finding>> {
-        self.recall_at(analysis, self.model.parameters().iter().map(|parameter| parameter.value).collect())
+    pub fn remember<A: Analysis>(&mut self, analysis: A) -> Studied<Rc<A::Finding>> {
+        let values = self.model.parameters().iter().map(|parameter| parameter.value).collect();
+        self.find_or_recall(analysis, Some(values))
     }
 
-    fn recall_at<A: Analysis + Clone>(&mut self, analysis: A, values: Vec<f64>) -> Studied<Rc<A::Finding>> {
+    /// With the `values` of the parameters, the finding outlasts the study.
+    fn find_or_recall<A: Analysis>(
+        &mut self,
+        analysis: A,
+        values: Option<Vec<f64>>,
+    ) -> Studied<Rc<A::Finding>> {
+        let question = Rc::new(analysis);
+        let finding = match values {
+            Some(values) => self.recalled(question, values),
+            None => self.answer(question),
+        };
+        Ok(finding?.downcast().expect("equal analyses have findings of one type"))
+    }
+
+    fn answer(&mut self, question: Rc<dyn Question>) -> Studied<Rc<dyn Any>> {
+        if let Some((_, finding)) = self.findings.iter().find(|(known, _)| question.is(&**known)) {
+            return Ok(finding.clone());
+        }
+        let finding = question.answer(self)?;
+        self.findings.push((question, finding.clone()));
+        Ok(finding)
+    }
+
+    fn recalled(&mut self, question: Rc<dyn Question>, values: Vec<f64>) -> Studied<Rc<dyn Any>> {
         let model = (self.model.text().to_owned(), values.into_iter().map(f64::to_bits).collect());
         let known = RECENT.with_borrow(|recent| {
-            let kept = recent.iter().filter(|kept| kept.0 == model);
-            let mut kept = kept.filter_map(|kept| kept.1.downcast_ref::<(A, Rc<A::Finding>)>());
-            kept.find(|(known, _)| *known == analysis).map(|(_, finding)| finding.clone())
+            let mut kept = recent.iter().filter(|kept| kept.0 == model).map(|kept| &kept.1);
+            kept.find(|(known, _)| question.is(&**known)).map(|(_, finding)| finding.clone())
         });
         if let Some(finding) = known {
-            self.findings.push(Box::new((analysis, finding.clone())));
+            self.findings.push((question, finding.clone()));
             return Ok(finding);
         }
-        let finding = self.find(analysis.clone())?;
+        let finding = self.answer(question.clone())?;
         RECENT.with_borrow_mut(|recent| {
-            recent.insert(0, (model, Box::new((analysis, finding.clone()))));
+            recent.insert(0, (model, (question, finding.clone())));
             recent.truncate(MOST_RECALLED);
         });
         Ok(finding)
