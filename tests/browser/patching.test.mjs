@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { settledLab, useSite } from "./harness.mjs";
+import { openLab } from "./lab.mjs";
 
 const visit = useSite();
 
@@ -63,9 +64,8 @@ const drag = (lab, name, shares) =>
         slider.dispatchEvent(new Event("input", { bubbles: true }));
         while (root.dataset.state === "running") await new Promise(requestAnimationFrame);
       }
-      const texts = (selector) => [...root.querySelectorAll(selector)].map((element) => element.textContent);
-      const [notes] = root.querySelectorAll(".lab-notes");
-      return { notes: notes.textContent, isDim: getComputedStyle(notes).opacity < 1, rows: texts("tbody tr"), drawer: texts(".lab-drawer") };
+      const [notes, rows] = [root.querySelector(".lab-notes"), [...root.querySelectorAll("tbody tr")]];
+      return { notes: notes.textContent, isDim: getComputedStyle(notes).opacity < 1, rows: rows.map((row) => row.textContent) };
     },
     [name, shares],
   );
@@ -73,7 +73,6 @@ const drag = (lab, name, shares) =>
 const whole = (lab) => lab.evaluate((root) => root.textContent.replace(root.querySelector(".announcer").textContent, ""));
 
 for (const [address, id, viewport] of [
-  ["euler.html", "growth"],
   ["euler.html", "tea", { width: 360, height: 300 }],
   ["springs.html", "three-masses", { width: 360, height: 300 }],
   ["playground.html", "playground", { width: 700, height: 400 }],
@@ -96,18 +95,31 @@ for (const [address, id, viewport] of [
     }));
 }
 
-test("in a drag the rows in view keep up, and notes that wait are dimmed", () =>
+/** How a lab stands at the end of a drag of its first slider, and then at rest. */
+async function movingAndResting(page, id) {
+  const lab = await settledLab(page, id);
+  const name = await lab.locator("[data-slide]").first().getAttribute("data-slide");
+  const moving = await drag(lab, name, [0.1, 0.12, 0.14]);
+  return [moving, await drag(await settledLab(page, id), name, [])];
+}
+
+test("in a drag, notes that wait are dimmed", () =>
   visit("euler.html", {}, async (page) => {
-    const lab = await settledLab(page, "growth");
-    const name = await lab.locator("[data-slide]").first().getAttribute("data-slide");
-    const moving = await drag(lab, name, [0.1, 0.12, 0.14]);
-    await settledLab(page, "growth");
-    const resting = await drag(lab, name, []);
+    const [moving, resting] = await movingAndResting(page, "growth");
+    assert.notEqual(moving.notes, resting.notes);
+    assert.deepEqual([moving.isDim, resting.isDim], [true, false]);
+  }));
+
+test("in a drag, the rows in view keep up and the others wait", () =>
+  visit("playground.html", { viewport: { width: 1280, height: 2400 } }, async (page) => {
+    const lab = await openLab(page, "playground");
+    await lab.enter("text", "k = 1 in 0..2; y' = -k y; y(0) = 1; t in 0..1");
+    await lab.enter("method:0", "rk4");
+    await lab.press("Values");
+    const [moving, resting] = await movingAndResting(page, "playground");
     assert.ok(resting.rows.length > 40, `${resting.rows.length} rows`);
     assert.deepEqual(moving.rows.slice(0, 12), resting.rows.slice(0, 12));
     assert.notEqual(moving.rows[39], resting.rows[39]);
-    assert.notEqual(moving.notes, resting.notes);
-    assert.deepEqual([moving.isDim, resting.isDim], [true, false]);
   }));
 
 test("a clock's reading goes back with Reset, though the markup is as it was before the clock ran", () =>

@@ -1,6 +1,7 @@
 mod answers;
 mod checking;
 mod drafts;
+mod dragging;
 pub mod editor;
 mod exports;
 mod keeping;
