@@ -37,8 +37,8 @@ addEventListener("load", async () => {
     for (const lab of labs) await work(lab);
     // Long enough to need the worker, and chaotic enough to show a difference in any last bit.
     const lorenz = "x' = 10(y - x); y' = x(28 - z) - y + sin(t); z' = x y - 8/3 z; x(0) = y(0) = z(0) = 1; t in 0..500";
-    // The second run's whole loop is a kernel.
-    const runs = [{}, { method: "dop853", atol: 1e-9 }].map((options) => window.slopewise.solve(lorenz, { ...options, at: [500] }));
+    // The whole loop of each later run is a kernel.
+    const runs = [{}, { method: "dop853", atol: 1e-9 }, { method: "radau5", rtol: 1e-4 }].map((options) => window.slopewise.solve(lorenz, { ...options, at: [500] }));
     digits = (await Promise.all(runs)).map(({ rows }) => rows).join();
   } catch (error) {
     faults.push(String(error));

@@ -154,8 +154,9 @@ impl<'s> PieceInCruise<'_, 's> {
         let theta = (t - self.t0) / (self.t1 - self.t0);
         let (rest, is_early) = (scribe.number(1.0) - theta, theta.at_most(0.5));
         let value = |i: usize| {
-            let nested =
-                |sum: Term<'s>, k: usize| self.bends[k * n + i] + sum * if k % 2 == 0 { theta } else { rest };
+            let nested = |sum: Term<'s>, k: usize| {
+                self.bends[k * n + i] + sum * if k.is_multiple_of(2) { theta } else { rest }
+            };
             let bend = (0..self.bends.len() / n).rev().fold(scribe.number(0.0), nested);
             let rise = self.y1[i] - self.y0[i];
             scribe.choose(

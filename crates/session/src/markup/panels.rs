@@ -95,7 +95,7 @@ fn with_rows_until(table: &Html, first_hidden: usize) -> Html {
     let Some((start, _)) = table.match_indices(ROW).nth(first_hidden) else { return Html::trusted(table) };
     let end = table[start..].find("</tbody>").map_or(start, |length| start + length);
     let rows = "<tr data-own></tr>".repeat(table[start..end].matches("</tr>").count());
-    Html::trusted(&[&table[..start], &rows, &table[end..]].concat())
+    Html::trusted([&table[..start], &rows, &table[end..]].concat())
 }
 
 fn data_switch(panel: usize, is_on: bool) -> Html {
