@@ -1,13 +1,12 @@
 //! Initial values, the span, windows, histories and exact solutions.
 
-use std::collections::{HashMap, HashSet};
-
 use super::{Builder, Instance};
 use crate::diagnostic::{Cause, Fault, Span, fault};
 use crate::graph::{Id, NAN, ZERO, uses};
 use crate::limits;
 use crate::print::number;
 use crate::syntax::ast::{Body, Expr, Reference};
+use numeric::{SortedMap, SortedSet};
 
 /// An expression and where it stands.
 #[derive(Clone, Copy)]
@@ -168,7 +167,8 @@ impl Builder {
             self.number_steps(&mut given, start)?;
         }
         let mut slots: Vec<Option<Given>> = (0..size).map(|_| None).collect();
-        let stated: HashSet<(usize, u32)> = given.iter().map(|value| (value.unknown, value.order)).collect();
+        let stated: SortedSet<(usize, u32)> =
+            given.iter().map(|value| (value.unknown, value.order)).collect();
         for value in given {
             let (unknown, shown) = (&self.unknowns[value.unknown], self.quote(value.target));
             if value.order >= unknown.order() {
@@ -291,7 +291,7 @@ impl Builder {
     /// The entries of the state that have a window, and its ends.
     pub(super) fn windows(&mut self, instances: &[Instance]) -> Result<Vec<(usize, [Placed; 2])>, Fault> {
         const RULE: &str = "The ends of a window must be constant";
-        let (statements, mut windows, mut places) = (self.statements.clone(), Vec::new(), HashMap::new());
+        let (statements, mut windows, mut places) = (self.statements.clone(), Vec::new(), SortedMap::new());
         for instance in instances {
             let statement = &statements[instance.statement];
             let Body::Window { target, ends } = &statement.body else { continue };

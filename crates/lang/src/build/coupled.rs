@@ -1,7 +1,7 @@
 //! Equations that need one another's highest derivatives, and are solved together.
 
-use numeric::Sort;
-use std::collections::{HashMap, HashSet};
+use numeric::{Sort, SortedSet};
+use std::collections::HashMap;
 
 use super::Builder;
 use super::equations::{Derivative, Equation};
@@ -91,7 +91,7 @@ impl Builder {
             }
             linked.extend((!needs.is_empty()).then_some((one, needs)));
         }
-        let mut solved = HashSet::new();
+        let mut solved = SortedSet::new();
         for mode in 0..self.modes.len().max(1) {
             let active: Vec<_> =
                 linked.iter().filter(|link| link.0.equation.mode.is_none_or(|own| own == mode)).collect();

@@ -1,8 +1,7 @@
 //! A model apart from the values of its parameters: names, and the programs that a run needs.
 
-use numeric::Sort;
+use numeric::{Sort, SortedMap};
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::conditions::{Curve, Given, Placed};
@@ -37,7 +36,7 @@ pub struct Shape {
     /// The parameters that actions set.
     pub assigned: Vec<usize>,
     /// What each canonical name that may be set from outside stands for.
-    pub settable: HashMap<String, Settable>,
+    pub settable: SortedMap<String, Settable>,
 
     pub initial: Vec<Given>,
     /// Why it cannot be solved as it stands, if the text lacks some initial values.
@@ -349,7 +348,7 @@ impl Builder {
         Ok((names, nodes))
     }
 
-    fn settable_names(&self, unknowns: &[String]) -> HashMap<String, Settable> {
+    fn settable_names(&self, unknowns: &[String]) -> SortedMap<String, Settable> {
         let definitions = self.definitions.iter().enumerate().map(|(index, definition)| {
             let is_constant = self
                 .done

@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn numbers_suit_the_place_where_they_stand() {
-        let known = Known::from([("k".into(), -0.25), ("small".into(), 1.23456e-7)]);
+        let known = Known::from(vec![("k".into(), -0.25), ("small".into(), 1.23456e-7)]);
         let text = "{{ 2 k }}, {{ -k }}, $x^{{2}} = {{ small : 3 }}$";
         assert_eq!(
             fill(text, &known, Medium::Markdown).unwrap(),
