@@ -120,5 +120,5 @@ test("serving needs no wasm-opt, and a release build says when it has none", asy
   assert.match((await dev("serve")).log, /^trunk 0\.21\.14: serve/m);
   const { failed, said } = await dev("site");
   assert.ok(failed);
-  assert.match(said, /wasm-opt 116 or later is missing/);
+  assert.match(said, /wasm-opt 117 or later is missing/);
 });

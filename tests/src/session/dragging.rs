@@ -9,7 +9,7 @@ id = "decay"
 title = "Decay"
 model = "k = 1 in 0..90; y' = -k y; y(0) = 1; t in 0..1; exact y = exp(-k t)"
 methods = ["euler"]
-step = 0.05
+step = { value = 0.05, slider = { linear = [0.01, 0.5] } }
 
 [[view]]
 kind = "time"
