@@ -3,8 +3,7 @@
 use crate::dom::{self, now};
 use errand::{Errand, Reply};
 use js_sys::{Array, Uint8Array};
-use serde::{Serialize, de::DeserializeOwned};
-use session::{Answer, Job, wire};
+use session::{Answer, Job, Message};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use study::Meter;
@@ -41,8 +40,8 @@ pub fn configure(module: js_sys::WebAssembly::Module, glue_url: String) {
 }
 
 /// What a worker can be given.
-pub trait Work: Serialize + 'static {
-    type Answer: DeserializeOwned;
+pub trait Work: Message + 'static {
+    type Answer: Message;
     /// A worker that the browser kills says nothing, so one that is silent for this many seconds is given up.
     const LONGEST_SILENCE: u32;
 
@@ -218,7 +217,7 @@ impl<W: Work> Runner<W> {
 
     /// Takes the place of any earlier work. The answer comes later, as [`News`].
     pub fn send(self: &Rc<Self>, job: &W) -> Result<(), NoWorker> {
-        self.desk.borrow_mut().waiting = Some(wire::to_bytes(job));
+        self.desk.borrow_mut().waiting = Some(job.to_bytes());
         self.dispatch()
     }
 
@@ -274,7 +273,7 @@ impl<W: Work> Runner<W> {
 
     fn hear(self: &Rc<Self>, message: &JsValue) {
         self.desk.borrow_mut().silence.iter_mut().for_each(|seconds| *seconds = 0);
-        let answer = || wire::from_bytes(&message.dyn_ref::<Uint8Array>()?.to_vec());
+        let answer = || W::Answer::from_bytes(&message.dyn_ref::<Uint8Array>()?.to_vec());
         let news = if let Some(progress) = message.as_f64() {
             News::Progress(progress)
         } else if let Some(answer) = answer() {

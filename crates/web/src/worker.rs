@@ -1,7 +1,7 @@
 //! The worker's side of a long job.
 
 use crate::dom::now;
-use session::{Job, wire};
+use session::{Job, Message};
 use study::Meter;
 use wasm_bindgen::prelude::*;
 
@@ -27,7 +27,7 @@ impl Meter for Reporter<'_> {
 pub fn work(job: &[u8], report: &js_sys::Function) -> Option<Vec<u8>> {
     console_error_panic_hook::set_once();
     crate::kernels::allow();
-    let job: Job = wire::from_bytes(job)?;
+    let job = Job::from_bytes(job)?;
     let answer = job.run(&mut Reporter { report, due: now() + REPORT_EVERY_MS }).ok()?;
-    Some(wire::to_bytes(&answer))
+    Some(answer.to_bytes())
 }
