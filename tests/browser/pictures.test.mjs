@@ -11,7 +11,7 @@ const WITH_PICTURES = pages().filter((name) => read(name).includes('class="pictu
 /** The window that narrow pictures are laid out for. */
 const PHONE = { width: 390, height: 844 };
 /** The aim is 800 kB. This holds what has been reached, at a quality of brotli that is quick to run. */
-const MOST_WASM_BYTES = 1_390_000;
+const MOST_WASM_BYTES = 1_385_000;
 const MOST_BYTES_BEFORE_WASM = 300_000;
 
 const withoutWasm = (page) => page.route("**/*.wasm", () => {});
