@@ -324,10 +324,22 @@ impl Path {
         low
     }
 
+    /// A time this near to a row's counts as that row's.
+    fn slack(&self, t: f64) -> f64 {
+        8.0 * f64::EPSILON * t.abs() * self.direction
+    }
+
     pub fn row_at(&self, t: f64) -> Option<usize> {
-        let slack = 8.0 * f64::EPSILON * t.abs() * self.direction;
+        let slack = self.slack(t);
         let row = self.rows_until(t + slack).checked_sub(1)?;
         let beyond = (t - slack - self.time(self.rows - 1)) * self.direction > 0.0;
         (t.is_finite() && !beyond).then_some(row)
+    }
+
+    pub fn row_near(&self, t: f64, guess: usize) -> Option<usize> {
+        let slack = self.slack(t);
+        let ahead = |row: usize| (self.time(row) - (t + slack)) * self.direction;
+        let mut near = (guess..self.rows - 1).take(2);
+        near.find(|&row| ahead(row + 1) > 0.0).filter(|&row| ahead(row) <= 0.0).or_else(|| self.row_at(t))
     }
 }

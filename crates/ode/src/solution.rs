@@ -115,6 +115,11 @@ impl Solution {
         self.path.row_at(t)
     }
 
+    /// The same, but with no search if it is the row `guess` or the next.
+    pub fn row_near(&self, t: f64, guess: usize) -> Option<usize> {
+        self.path.row_near(t, guess)
+    }
+
     /// Writes the state at any time, from the method's own interpolant; at an event, the state after it.
     /// Returns false where the run did not reach.
     pub fn state_at(&self, t: f64, out: &mut [f64]) -> bool {

@@ -81,6 +81,8 @@ pub enum Callee {
 pub struct Code {
     bytes: Vec<u8>,
     locals: Vec<ValType>,
+    /// Those that may be used again. A browser takes time to compile in proportion to the locals times the branches.
+    spare: Vec<usize>,
     callees: Vec<Callee>,
     /// Whether arithmetic, memory and new locals are of two numbers at once.
     pub paired: bool,
@@ -95,7 +97,14 @@ fn at<T>(offset: usize) -> MemArg {
 
 impl Code {
     pub fn new() -> Code {
-        Code { bytes: Vec::new(), locals: ARGUMENTS.into(), callees: Vec::new(), paired: false, cursor: None }
+        Code {
+            bytes: Vec::new(),
+            locals: ARGUMENTS.into(),
+            spare: Vec::new(),
+            callees: Vec::new(),
+            paired: false,
+            cursor: None,
+        }
     }
 
     pub fn write(
@@ -154,8 +163,7 @@ impl Code {
 
     /// Moves the integer on the stack to a new local.
     pub fn keep_pointer(&mut self) -> Pointer {
-        self.locals.push(I32);
-        let local = self.locals.len() - 1;
+        let local = self.unused(I32);
         self.write(|wasm| wasm.local_set(local as u32));
         Pointer(local)
     }
@@ -244,9 +252,24 @@ impl Code {
 
     /// Moves the value on the stack to a new local.
     pub fn keep(&mut self) -> Value {
-        let local = self.locals(1);
+        let local = Value::Local(self.unused(if self.paired { V128 } else { F64 }));
         self.set(local);
         local
+    }
+
+    fn unused(&mut self, kind: ValType) -> usize {
+        let place = self.spare.iter().rposition(|&local| self.locals[local] == kind);
+        place.map(|place| self.spare.swap_remove(place)).unwrap_or_else(|| {
+            self.locals.push(kind);
+            self.locals.len() - 1
+        })
+    }
+
+    /// A local that will not be read again.
+    pub fn release(&mut self, value: Value) {
+        if let Value::Local(local) = value {
+            self.spare.push(local);
+        }
     }
 
     /// Moves the value on the stack to a local or to memory.
@@ -255,7 +278,8 @@ impl Code {
             Value::Local(local) => self.write(|wasm| wasm.local_set(local as u32)),
             _ => {
                 let value = self.keep();
-                self.copy(value, to)
+                self.copy(value, to).release(value);
+                self
             }
         }
     }

@@ -11,6 +11,7 @@ use super::code::{
     SELECT, SQRT, SUBTRACT,
 };
 use super::code::{Code, OUT, Pointer, STATE, Value};
+use super::liveness::{last_reads, walk};
 use super::program::Writer;
 use crate::graph::{Op, Program};
 
@@ -43,6 +44,8 @@ struct Loop<'a> {
     registers: Vec<Option<Value>>,
     /// Each run's next row.
     rows: Vec<Pointer>,
+    /// Room for the state that a program is given, and for its values.
+    scratch: [Value; 2],
 }
 
 /// Where in the loop an instruction stands.
@@ -65,36 +68,34 @@ pub fn write(
     code.paired = lanes == 2;
     let memory = |place: usize| Value::Memory(OUT, place * lanes);
     let locals: Vec<Value> = (0..carried).map(|place| code.get(memory(place)).keep()).collect();
-    let mut writers = Vec::new();
-    for function in functions(instructions) {
+    let (mut functions, mut writers, mut longest) = (Vec::new(), Vec::new(), 0);
+    walk(instructions, &mut |instruction| {
+        if let Instruction::Evaluate(values, function, _, state) = instruction {
+            longest = longest.max(values.len()).max(state.len());
+            if !functions.contains(function) {
+                functions.push(*function);
+            }
+        }
+    });
+    for function in functions {
         let program = Some((programs.of)(function)).filter(|program| program.size() <= LARGEST_PROGRAM)?;
         let mut writer = Writer::new(code, program, true)?;
         writer.is_live = is_live || function == Function::Guards;
         writers.push((function, writer));
     }
     let registers = locals.iter().copied().map(Some).collect();
-    let mut own = Loop { switches: programs.switches, writers, registers, rows };
+    let mut own = Loop {
+        switches: programs.switches,
+        writers,
+        registers,
+        rows,
+        scratch: [(); 2].map(|()| code.locals(longest)),
+    };
     code.write(|wasm| wasm.block(BlockType::Empty).loop_(BlockType::Empty));
     own.list(code, instructions, Place { depth: 0, mask: None })?;
     code.write(|wasm| wasm.br(0).end().end());
     locals.iter().enumerate().for_each(|(place, &local)| _ = code.copy(local, memory(place)));
     Some(())
-}
-
-/// Those that are evaluated, once each.
-fn functions(instructions: &[Instruction]) -> Vec<Function> {
-    let (mut found, mut lists) = (Vec::new(), vec![instructions]);
-    while let Some(list) = lists.pop() {
-        for instruction in list {
-            match instruction {
-                Instruction::Evaluate(_, function, ..) if !found.contains(function) => found.push(*function),
-                Instruction::If(_, then, otherwise) => lists.extend([&then[..], otherwise]),
-                Instruction::Repeat(list, _) => lists.push(list),
-                _ => {}
-            }
-        }
-    }
-    found
 }
 
 impl Loop<'_> {
@@ -113,9 +114,13 @@ impl Loop<'_> {
         instructions: &[Instruction],
         Place { depth, mask }: Place,
     ) -> Option<()> {
-        instructions
-            .iter()
-            .try_for_each(|instruction| self.write(code, instruction, Place { depth: depth + 1, mask }))
+        for (instruction, spent) in instructions.iter().zip(last_reads(instructions)) {
+            self.write(code, instruction, Place { depth: depth + 1, mask })?;
+            for register in spent {
+                code.release(self.slot(register).take()?);
+            }
+        }
+        Some(())
     }
 
     fn write(&mut self, code: &mut Code, instruction: &Instruction, place: Place) -> Option<()> {
@@ -211,20 +216,20 @@ impl Loop<'_> {
         y: &[usize],
     ) -> Option<Vec<Value>> {
         let (n, writer) = (y.len(), &self.writers.iter().find(|known| known.0 == function)?.1);
-        let [state, found] = [n, count].map(|length| code.locals(length));
+        let [state, found] = self.scratch;
         for (i, &register) in y.iter().enumerate() {
             code.copy(self.get(register)?, state.entry(i));
         }
         if function == Function::Jacobian {
             (0..n).for_each(|column| writer.of_column(column).write(code, t, state, found.entry(column * n)));
-            return Some((0..count).map(|k| found.entry(k % n * n + k / n)).collect());
+            return Some((0..count).map(|k| code.get(found.entry(k % n * n + k / n)).keep()).collect());
         }
         writer.write(code, t, state, found);
         for (slot, &op) in self.switches.iter().enumerate().filter(|_| function == Function::Margins) {
             let operands = [found.entry(slot), writer.frozen(slot)];
             code.helper(margin as *const () as usize, [op as usize, 0], operands).set(found.entry(slot));
         }
-        Some((0..count).map(|k| found.entry(k)).collect())
+        Some((0..count).map(|k| code.get(found.entry(k)).keep()).collect())
     }
 }
 

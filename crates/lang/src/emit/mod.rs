@@ -8,6 +8,7 @@ mod batch;
 mod code;
 mod cruise;
 mod host;
+mod liveness;
 mod looping;
 mod program;
 mod sine;

@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
         for (index, &register) in program.outputs.iter().enumerate() {
             unstored[register as usize] = Some(index);
         }
-        let (mut stored, mut conditions) = (vec![false; program.outputs()], Vec::new());
+        let (mut stored, mut conditions, mut own) = (vec![false; program.outputs()], Vec::new(), Vec::new());
 
         for (at, &instruction) in program.code.iter().enumerate() {
             let r = |register: u32| registers[register as usize];
@@ -224,6 +224,7 @@ impl<'a> Writer<'a> {
                 Branch { to, condition, .. } => {
                     let condition = r(condition);
                     registers[to as usize] = code.get(NAN).keep();
+                    own.push(registers[to as usize]);
                     conditions.push(condition);
                     if !code.paired {
                         is_number(code, condition).write(|wasm| wasm.if_(BlockType::Empty));
@@ -239,6 +240,7 @@ impl<'a> Writer<'a> {
                 }
             };
             registers[to as usize] = code.keep();
+            own.push(registers[to as usize]);
             if let Some(index) = unstored[to as usize] {
                 code.copy(registers[to as usize], out.entry(index));
                 stored[index] = true;
@@ -247,6 +249,7 @@ impl<'a> Writer<'a> {
         for (index, &register) in program.outputs.iter().enumerate().filter(|(index, _)| !stored[*index]) {
             code.copy(registers[register as usize], out.entry(index));
         }
+        own.into_iter().for_each(|local| code.release(local));
     }
 
     fn switch<'c>(&self, code: &'c mut Code, op: Op, a: Value, slot: u32) -> &'c mut Code {

@@ -44,7 +44,7 @@ pub struct Solved {
     scratch: RefCell<(Vec<f64>, Vec<f64>)>,
     /// The row, its time and the time of the state in `scratch`, so that many formulas interpolate once.
     interpolated_at: Cell<Option<(usize, f64, f64)>>,
-    /// The last time sought on the onward leg, and its row, so that many formulas search once.
+    /// The last time sought on the onward leg, and its row, so that reading along a run seldom searches.
     found: Cell<(f64, Option<usize>)>,
 }
 
@@ -180,8 +180,9 @@ impl Solved {
         match &self.rows {
             Rows::Discrete(recurrence) => recurrence.row_at(t).map(|row| Place::Step(recurrence, row)),
             Rows::Continuous(onward, back) => {
-                if self.found.get().0 != t {
-                    self.found.set((t, onward.solution.row_at(t)));
+                let (last, row) = self.found.get();
+                if last != t {
+                    self.found.set((t, onward.solution.row_near(t, row.unwrap_or(0))));
                 }
                 match (self.found.get().1, back) {
                     (Some(row), _) => Some(Place::Row(onward, row)),

@@ -88,7 +88,7 @@ pub enum Instruction {
     Evaluate(Vec<usize>, Function, usize, Vec<usize>),
     /// Carries out the first list if a test holds, and otherwise the second.
     If(usize, Vec<Instruction>, Vec<Instruction>),
-    /// Carries out a list, and does so again for as long as it leaves a test holding.
+    /// Carries out a list, and does so again for as long as it leaves a test holding. The list itself does not read that test.
     Repeat(Vec<Instruction>, usize),
     /// Ends the cruise unless a test holds.
     StopUnless(usize),

@@ -159,6 +159,9 @@ proptest! {
         for row in 0..solution.len() {
             let t = solution.time(row);
             prop_assert!(solution.state(row).iter().all(|y| y.is_finite()) && solution.row_at(t) >= Some(row));
+            for (t, guess) in [t, t.next_down(), t + 0.01].into_iter().flat_map(|t| [0, row.saturating_sub(1), row, row + 1].map(|guess| (t, guess))) {
+                prop_assert_eq!(solution.row_near(t, guess), solution.row_at(t));
+            }
             prop_assert!(span.0.min(span.1) <= t && t <= span.0.max(span.1));
         }
         if solution.outcome.ending.is_success() {
