@@ -124,11 +124,11 @@ impl<K: Ord, V> FromIterator<(K, V)> for SortedMap<K, V> {
     }
 }
 
+/// This too sorts once, since inserting each of a file's entries could take minutes.
 impl<K: Ord, V> Extend<(K, V)> for SortedMap<K, V> {
     fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
-        for (key, value) in entries {
-            self.insert(key, value);
-        }
+        self.0.extend(entries);
+        *self = std::mem::take(&mut self.0).into();
     }
 }
 
@@ -212,5 +212,8 @@ mod tests {
     #[test]
     fn of_equal_keys_the_last_is_collected() {
         assert!(SortedMap::from_iter(entries()).into_iter().eq(BTreeMap::from_iter(entries())));
+        let mut extended = SortedMap::from_iter(entries().take(290));
+        extended.extend(entries().skip(290));
+        assert_eq!(extended, SortedMap::from_iter(entries()));
     }
 }

@@ -109,8 +109,7 @@ pub fn state(spec: &Spec, views: &[Placed<AnyView>], snapshot: &Snapshot) -> Sta
         let most = if is_drawn_on { LONGEST_STROKE } else { MOST_CLICKS };
         state.points.insert(view, points[..points.len().min(most)].to_vec());
     }
-    for (name, panel, window) in &snapshot.windows {
-        state.windows.extend(index(name).map(|view| ((view, *panel), *window)));
-    }
+    let windows = snapshot.windows.iter();
+    state.windows.extend(windows.filter_map(|(name, panel, window)| Some(((index(name)?, *panel), *window))));
     state
 }
