@@ -30,20 +30,30 @@ async function answerTime(lab, act) {
   return performance.now() - began;
 }
 
-/** Small changes that each undo the last: of every slider, or failing that of a number or the equations. */
+/** The fields that a hand can reach. */
+const shown = (lab, selector) => [...lab.querySelectorAll(selector)].filter((field) => field.checkVisibility());
+
+/** Those in front, or else the parameters' in the drawer. Its slider for the step would change the kind of run for good. */
+function slidersOf(lab) {
+  const inFront = shown(lab, "input[data-slide]");
+  if (inFront.length > 0) return inFront;
+  lab.querySelector(".lab-drawer")?.setAttribute("open", "");
+  return shown(lab, 'input[data-slide^="set:"]');
+}
+
+/** Small changes that each undo the last: of the sliders, or failing that of a number or the equations. */
 function nudges(lab) {
-  const find = (selector) => [...lab.querySelectorAll(selector)];
   const pair = (field, moved) => [moved, field.value].map((value) => ({ field, value }));
-  const sliders = find("input[data-slide]").flatMap((slider) => {
+  const sliders = slidersOf(lab).flatMap((slider) => {
     const [value, min, max, step] = [slider.value, slider.min, slider.max, slider.step].map(Number);
     const by = Math.max(step || 0, (max - min) / 100);
     return pair(slider, value + by <= max ? value + by : value - by);
   });
   if (sliders.length > 0) return sliders;
-  const numbers = find('input[type="text"][name]').filter(({ value }) => Number(value));
+  const numbers = shown(lab, 'input[type="text"][name]').filter(({ value }) => Number(value));
   return [
     ...numbers.flatMap((field) => pair(field, Number.isInteger(Number(field.value)) ? Number(field.value) + 1 : 1.01 * field.value)),
-    ...find("textarea[name]").flatMap((field) => pair(field, `${field.value} `)),
+    ...shown(lab, "textarea[name]").flatMap((field) => pair(field, `${field.value} `)),
   ];
 }
 
